@@ -1,0 +1,100 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <string>
+
+#include <boost/hana/unpack.hpp>
+
+#include <gramsmith/framework/concepts.hpp>
+#include <gramsmith/framework/plan.hpp>
+#include <gramsmith/framework/problem.hpp>
+
+// From typed sets and their compile-time plan to a Problem, which refers to them and must not
+// outlive them.
+namespace gramsmith::detail {
+
+/// A NaN bound becomes an empty interval, which is reported, where std::max would drop it.
+inline void narrow_entry(double& lower, double& upper, const Interval& bounds) {
+  lower = std::isunordered(bounds.lower, bounds.upper) ? NAN : std::max(lower, bounds.lower);
+  upper = std::min(upper, bounds.upper);
+}
+
+/// What a plan's description needs: everything but the set's parameters.
+template <ConstraintSet S>
+AnySet outline_set() {
+  AnySet erased;
+  erased.name = std::string_view(S::name);
+  erased.convex = !Nonconvex<S>;
+  erased.implies_psd = ImpliesPsd<S>;
+  if constexpr (EntrywiseSet<S>) {
+    erased.kind = SetKind::entrywise;
+  } else if constexpr (SpectralSet<S>) {
+    erased.kind = SetKind::spectral;
+  } else if constexpr (RowSumSet<S>) {
+    erased.kind = SetKind::row_sums;
+  }
+  return erased;
+}
+
+template <ConstraintSet S>
+void bind_set(AnySet& erased, const S& set) {
+  if constexpr (EntrywiseSet<S>) {
+    erased.narrow = [&set](arma::uword column, std::span<double> lower, std::span<double> upper) {
+      for (arma::uword k = 0; k < lower.size(); ++k) {
+        narrow_entry(lower[k], upper[k], set.bounds(column + k, column));
+        narrow_entry(lower[k], upper[k], set.bounds(column, column + k));
+      }
+    };
+  } else if constexpr (SpectralSet<S>) {
+    erased.project_spectrum = [&set](arma::vec& values) { set.project_spectrum(values); };
+  } else if constexpr (RowSumSet<S>) {
+    erased.row_sum = [&set](arma::uword row) -> double { return set.row_sum(row); };
+  } else {
+    erased.project = [&set](arma::mat& matrix) { set.project(matrix); };
+  }
+}
+
+template <Objective F>
+void bind_objective(AnyObjective& erased, const F& objective) {
+  erased.value = [&objective](const arma::mat& graph, const arma::mat& input) -> double {
+    return objective.value(graph, input);
+  };
+  if constexpr (EntrywiseObjective<F>) {
+    erased.column_prox = [&objective](arma::uword column, double step, const double* input,
+                                      std::span<double> entries) {
+      for (arma::uword k = 0; k < entries.size(); ++k) {
+        entries[k] = objective.prox(entries[k], step, input[k], column + k, column);
+      }
+    };
+  } else {
+    erased.matrix_prox = [&objective](arma::mat& point, double step, const arma::mat& input) {
+      objective.prox(point, step, input);
+    };
+  }
+}
+
+template <class Positions>
+Members to_members(const Positions& positions) {
+  return hana::unpack(positions, [](auto... each) { return Members{decltype(each)::value...}; });
+}
+
+/// The problem's names, kinds and plan, with nothing bound yet.
+template <PlanPolicy Policy, class F, class... Sets>
+Problem outline_problem() {
+  using Planned = Plan<Policy, F, Sets...>;
+  Problem problem;
+  problem.objective.name = std::string_view(F::name);
+  problem.objective.convex = !Nonconvex<F>;
+  problem.objective.squared_distance = SquaredDistance<F>;
+  problem.objective.entrywise = EntrywiseObjective<F>;
+  (problem.sets.push_back(outline_set<Sets>()), ...);
+  problem.graph_step = to_members(Planned::graph_step());
+  problem.blocks = hana::unpack(
+      Planned::blocks(), [](auto... block) { return std::vector<Members>{to_members(block)...}; });
+  problem.fused = std::same_as<Policy, Fused>;
+  return problem;
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <armadillo>
+
+#include <gramsmith/framework/options.hpp>
+#include <gramsmith/framework/problem.hpp>
+#include <gramsmith/framework/result.hpp>
+
+namespace gramsmith::detail {
+
+/// The coefficients of one iteration. For each block's copy X and multiplier L, with h the
+/// objective's `block_share`:
+///
+///     X ← argmin over the block of  h f(X) + ⟨L, X⟩ + (ρ/2)‖X − G‖²
+///     L ← L + early·ρ (X − G)
+///     G ← argmin over the graph step's sets of  (1 − h) f(G) + Σ (ρ'/2)‖G − X − L/ρ'‖²
+///     L ← L + late·ρ' (X − G)
+struct Step {
+  double penalty;       ///< ρ
+  double next_penalty;  ///< ρ'
+  double early;
+  double late;
+};
+
+/// How well the blocks must be projected.
+struct Accuracy {
+  double relative_error;
+  /// Whether an inexact projection must be proven exact for a nearby matrix.
+  bool certify;
+};
+
+/// The outcome of the block steps.
+struct Projections {
+  /// An estimate of the stationarity error that inexact projections add.
+  double dual_error = 0.0;
+  /// Whether bounds from this iteration are proven.
+  bool certified = true;
+  /// Whether the inner iteration of a fused block gave up.
+  bool failed = false;
+  std::optional<std::size_t> rank{};
+};
+
+/// Frobenius norms and inner products after the graph step. Y is the sum of the sets' normals Y_i.
+struct Norms {
+  double primal = 0.0;
+  double dual = 0.0;  ///< ρ‖ΔG‖ for each block, summed.
+  double step = 0.0;
+  double graph = 0.0;
+  double multiplier = 0.0;
+  double distance_to_input = 0.0;
+  double normal = 0.0;           ///< ‖Y‖
+  double normal_on_input = 0.0;  ///< ⟨Y, W⟩
+  double support = 0.0;          ///< Σ⟨Y_i, X_i⟩
+  bool failed = false;
+};
+
+/// Holds the iterates and runs the kernels on them. The ALM loop sees only these scalars, so a back
+/// end is free to keep its matrices in any form and on any device.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend(Backend&&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  Backend& operator=(Backend&&) = delete;
+  virtual ~Backend() = default;
+
+  /// A sentence on sets that contradict each other at one entry or row.
+  [[nodiscard]] virtual std::optional<std::string> contradiction() const = 0;
+
+  /// Starts from the clamped input with zero multipliers, or from an earlier result.
+  virtual void start(double penalty, const ResultData* warm) = 0;
+
+  virtual Projections project_blocks(const Step& step, const Accuracy& accuracy) = 0;
+  virtual Norms update_graph(const Step& step) = 0;
+  virtual double objective() = 0;
+
+  /// Moves the graph, its factor, the multipliers and the sets' reports into `result`. Violations
+  /// are absolute. With `vanished`, the graph is rounded to the point of its bounds nearest zero.
+  virtual void finish(bool vanished, ResultData& result) = 0;
+};
+
+/// Dense matrices in main memory. `problem` and `input` must outlive the back end.
+std::unique_ptr<Backend> make_dense_backend(const Problem& problem, const arma::mat& input,
+                                            Eigensolver eigensolver);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,173 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <gramsmith/framework/components.hpp>
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/kernels/backend.hpp>
+#include <gramsmith/framework/kernels/block.hpp>
+#include <gramsmith/framework/kernels/graph_step.hpp>
+#include <gramsmith/framework/stopwatch.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+std::unique_ptr<Block> make_block(const Problem& problem, const Members& members, arma::uword n,
+                                  Eigensolver eigensolver) {
+  if (!problem.of_kind(members, SetKind::spectral).empty()) {
+    return make_spectral_block(problem, members, n,
+                               problem.fused ? eigensolver : Eigensolver::full);
+  }
+  return problem.sets[members.front()].kind == SetKind::row_sums
+             ? make_row_sum_block(problem, members.front(), n)
+             : make_general_block(problem, members.front());
+}
+
+/// Zeroing the entries between the components of the clamped input keeps a graph inside entrywise
+/// and convex spectral sets and brings it nearer the input. So the optimum has none.
+bool keeps_components(const Problem& problem) {
+  return problem.objective.squared_distance &&
+         std::ranges::all_of(problem.sets, [](const AnySet& set) {
+           return set.kind == SetKind::entrywise || (set.kind == SetKind::spectral && set.convex);
+         });
+}
+
+class DenseBackend final : public Backend {
+ public:
+  DenseBackend(const Problem& problem, const arma::mat& input, Eigensolver eigensolver)
+      : problem_(problem), input_(input), n_(input.n_rows), graph_step_(problem, input) {
+    for (const Members& members : problem.blocks) {
+      blocks_.push_back(make_block(problem, members, n_, eigensolver));
+    }
+    // With no block at all, a free copy turns the iteration into the proximal point method.
+    if (!problem.objective.entrywise || (blocks_.empty() && !problem.objective.squared_distance)) {
+      blocks_.push_back(make_objective_block(problem.objective, input));
+    }
+  }
+
+  [[nodiscard]] std::optional<std::string> contradiction() const override {
+    Members all(problem_.sets.size());
+    std::iota(all.begin(), all.end(), 0);
+    const Members rows = problem_.of_kind(all, SetKind::row_sums);
+    for (const std::size_t member : rows) {
+      const arma::uvec differing = arma::find(tabulate_row_sums(problem_.sets[member], n_) !=
+                                              tabulate_row_sums(problem_.sets[rows.front()], n_));
+      if (!differing.is_empty()) {
+        return concat("no graph satisfies ", problem_.names({rows.front(), member}),
+                      ": they ask for different sums of row ", differing.front() + 1);
+      }
+    }
+    return graph_step_.bounds().contradiction();
+  }
+
+  void start(double penalty, const ResultData* warm) override {
+    graph_ = input_;
+    graph_step_.bounds().clamp(graph_);
+    if (keeps_components(problem_)) {
+      graph_ = arma::symmatl(graph_);
+      components_ = connected_components(graph_);
+    }
+    if (warm != nullptr) {
+      graph_ = warm->graph;
+    }
+    const bool same_blocks = warm != nullptr && warm->multipliers.size() == blocks_.size();
+    states_.resize(blocks_.size());
+    for (std::size_t b = 0; b < states_.size(); ++b) {
+      states_[b].point.zeros(n_, n_);
+      states_[b].copy.zeros(n_, n_);
+      states_[b].multiplier = same_blocks ? warm->multipliers[b] : arma::mat(n_, n_);
+    }
+    graph_step_.aim(penalty, graph_, states_);
+  }
+
+  Projections project_blocks(const Step& step, const Accuracy& accuracy) override {
+    Projections all;
+    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+      const Stopwatch watch;
+      states_[b].weight = graph_step_.block_weight(step.penalty);
+      const Projections one = blocks_[b]->project(states_[b], step, accuracy);
+      states_[b].seconds += watch.seconds();
+      all.dual_error += one.dual_error;
+      all.certified = all.certified && one.certified;
+      all.failed = all.failed || one.failed;
+      if (one.rank) {
+        all.rank = std::min(all.rank.value_or(n_), *one.rank);
+      }
+    }
+    return all;
+  }
+
+  Norms update_graph(const Step& step) override {
+    const Stopwatch watch;
+    const Norms norms = graph_step_.run(step, graph_, states_);
+    graph_seconds_ += watch.seconds();
+    last_step_ = step;
+    return norms;
+  }
+
+  double objective() override {
+    graph_ = arma::symmatl(graph_);
+    return problem_.objective.value(graph_, input_);
+  }
+
+  void finish(bool vanished, ResultData& result) override {
+    if (vanished) {
+      graph_.zeros();
+      graph_step_.bounds().clamp(graph_);
+    }
+    graph_ = arma::symmatl(graph_);
+    separate_components();
+    result.graph = std::move(graph_);
+    for (const AnySet& set : problem_.sets) {
+      result.constraints.push_back({set.name, 0.0, 0.0, graph_seconds_});
+    }
+    if (!last_step_) {
+      return;
+    }
+    graph_step_.report(*last_step_, states_, result);
+    for (std::size_t b = 0; b < problem_.blocks.size(); ++b) {
+      blocks_[b]->report(states_[b], result);
+      for (const std::size_t member : problem_.blocks[b]) {
+        result.constraints[member].seconds = states_[b].seconds;
+      }
+    }
+    for (BlockState& state : states_) {
+      result.multipliers.push_back(std::move(state.multiplier));
+    }
+  }
+
+ private:
+  /// Rounding links components with tiny weights, which would carry labels across.
+  void separate_components() {
+    if (components_.sizes.n_elem < 2) {
+      return;
+    }
+    for (arma::uword j = 0; j < n_; ++j) {
+      for (arma::uword i = 0; i < n_; ++i) {
+        if (components_.of_node[i] != components_.of_node[j]) {
+          graph_.at(i, j) = 0.0;
+        }
+      }
+    }
+  }
+
+  const Problem& problem_;
+  const arma::mat& input_;
+  arma::uword n_;
+  GraphStep graph_step_;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::vector<BlockState> states_;
+  arma::mat graph_;
+  Components components_;
+  std::optional<Step> last_step_;
+  double graph_seconds_ = 0.0;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_dense_backend(const Problem& problem, const arma::mat& input,
+                                            Eigensolver eigensolver) {
+  return std::make_unique<DenseBackend>(problem, input, eigensolver);
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/framework/interval.hpp>
+#include <gramsmith/framework/problem.hpp>
+
+namespace gramsmith::detail {
+
+/// The bounds of one column's entries from the diagonal down.
+struct ColumnBounds {
+  const double* lower;
+  const double* upper;
+
+  [[nodiscard]] double clamp(double value, arma::uword k) const {
+    const double least = lower[k];
+    const double most = upper[k];
+    return std::min(std::max(value, least), most);
+  }
+};
+
+/// All entrywise sets as one interval per entry, produced a column at a time so that no n × n table
+/// is stored. A set that bounds every entry alike is folded into a constant and never called again.
+class EntryBounds {
+ public:
+  EntryBounds(const Problem& problem, const Members& members, arma::uword n);
+
+  /// Valid until the next call.
+  ColumnBounds column(arma::uword j);
+
+  /// The bounds of one set alone. Valid until the next call.
+  ColumnBounds column_of(const AnySet& set, arma::uword j);
+
+  /// Clamps the lower triangle.
+  void clamp(arma::mat& matrix);
+
+  [[nodiscard]] const std::optional<std::string>& contradiction() const { return contradiction_; }
+
+ private:
+  void fill(const Interval& interval, arma::uword count);
+  std::optional<Interval> uniform_bounds(const AnySet& set);
+  std::optional<std::string> find_contradiction(const Problem& problem, const Members& members);
+
+  arma::uword n_;
+  Interval uniform_;
+  std::vector<const AnySet*> varying_;
+  std::vector<double> lower_;
+  std::vector<double> upper_;
+  std::optional<std::string> contradiction_;
+};
+
+}  // namespace gramsmith::detail

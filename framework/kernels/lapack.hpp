@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+// The BLAS and LAPACK calls that Armadillo lacks or would allocate for. Armadillo declares some of
+// the same symbols with other types, so this file's source must not include it.
+namespace gramsmith::detail {
+
+/// A symmetric matrix, stored by columns, of which only the lower triangle is read or written.
+struct Symmetric {
+  double* data;
+  std::size_t n;
+  std::size_t stride;
+
+  [[nodiscard]] double* from_diagonal(std::size_t column) const {
+    return data + (column * (stride + 1));
+  }
+  [[nodiscard]] Symmetric without_first() const { return {from_diagonal(1), n - 1, stride}; }
+};
+
+/// Contiguous columns, as many rows as the symmetric matrix that they go with.
+struct Columns {
+  const double* data;
+  std::size_t count;
+};
+
+/// product ← A B
+void multiply(Symmetric a, Columns b, double* product);
+
+/// A ← keep·A + scale·B Bᵀ
+void add_outer(Symmetric a, double keep, double scale, Columns b);
+
+/// A ← A + scale·(B Cᵀ + C Bᵀ)
+void add_cross(Symmetric a, double scale, Columns b, Columns c);
+
+/// to ← scale·from
+void copy_scaled(Symmetric from, double scale, Symmetric to);
+
+void add_to_diagonal(Symmetric a, double shift);
+
+double frobenius_norm(Symmetric a);
+
+/// By a Cholesky factorisation, which overwrites A.
+bool is_positive_definite(Symmetric a);
+
+/// LAPACK's divide-and-conquer eigensolver, with its workspace kept between calls.
+class FullEigensolver {
+ public:
+  /// Writes the ascending eigenvalues, and overwrites all of A with the eigenvectors.
+  void decompose(Symmetric a, double* values) { run('V', a, values); }
+
+  /// Writes the ascending eigenvalues, and destroys A's lower triangle.
+  void values_only(Symmetric a, double* values) { run('N', a, values); }
+
+ private:
+  void run(char job, Symmetric a, double* values);
+
+  std::vector<double> work_;
+  std::vector<int> integer_work_;
+};
+
+/// Returns false if the BLAS in use is not OpenBLAS, the only one that this can steer.
+bool set_blas_threads(int threads);
+
+/// The build, processor kernels and thread count of OpenBLAS, or "not OpenBLAS".
+std::string blas_description();
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <cmath>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/kernels/block.hpp>
+#include <gramsmith/framework/kernels/row_shift.hpp>
+#include <gramsmith/framework/kernels/spectral_projector.hpp>
+#include <gramsmith/framework/kernels/views.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// The Householder reflection H = I − 2vvᵀ that swaps the first axis with −1/√n.
+class Reflection {
+ public:
+  explicit Reflection(arma::uword n) : normal_(n, arma::fill::ones) {
+    normal_.front() += std::sqrt(static_cast<double>(n));
+    normal_ /= arma::norm(normal_);
+  }
+
+  /// A ← HAH
+  void conjugate(Symmetric matrix) const {
+    arma::vec image(normal_.n_elem);
+    multiply(matrix, columns(normal_), image.memptr());
+    image -= arma::dot(normal_, image) * normal_;
+    add_cross(matrix, -2.0, columns(normal_), columns(image));
+  }
+
+  [[nodiscard]] arma::mat times(const arma::mat& block) const {
+    return block - 2 * normal_ * (normal_.t() * block);
+  }
+
+ private:
+  arma::vec normal_;
+};
+
+/// With the set that implies PSD first, Dykstra's method ends in two sweeps for the usual mixes.
+Members spectral_members(const Problem& problem, const Members& members) {
+  Members spectral = problem.of_kind(members, SetKind::spectral);
+  std::ranges::stable_partition(spectral,
+                                [&](std::size_t k) { return problem.sets[k].implies_psd; });
+  return spectral;
+}
+
+std::vector<const AnySet*> sets_at(const Problem& problem, const Members& members) {
+  std::vector<const AnySet*> sets;
+  for (const std::size_t member : members) {
+    sets.push_back(&problem.sets[member]);
+  }
+  return sets;
+}
+
+std::optional<double> common_row_sum(const Problem& problem, const Members& rows, arma::uword n) {
+  if (rows.empty()) {
+    return std::nullopt;
+  }
+  const AnySet& set = problem.sets[rows.front()];
+  const arma::vec sums = tabulate_row_sums(set, n);
+  if (sums.min() != sums.max()) {
+    reject("the set ", set.name, " declares constant_row_sums, but its sums differ");
+  }
+  return sums.front();
+}
+
+/// Spectral sets, and constant row sums: those make 1/√n an eigenvector, so after a reflection they
+/// fix the first row and column and leave an eigenproblem of size n − 1.
+class SpectralBlock final : public Block {
+ public:
+  SpectralBlock(const Problem& problem, const Members& members, arma::uword n,
+                Eigensolver eigensolver)
+      : problem_(problem),
+        spectral_(spectral_members(problem, members)),
+        rows_(problem.of_kind(members, SetKind::row_sums)),
+        row_sum_(common_row_sum(problem, rows_, n)),
+        reflection_(n),
+        projector_(sets_at(problem, spectral_), row_sum_, row_sum_ ? n - 1 : n, eigensolver) {}
+
+  Projections project(BlockState& state, const Step& /*step*/, const Accuracy& accuracy) override {
+    Projections outcome = row_sum_
+                              ? project_with_rows(state, *row_sum_, accuracy)
+                              : projector_.project(lower(state.point), lower(state.copy), accuracy);
+    outcome.dual_error *= state.weight;
+    return outcome;
+  }
+
+  void report(const BlockState& state, ResultData& result) override {
+    const arma::uword n = result.graph.n_rows;
+    // Exact violations take the graph's whole spectrum, which the partial path exists to avoid.
+    const arma::vec spectrum = projector_.was_full() ? eigenvalues(result.graph) : arma::vec();
+    for (std::size_t k = 0; k < spectral_.size(); ++k) {
+      SetReport& report = result.constraints[spectral_[k]];
+      report.multiplier_norm = state.weight * projector_.correction_norm(k);
+      report.violation = state.distance;
+      if (projector_.was_full()) {
+        arma::vec projected = spectrum;
+        project_spectrum(problem_.sets[spectral_[k]], projected);
+        report.violation = arma::norm(projected - spectrum);
+      }
+    }
+    for (const std::size_t member : rows_) {
+      result.constraints[member].violation =
+          distance_to_row_sums(result.graph, tabulate_row_sums(problem_.sets[member], n));
+      result.constraints[member].multiplier_norm = state.weight * row_correction_;
+    }
+    if (problem_.sets[spectral_.front()].implies_psd) {
+      result.factor = factor();
+    }
+  }
+
+ private:
+  Projections project_with_rows(BlockState& state, double row_sum, const Accuracy& accuracy) {
+    reflection_.conjugate(lower(state.point));
+    Projections outcome = projector_.project(lower(state.point).without_first(),
+                                             lower(state.copy).without_first(), accuracy);
+    state.copy.col(0).zeros();
+    state.copy.front() = row_sum;
+    const arma::vec removed = state.point.col(0) - state.copy.col(0);
+    row_correction_ = std::sqrt(2 * arma::dot(removed, removed) - removed[0] * removed[0]);
+    reflection_.conjugate(lower(state.point));
+    reflection_.conjugate(lower(state.copy));
+    outcome.rank = outcome.rank.value_or(0) + (row_sum == 0.0 ? 0 : 1);
+    return outcome;
+  }
+
+  [[nodiscard]] arma::mat factor() const {
+    const arma::mat rest = arma::fliplr(projector_.positive_factor());
+    if (!row_sum_) {
+      return rest;
+    }
+    const arma::uword n = rest.n_rows + 1;
+    const double constant = std::sqrt(std::max(*row_sum_, 0.0) / static_cast<double>(n));
+    return arma::join_rows(arma::mat(n, *row_sum_ == 0.0 ? 0 : 1, arma::fill::value(constant)),
+                           reflection_.times(arma::join_cols(arma::mat(1, rest.n_cols), rest)));
+  }
+
+  const Problem& problem_;
+  Members spectral_;
+  Members rows_;
+  std::optional<double> row_sum_;
+  Reflection reflection_;
+  SpectralProjector projector_;
+  double row_correction_ = 0.0;
+};
+
+}  // namespace
+
+std::unique_ptr<Block> make_spectral_block(const Problem& problem, const Members& members,
+                                           arma::uword n, Eigensolver eigensolver) {
+  return std::make_unique<SpectralBlock>(problem, members, n, eigensolver);
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/framework/kernels/backend.hpp>
+#include <gramsmith/framework/kernels/partial_eigensolver.hpp>
+#include <gramsmith/framework/kernels/spectrum_projection.hpp>
+
+namespace gramsmith::detail {
+
+/// Projects a sequence of nearby matrices onto spectral sets, choosing for each between a partial
+/// and a full eigendecomposition.
+class SpectralProjector {
+ public:
+  /// `pinned` is an eigenvalue outside the matrices given, which the sets count too.
+  SpectralProjector(std::vector<const AnySet*> sets, std::optional<double> pinned, arma::uword n,
+                    Eigensolver eigensolver);
+
+  /// Writes the projection of `point` to `copy`. `dual_error` is the estimated error in `copy`.
+  /// Certifying moves `point` to a nearby matrix whose projection is exactly `copy`.
+  Projections project(Symmetric point, Symmetric copy, const Accuracy& accuracy);
+
+  /// The last projection is F₊F₊ᵀ − F₋F₋ᵀ. This is F₊.
+  [[nodiscard]] const arma::mat& positive_factor() const { return factor_; }
+
+  [[nodiscard]] bool was_full() const { return was_full_; }
+
+  /// The norm of what set `index` took away in the last projection.
+  [[nodiscard]] double correction_norm(std::size_t index) const;
+
+ private:
+  Projections project_fully(Symmetric point, Symmetric copy);
+  std::optional<Projections> project_partially(Symmetric point, Symmetric copy,
+                                               const Accuracy& accuracy);
+
+  /// Projects the top values with `padding` in place of all the others.
+  [[nodiscard]] ProjectedSpectrum project_padded(const arma::vec& top, double padding) const;
+
+  [[nodiscard]] double partial_error(arma::uword rank) const;
+
+  /// The largest value that eigenvalues below the top `rank` may have and still project to zero.
+  [[nodiscard]] double threshold(arma::uword rank) const;
+
+  bool certify(Symmetric point, Symmetric workspace, arma::uword rank, double slack);
+  void measure_unseen(Symmetric point);
+
+  std::vector<const AnySet*> sets_;
+  std::optional<double> pinned_;
+  arma::uword n_;
+  /// The widest basis that pays, or 0 if the partial eigensolver is ruled out.
+  arma::uword max_width_ = 0;
+  bool use_partial_ = false;
+  bool was_full_ = true;
+
+  FullEigensolver full_;
+  arma::mat full_vectors_;
+  PartialEigensolver partial_;
+  ProjectedSpectrum spectrum_;
+  arma::mat factor_;
+  /// What the padding understates of the squared norm that the PSD set takes away.
+  double unseen_correction_ = 0.0;
+};
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/framework/problem.hpp>
+
+namespace gramsmith::detail {
+
+struct ProjectedSpectrum {
+  /// Values at the level of rounding are exact zeros.
+  arma::vec values;
+  /// What each set took away. Together with the pin's part they sum to the whole change.
+  std::vector<arma::vec> corrections;
+  bool converged = true;
+};
+
+/// Calls a set's `project_spectrum` on values in any order, and checks what it returns.
+void project_spectrum(const AnySet& set, arma::vec& values);
+
+/// Projects eigenvalues onto the intersection of spectral sets by Dykstra's method. A `pinned`
+/// eigenvalue takes part in every set but cannot move, and is not among those returned.
+ProjectedSpectrum project_spectrum(const std::vector<const AnySet*>& sets, const arma::vec& values,
+                                   std::optional<double> pinned);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <armadillo>
+
+// `what` names the matrix in the message. Messages count rows and columns from 1.
+namespace gramsmith::detail {
+
+/// Beyond this, the size of LAPACK's eigensolver workspace overflows 32 bits.
+inline constexpr arma::uword max_points = 32'766;
+
+void require_within_limit(arma::uword points);
+
+/// Not empty, and finite.
+void require_finite(const arma::mat& matrix, std::string_view what);
+
+/// Square, within the size limit, and finite.
+void require_square(const arma::mat& matrix, std::string_view what);
+
+void require_nonnegative(const arma::mat& matrix, std::string_view what);
+
+/// Replaces a square matrix by its symmetric part. Returns a warning that names the worst pair,
+/// unless the change is at the level of rounding.
+std::optional<std::string> symmetrize(arma::mat& matrix);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+
+#include <gramsmith/framework/progress.hpp>
+
+namespace gramsmith {
+
+class Result;
+
+/// How a fused spectral block that implies PSD finds its eigenpairs.
+enum class Eigensolver : unsigned char {
+  automatic,  ///< Partial while the rank is low enough to pay.
+  full,       ///< Always LAPACK.
+  partial,    ///< Partial at any size, while its basis fits in half the space.
+};
+
+struct Options {
+  /// The relative Frobenius distance to the optimum that the solver aims for. Where the optimum is
+  /// nearly zero, it is relative to 1e-6‖W‖.
+  double tolerance = 1e-3;
+  std::size_t max_iterations = 10'000;
+  /// In seconds, checked after each iteration.
+  double time_limit = std::numeric_limits<double>::infinity();
+  Observer observer{};
+  /// The result of a similar problem of the same size.
+  const Result* warm_start = nullptr;
+  Eigensolver eigensolver = Eigensolver::automatic;
+};
+
+}  // namespace gramsmith

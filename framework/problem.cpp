@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <iterator>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/problem.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+std::string method_of_block(const Problem& problem, const Members& block) {
+  if (problem.of_kind(block, SetKind::spectral).empty()) {
+    return "one projection";
+  }
+  const bool may_be_partial =
+      problem.fused && std::ranges::any_of(block, [&](std::size_t member) {
+        return problem.sets[member].implies_psd && problem.sets[member].convex;
+      });
+  return may_be_partial ? "one eigendecomposition, partial while the rank is low"
+                        : "one full eigendecomposition";
+}
+
+}  // namespace
+
+bool Problem::convex() const {
+  return objective.convex && std::ranges::all_of(sets, &AnySet::convex);
+}
+
+bool Problem::single_projection() const {
+  return objective.squared_distance && (blocks.empty() || block_share() == 1.0);
+}
+
+double Problem::block_share() const {
+  if (!fused || !objective.squared_distance || blocks.size() != 1) {
+    return 0.0;
+  }
+  return graph_step.empty() ? 1.0 : 0.5;
+}
+
+Members Problem::of_kind(const Members& members, SetKind kind) const {
+  Members found;
+  std::ranges::copy_if(members, std::back_inserter(found),
+                       [&](std::size_t member) { return sets[member].kind == kind; });
+  return found;
+}
+
+std::string Problem::names(const Members& members) const {
+  std::string text;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (i > 0) {
+      text += i + 1 == members.size() ? " and " : ", ";
+    }
+    text += sets[members[i]].name;
+  }
+  return text;
+}
+
+std::string Problem::describe() const {
+  std::string text =
+      concat(objective.name, " objective, ",
+             single_projection() ? "solved by a single projection" : "solved by splitting", '\n');
+  for (const Members& block : blocks) {
+    text += concat("block: ", names(block), ", by ", method_of_block(*this, block), '\n');
+  }
+  if (!objective.entrywise) {
+    text += concat("block: ", objective.name, ", by its proximal map\n");
+  }
+  const bool has_rows = !of_kind(graph_step, SetKind::row_sums).empty();
+  return text + concat("graph step: ", graph_step.empty() ? "symmetry" : names(graph_step), ", by ",
+                       has_rows ? "Newton's method on the row multipliers" : "one entrywise pass",
+                       '\n');
+}
+
+Problem Problem::unfused() const {
+  Problem apart{objective, sets, {}, {}, false};
+  for (std::size_t member = 0; member < sets.size(); ++member) {
+    if (sets[member].kind == SetKind::entrywise) {
+      apart.graph_step.push_back(member);
+    } else {
+      apart.blocks.push_back({member});
+    }
+  }
+  return apart;
+}
+
+arma::vec tabulate_row_sums(const AnySet& set, arma::uword n) {
+  arma::vec sums(n);
+  for (arma::uword row = 0; row < n; ++row) {
+    sums[row] = set.row_sum(row);
+  }
+  if (!sums.is_finite()) {
+    reject("the set ", set.name, " asks for a row sum that is not finite");
+  }
+  return sums;
+}
+
+}  // namespace gramsmith::detail

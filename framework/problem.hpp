@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <armadillo>
+
+// A planned problem with its types erased, so that the numerics are compiled once. Calls go out a
+// column or a matrix at a time; the work on each entry is inlined on the far side.
+namespace gramsmith::detail {
+
+enum class SetKind : unsigned char { entrywise, spectral, row_sums, general };
+
+/// A set of any kind. Only the member of its kind is filled.
+struct AnySet {
+  std::string name;
+  SetKind kind = SetKind::general;
+  bool convex = true;
+  bool implies_psd = false;
+  /// Tightens the bounds of a column's entries from the diagonal down.
+  std::function<void(arma::uword column, std::span<double> lower, std::span<double> upper)> narrow;
+  std::function<void(arma::vec&)> project_spectrum;
+  std::function<double(arma::uword)> row_sum;
+  std::function<void(arma::mat&)> project;
+};
+
+/// An objective with one of its two proximal maps.
+struct AnyObjective {
+  std::string name;
+  bool convex = true;
+  bool squared_distance = false;
+  bool entrywise = true;
+  std::function<double(const arma::mat& graph, const arma::mat& input)> value;
+  /// Acts on a column's entries from the diagonal down.
+  std::function<void(arma::uword column, double step, const double* input, std::span<double>)>
+      column_prox;
+  std::function<void(arma::mat&, double step, const arma::mat& input)> matrix_prox;
+};
+
+/// Positions in `Problem::sets`.
+using Members = std::vector<std::size_t>;
+
+struct Problem {
+  AnyObjective objective;
+  std::vector<AnySet> sets;
+  Members graph_step;
+  std::vector<Members> blocks;
+  bool fused = true;
+
+  [[nodiscard]] bool convex() const;
+
+  /// Whether the answer is the projection of the input onto one block.
+  [[nodiscard]] bool single_projection() const;
+
+  /// The part of the objective that the block step carries, from 0 to 1.
+  [[nodiscard]] double block_share() const;
+
+  [[nodiscard]] Members of_kind(const Members& members, SetKind kind) const;
+
+  /// "a", "a and b", "a, b and c".
+  [[nodiscard]] std::string names(const Members& members) const;
+
+  /// The plan in words, a line for each step.
+  [[nodiscard]] std::string describe() const;
+
+  /// The same problem with every set but the entrywise ones in a block of its own.
+  [[nodiscard]] Problem unfused() const;
+};
+
+/// The n sums that a row-sum set asks for.
+arma::vec tabulate_row_sums(const AnySet& set, arma::uword n);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/framework/progress.hpp>
+
+namespace gramsmith {
+
+enum class Status : unsigned char {
+  optimal,     ///< The estimated distance to the optimum is within the tolerance.
+  stationary,  ///< The stop rule was met, but optimality is not established.
+  infeasible,
+  iteration_limit,
+  time_limit,
+  interrupted,
+};
+
+/// "optimal", "iteration-limit" and so on.
+std::string_view to_string(Status status);
+std::ostream& operator<<(std::ostream& stream, Status status);
+
+/// What one set did in a solve.
+struct SetReport {
+  std::string name;
+  /// The graph's distance from the set, relative to ‖G‖. After a partial eigendecomposition, an
+  /// upper bound on it.
+  double violation = 0.0;
+  /// Zero when the set changes nothing.
+  double multiplier_norm = 0.0;
+  /// The time of the set's block, which fused sets share.
+  double seconds = 0.0;
+};
+
+class Result;
+
+namespace detail {
+
+struct ResultData {
+  arma::mat graph;
+  arma::mat factor;
+  Status status = Status::iteration_limit;
+  Progress last;
+  std::vector<SetReport> constraints;
+  std::vector<std::string> warnings;
+  /// One for each block, lower triangles only. Warm starts resume from them.
+  std::vector<arma::mat> multipliers;
+};
+
+const ResultData& data_of(const Result& result);
+
+}  // namespace detail
+
+class Result {
+ public:
+  explicit Result(detail::ResultData data) : data_(std::move(data)) {}
+
+  /// Symmetric and inside the entrywise sets exactly; inside the others within the tolerance.
+  [[nodiscard]] const arma::mat& graph() const& { return data_.graph; }
+  [[nodiscard]] arma::mat graph() && { return std::move(data_.graph); }
+
+  /// B, n × rank, where BBᵀ is the spectral iterate. Empty unless a set implies PSD.
+  [[nodiscard]] const arma::mat& factor() const { return data_.factor; }
+
+  [[nodiscard]] Status status() const { return data_.status; }
+  [[nodiscard]] double objective() const { return data_.last.objective; }
+
+  /// A proven bound on the optimum, for convex problems with the Frobenius objective. It can exceed
+  /// `objective()`, since the graph is feasible only within the tolerance.
+  [[nodiscard]] std::optional<double> lower_bound() const { return data_.last.lower_bound; }
+
+  /// Of the spectral iterate, if there is a spectral set.
+  [[nodiscard]] std::optional<std::size_t> rank() const { return data_.last.rank; }
+
+  [[nodiscard]] double error_estimate() const { return data_.last.error_estimate; }
+  [[nodiscard]] std::size_t iterations() const { return data_.last.iteration; }
+  [[nodiscard]] double seconds() const { return data_.last.seconds; }
+
+  /// In the order of the solver's sets.
+  [[nodiscard]] const std::vector<SetReport>& constraints() const { return data_.constraints; }
+
+  /// Sentences for the user: a repaired input, a trivial answer, the sets in conflict.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return data_.warnings; }
+
+ private:
+  friend const detail::ResultData& detail::data_of(const Result& result);
+
+  detail::ResultData data_;
+};
+
+}  // namespace gramsmith

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include <armadillo>
+
+// From features, with one row for each point, or from distances to a graph with a unit diagonal.
+namespace gramsmith {
+
+/// Self-tuning nearest neighbours: A_ij = exp(−d_ij² / (σ_i σ_j)) where either point is among the
+/// other's `neighbors` nearest, ties included. σ_i is the distance to the seventh nearest other
+/// point or, where that is zero, to the nearest distinct one.
+struct KnnAffinity {
+  arma::uword neighbors = 10;
+
+  [[nodiscard]] arma::mat from_features(const arma::mat& features) const;
+  [[nodiscard]] arma::mat from_distances(const arma::mat& distances) const;
+};
+
+/// The NLK paper's graph: A_ij = exp(−d_ij² / (2σ²)).
+struct GaussianAffinity {
+  /// σ. By default the mean distance between two different points.
+  std::optional<double> bandwidth{};
+
+  [[nodiscard]] arma::mat from_features(const arma::mat& features) const;
+  [[nodiscard]] arma::mat from_distances(const arma::mat& distances) const;
+};
+
+}  // namespace gramsmith

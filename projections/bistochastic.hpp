@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include <armadillo>
+
+namespace gramsmith {
+
+/// G1 = 1: every row and column sums to one. It does not imply `Nonnegative`.
+struct Bistochastic {
+  static constexpr std::string_view name = "bistochastic";
+  static constexpr bool constant_row_sums = true;
+
+  static double row_sum(arma::uword /*i*/) { return 1.0; }
+};
+
+}  // namespace gramsmith

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <concepts>
+#include <string_view>
+
+#include <armadillo>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/interval.hpp>
+#include <gramsmith/framework/labels.hpp>
+
+namespace gramsmith {
+
+/// G_ij = 0 where i and j have different known labels.
+class LabelZero {
+ public:
+  static constexpr std::string_view name = "label-zero";
+
+  /// Takes `Labels`, or anything that they are made from.
+  template <class Source>
+    requires std::constructible_from<Labels, const Source&>
+  explicit LabelZero(const Source& labels) : labels_(labels) {}
+
+  [[nodiscard]] Interval bounds(arma::uword i, arma::uword j) const {
+    const bool differ = labels_[i] && labels_[j] && labels_[i] != labels_[j];
+    return differ ? Interval{0.0, 0.0} : Interval{};
+  }
+
+  void check(const arma::mat& input) const {
+    if (labels_.size() != input.n_rows) {
+      detail::reject("there are ", labels_.size(), " labels for ", input.n_rows, " points");
+    }
+  }
+
+ private:
+  Labels labels_;
+};
+
+}  // namespace gramsmith

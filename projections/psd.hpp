@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include <armadillo>
+
+namespace gramsmith {
+
+/// G ⪰ 0: no negative eigenvalue.
+struct PSD {
+  static constexpr std::string_view name = "psd";
+  static constexpr bool implies_psd = true;
+
+  static void project_spectrum(arma::vec& eigenvalues) { eigenvalues.clamp(0.0, arma::datum::inf); }
+};
+
+}  // namespace gramsmith

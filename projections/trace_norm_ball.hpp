@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string_view>
+
+#include <armadillo>
+
+namespace gramsmith {
+
+/// ‖G‖_* ≤ radius: the absolute eigenvalues sum to at most the radius, which favours a low rank.
+class TraceNormBall {
+ public:
+  static constexpr std::string_view name = "trace-norm";
+
+  explicit TraceNormBall(double radius);
+
+  /// Half of the input's trace norm.
+  static TraceNormBall default_for(const arma::mat& input);
+
+  [[nodiscard]] double radius() const { return radius_; }
+
+  /// s = sign(d) max(|d| − θ, 0), with the least θ ≥ 0 that fits the radius.
+  void project_spectrum(arma::vec& eigenvalues) const;
+
+ private:
+  double radius_;
+};
+
+/// The sum of the absolute eigenvalues of a matrix's symmetric part.
+double trace_norm(const arma::mat& matrix);
+
+}  // namespace gramsmith

@@ -1,0 +1,215 @@
+#include <algorithm>
+#include <cmath>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/kernels/backend.hpp>
+#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/solvers/alm.hpp>
+#include <gramsmith/solvers/monitor.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+void check_options(const Options& options, arma::uword n) {
+  if (!std::isfinite(options.tolerance) || options.tolerance <= 0.0) {
+    reject("the tolerance must be a positive number, but is ", options.tolerance);
+  }
+  if (options.max_iterations == 0) {
+    reject("the iteration limit must be at least 1");
+  }
+  if (std::isnan(options.time_limit) || options.time_limit < 0.0) {
+    reject("the time limit must be zero or more, but is ", options.time_limit);
+  }
+  if (options.warm_start != nullptr && options.warm_start->graph().n_rows != n) {
+    reject("the warm start has ", options.warm_start->graph().n_rows, " points and the input ", n);
+  }
+}
+
+double checked_penalty(double penalty) {
+  if (std::isnan(penalty) || penalty <= 0.0) {
+    reject("the penalty schedule must give positive numbers, but gave ", penalty);
+  }
+  // A geometric schedule would overflow long before the iteration limit.
+  return std::clamp(penalty, 1e-30, 1e30);
+}
+
+/// One run of the iteration on one plan.
+class Run {
+ public:
+  /// `progress` carries the count and the bound of an abandoned run.
+  Run(const Problem& problem, const Policies& policies, const CheckedInput& input,
+      const Options& options, Progress& progress)
+      : problem_(problem),
+        policies_(policies),
+        input_(input),
+        options_(options),
+        progress_(progress),
+        backend_(make_dense_backend(problem, input.matrix(), options.eigensolver)),
+        monitor_(problem, input.norm()) {}
+
+  /// Returns nothing if the inner iteration of a fused block gave up.
+  std::optional<Result> solve() {
+    const ResultData* warm = options_.warm_start != nullptr && !problem_.single_projection()
+                                 ? &data_of(*options_.warm_start)
+                                 : nullptr;
+    double penalty = first_penalty(warm);
+    backend_->start(penalty, warm);
+    if (const auto contradiction = backend_->contradiction()) {
+      return finish(Status::infeasible, contradiction);
+    }
+    Accuracy accuracy = problem_.single_projection() ? Accuracy{options_.tolerance / 4, true}
+                                                     : Accuracy{0.1, false};
+    while (true) {
+      const Step step = next_step(penalty);
+      accuracy.certify = accuracy.certify || progress_.iteration + 1 == options_.max_iterations;
+      const Projections projections = backend_->project_blocks(step, accuracy);
+      const Norms norms = backend_->update_graph(step);
+      if (projections.failed || norms.failed) {
+        return std::nullopt;
+      }
+      const Control control = record(step, projections, norms);
+      // A verdict that rests on an unproven projection waits for one more, certified, iteration.
+      const std::optional<Status> verdict = judge(step);
+      if (verdict && projections.certified) {
+        return finish(*verdict);
+      }
+      if (const auto limit = reached_limit(control)) {
+        return finish(*limit);
+      }
+      accuracy = {projection_error(step), verdict.has_value()};
+      penalty = step.next_penalty;
+    }
+  }
+
+ private:
+  [[nodiscard]] double first_penalty(const ResultData* warm) const {
+    if (problem_.single_projection()) {
+      return 0.0;
+    }
+    const double initial = checked_penalty(policies_.initial_penalty);
+    // A fully grown penalty would move too slowly to a changed optimum.
+    return warm == nullptr ? initial : std::max(initial, std::sqrt(initial * warm->last.penalty));
+  }
+
+  [[nodiscard]] Step next_step(double penalty) const {
+    const double next =
+        penalty == 0.0 ? policies_.initial_penalty : policies_.next_penalty(penalty, progress_);
+    return {penalty, checked_penalty(next), policies_.multiplier_steps.before,
+            policies_.multiplier_steps.after};
+  }
+
+  /// An error well below the iteration's own movement does not slow it down.
+  [[nodiscard]] double projection_error(const Step& step) const {
+    const double affordable = std::max(progress_.step, options_.tolerance / step.next_penalty);
+    return std::min(0.5 * affordable, 0.1);
+  }
+
+  Control record(const Step& step, const Projections& projections, const Norms& norms) {
+    if (!std::isfinite(norms.primal + norms.dual + norms.graph)) {
+      reject("the iteration reached values that are not finite: check the objective's prox and ",
+             "the size of the sets' parameters");
+    }
+    monitor_.record(step, projections, norms, progress_);
+    if (!problem_.objective.squared_distance) {
+      progress_.objective = backend_->objective();
+    }
+    progress_.seconds = input_.seconds();
+    return options_.observer ? options_.observer(progress_) : Control::proceed;
+  }
+
+  [[nodiscard]] std::optional<Status> judge(const Step& step) const {
+    const bool accurate = progress_.error_estimate <= options_.tolerance;
+    if (policies_.should_stop(progress_, options_.tolerance) || (step.penalty == 0.0 && accurate)) {
+      return accurate && problem_.convex() ? Status::optimal : Status::stationary;
+    }
+    return monitor_.looks_infeasible() ? std::optional(Status::infeasible) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Status> reached_limit(Control control) const {
+    if (control == Control::stop) {
+      return Status::interrupted;
+    }
+    if (progress_.iteration >= options_.max_iterations) {
+      return Status::iteration_limit;
+    }
+    return progress_.seconds >= options_.time_limit ? std::optional(Status::time_limit)
+                                                    : std::nullopt;
+  }
+
+  /// The multipliers of the sets in conflict grow without bound, and soon dwarf the others.
+  [[nodiscard]] std::string conflict(const std::vector<SetReport>& reports) const {
+    const double largest =
+        std::ranges::max(reports, {}, &SetReport::multiplier_norm).multiplier_norm;
+    Members culprits;
+    for (std::size_t member = 0; member < reports.size(); ++member) {
+      if (reports[member].multiplier_norm > 1e-3 * largest) {
+        culprits.push_back(member);
+      }
+    }
+    return "no graph satisfies " + problem_.names(culprits);
+  }
+
+  Result finish(Status status, const std::optional<std::string>& contradiction = std::nullopt) {
+    ResultData result;
+    const bool vanished = status == Status::optimal && monitor_.vanished(options_.tolerance);
+    backend_->finish(vanished, result);
+    for (SetReport& report : result.constraints) {
+      report.violation /= monitor_.scale();
+    }
+    if (const auto& warning = input_.warning()) {
+      result.warnings.push_back(*warning);
+    }
+    if (status == Status::infeasible) {
+      result.warnings.push_back(contradiction ? *contradiction : conflict(result.constraints));
+    } else if (vanished && result.graph.is_zero()) {
+      result.warnings.emplace_back("the answer is trivial: the best graph is the zero matrix");
+    }
+    result.status = status;
+    result.last = progress_;
+    result.last.objective = problem_.objective.value(result.graph, input_.matrix());
+    result.last.seconds = input_.seconds();
+    return Result(std::move(result));
+  }
+
+  const Problem& problem_;
+  const Policies& policies_;
+  const CheckedInput& input_;
+  const Options& options_;
+  Progress& progress_;
+  std::unique_ptr<Backend> backend_;
+  Monitor monitor_;
+};
+
+}  // namespace
+
+CheckedInput::CheckedInput(const arma::mat& input, const Options& options) : given_(input) {
+  require_square(input, "the input matrix");
+  check_options(options, input.n_rows);
+  if (!input.is_symmetric()) {
+    repaired_ = input;
+    warning_ = symmetrize(repaired_);
+  }
+  norm_ = arma::norm(matrix(), "fro");
+  if (norm_ > 1e100 || (norm_ > 0.0 && norm_ < 1e-100)) {
+    reject("the input matrix has norm ", norm_, "; rescale it to lie between 1e-100 and 1e100");
+  }
+}
+
+Result run_alm(const Problem& problem, const Policies& policies, const CheckedInput& input,
+               const Options& options) {
+  Progress progress;
+  std::optional<Result> result = Run(problem, policies, input, options, progress).solve();
+  if (!result) {
+    // Sets that conflict inside a fused block have no projection. Apart, they give a certificate.
+    const Problem apart = problem.unfused();
+    const Policies balanced{
+        BalancedPenalty{}.initial, {}, BalancedPenalty::next_penalty, policies.should_stop};
+    result = Run(apart, balanced, input, options, progress).solve();
+  }
+  if (!result) {
+    throw std::logic_error("an unfused block has no inner iteration to fail");
+  }
+  return std::move(*result);
+}
+
+}  // namespace gramsmith::detail

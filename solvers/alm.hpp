@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include <armadillo>
+
+#include <gramsmith/framework/options.hpp>
+#include <gramsmith/framework/problem.hpp>
+#include <gramsmith/framework/result.hpp>
+#include <gramsmith/framework/stopwatch.hpp>
+#include <gramsmith/solvers/penalties.hpp>
+
+// The part of SplittingALM that depends on no type, compiled once.
+namespace gramsmith::detail {
+
+/// The penalty schedule and the stop rule, with their types erased.
+struct Policies {
+  double initial_penalty;
+  MultiplierSteps multiplier_steps;
+  std::function<double(double penalty, const Progress& last)> next_penalty;
+  std::function<bool(const Progress& last, double tolerance)> should_stop;
+};
+
+/// The checked input of one solve, and the clock that started with it. It refers to the caller's
+/// matrix unless that had to be symmetrised.
+class CheckedInput {
+ public:
+  CheckedInput(const arma::mat& input, const Options& options);
+
+  [[nodiscard]] const arma::mat& matrix() const {
+    return repaired_.is_empty() ? given_ : repaired_;
+  }
+  [[nodiscard]] double norm() const { return norm_; }
+  [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
+  [[nodiscard]] double seconds() const { return watch_.seconds(); }
+
+ private:
+  Stopwatch watch_;
+  const arma::mat& given_;
+  arma::mat repaired_;
+  double norm_ = 0.0;
+  std::optional<std::string> warning_;
+};
+
+Result run_alm(const Problem& problem, const Policies& policies, const CheckedInput& input,
+               const Options& options);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <tuple>
+
+#include <gramsmith/framework/composition.hpp>
+#include <gramsmith/solvers/frobenius.hpp>
+#include <gramsmith/solvers/splitting_alm.hpp>
+
+namespace gramsmith {
+
+/// The best graph for `objective` in a set or an intersection of sets.
+template <Objective F, class Constraints>
+[[nodiscard]] Result forge(const arma::mat& input, const F& objective,
+                           const Constraints& constraints, const Options& options = {}) {
+  return std::apply(
+      [&]<class... Sets>(const Sets&... sets) {
+        return SplittingALM<F, Sets...>{objective, sets...}.solve(input, options);
+      },
+      gramsmith::all_of(constraints).sets);
+}
+
+/// The nearest graph to `input` in a set or an intersection of sets.
+template <class Constraints>
+  requires(!Objective<Constraints>)
+[[nodiscard]] Result forge(const arma::mat& input, const Constraints& constraints,
+                           const Options& options = {}) {
+  return gramsmith::forge(input, Frobenius{}, constraints, options);
+}
+
+}  // namespace gramsmith

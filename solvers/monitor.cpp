@@ -1,0 +1,69 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <gramsmith/solvers/monitor.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+constexpr double tiny = std::numeric_limits<double>::min();
+
+// Calibrated on problems with known optima: see docs/method.md.
+constexpr double dual_factor = 1.2;
+constexpr double primal_factor = 6.0;
+
+}  // namespace
+
+Monitor::Monitor(const Problem& problem, double input_norm)
+    : squared_distance_(problem.objective.squared_distance),
+      convex_(problem.convex()),
+      input_norm_(input_norm),
+      graph_norm_(input_norm),
+      scale_(std::max(input_norm, tiny)) {}
+
+void Monitor::record(const Step& step, const Projections& projections, const Norms& norms,
+                     Progress& progress) {
+  graph_norm_ = norms.graph;
+  scale_ = std::max({norms.graph, 1e-6 * input_norm_, tiny});
+  largest_multiplier_ = std::max(largest_multiplier_, norms.multiplier);
+  // For ‖G − W‖² a stationarity error D is a change of D/2 in W, which moves the optimum no
+  // further. Other objectives have no known curvature, so there the multipliers set the scale.
+  const double dual_scale = squared_distance_ ? 2 * scale_ : std::max(largest_multiplier_, tiny);
+
+  ++progress.iteration;
+  progress.penalty = step.penalty;
+  progress.rank = projections.rank;
+  progress.primal_residual = norms.primal / scale_;
+  progress.dual_residual = std::hypot(norms.dual, projections.dual_error) / dual_scale;
+  progress.step = norms.step / scale_;
+  steps_.push_back(progress.step);
+  // A projection of the input itself, at ρ = 0, is not one step of many.
+  const double still_to_move = step.penalty == 0.0 ? 0.0 : progress.step * remaining_steps();
+  progress.error_estimate = std::max({dual_factor * progress.dual_residual,
+                                      primal_factor * progress.primal_residual, still_to_move});
+
+  looks_infeasible_ = convex_ &&
+                      -norms.support > 1e6 * std::max(input_norm_, norms.graph) * norms.normal &&
+                      progress.primal_residual > 1e-9;
+  if (squared_distance_) {
+    progress.objective = norms.distance_to_input * norms.distance_to_input;
+  }
+  if (squared_distance_ && convex_) {
+    const double bound = norms.normal_on_input - (norms.normal * norms.normal / 4) - norms.support;
+    progress.dual_objective = bound;
+    progress.lower_bound =
+        std::max(progress.lower_bound.value_or(0.0), projections.certified ? bound : 0.0);
+  }
+}
+
+// If the steps keep shrinking at their recent rate, the rest add up to this many of the last one.
+double Monitor::remaining_steps() const {
+  const std::size_t count = steps_.size();
+  const std::size_t window = count / 4;
+  const auto most = static_cast<double>(count);
+  const double shrinkage = std::log(steps_[count - 1 - window] / std::max(steps_.back(), tiny));
+  return shrinkage > 0.0 ? std::min(static_cast<double>(window) / shrinkage, most) : most;
+}
+
+}  // namespace gramsmith::detail

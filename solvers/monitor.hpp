@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include <gramsmith/framework/kernels/backend.hpp>
+#include <gramsmith/framework/progress.hpp>
+
+namespace gramsmith::detail {
+
+/// Turns each iteration's norms into relative residuals, an error estimate and certificates.
+class Monitor {
+ public:
+  Monitor(const Problem& problem, double input_norm);
+
+  /// Fills in everything but the time and, unless it is the Frobenius one, the objective.
+  void record(const Step& step, const Projections& projections, const Norms& norms,
+              Progress& progress);
+
+  /// What distances are relative to: ‖G‖, or 1e-6‖W‖ where that is larger.
+  [[nodiscard]] double scale() const { return scale_; }
+
+  /// Whether the graph is zero within `tolerance`.
+  [[nodiscard]] bool vanished(double tolerance) const { return graph_norm_ <= tolerance * scale_; }
+
+  /// Whether the normals show that no feasible point lies within a million times the norm of the
+  /// input or the graph. Proven only if the projections were certified.
+  [[nodiscard]] bool looks_infeasible() const { return looks_infeasible_; }
+
+ private:
+  [[nodiscard]] double remaining_steps() const;
+
+  bool squared_distance_;
+  bool convex_;
+  double input_norm_;
+  double graph_norm_;
+  double scale_;
+  double largest_multiplier_ = 0.0;
+  bool looks_infeasible_ = false;
+  std::vector<double> steps_;
+};
+
+}  // namespace gramsmith::detail

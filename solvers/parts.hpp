@@ -1,0 +1,114 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include <gramsmith/framework/concepts.hpp>
+#include <gramsmith/framework/plan.hpp>
+#include <gramsmith/solvers/penalties.hpp>
+#include <gramsmith/solvers/stopping.hpp>
+
+// The bookkeeping behind a solver's template arguments and constructor.
+namespace gramsmith::detail {
+
+/// Anything that is no policy counts as a set, so that a faulty set gets a set's error message.
+enum class Role : unsigned char { set, plan, penalty, stop };
+
+template <class Part>
+constexpr Role role_of() {
+  if (PlanPolicy<Part>) {
+    return Role::plan;
+  }
+  if (PenaltySchedule<Part>) {
+    return Role::penalty;
+  }
+  return StopRule<Part> ? Role::stop : Role::set;
+}
+
+template <class T, class... Others>
+inline constexpr std::size_t count_of = (std::size_t{std::same_as<T, Others>} + ... + 0);
+
+template <Role Wanted, class... Parts>
+inline constexpr std::size_t count_role = (std::size_t{role_of<Parts>() == Wanted} + ... + 0);
+
+/// A list of one type or none, and the concatenation of such lists: a filter over a pack.
+template <bool Keep, class T>
+using KeptIf = std::conditional_t<Keep, std::tuple<T>, std::tuple<>>;
+template <class... Lists>
+using Joined = decltype(std::tuple_cat(std::declval<Lists>()...));
+
+template <Role Wanted, class... Parts>
+using WithRole = Joined<KeptIf<role_of<Parts>() == Wanted, Parts>...>;
+
+template <Role Wanted, class Default, class... Parts>
+using PolicyOr = std::tuple_element_t<0, WithRole<Wanted, Parts..., Default>>;
+
+template <template <class...> class Solver, class List>
+struct Rebuild;
+template <template <class...> class Solver, class... Parts>
+struct Rebuild<Solver, std::tuple<Parts...>> {
+  using Type = Solver<Parts...>;
+};
+
+template <class Part, class... Parts>
+constexpr bool require_part() {
+  if constexpr (role_of<Part>() == Role::set) {
+    static_assert(!std::is_empty_v<Part> || count_of<Part, Parts...> == 1,
+                  "A set without parameters is listed twice.");
+    return require_set<Part>();
+  } else {
+    static_assert(count_role<role_of<Part>(), Parts...> == 1,
+                  "A solver takes one plan, one penalty schedule and one stop rule at most.");
+    return true;
+  }
+}
+
+/// `Listed` is how often the solver has this part, and `Given` how often it was passed.
+template <class Part, std::size_t Listed, std::size_t Given>
+constexpr bool require_given() {
+  static_assert(std::is_empty_v<Part> || HasDefault<Part> || Given >= Listed,
+                "A set or objective with parameters must be passed to the constructor, unless it "
+                "declares `static S default_for(const arma::mat&)`.");
+  return true;
+}
+
+/// Puts a constructor argument in the first empty slot of its type.
+template <class Given, class Slot>
+bool offer(Given& given, std::optional<Slot>& slot) {
+  if constexpr (std::same_as<Given, Slot>) {
+    if (!slot) {
+      slot.emplace(std::move(given));
+      return true;
+    }
+  }
+  return false;
+}
+
+template <class Given, class... Slots>
+void store(Given& given, std::tuple<std::optional<Slots>...>& slots) {
+  std::apply([&given](auto&... slot) { (offer(given, slot) || ...); }, slots);
+}
+
+/// The part as it was passed, or its default for this input; checked against the input either way.
+template <class Part>
+Part resolve(const std::optional<Part>& slot, const arma::mat& input) {
+  Part part = [&]() -> Part {
+    if constexpr (HasDefault<Part>) {
+      return slot ? *slot : Part::default_for(input);
+    } else if constexpr (std::is_empty_v<Part>) {
+      return Part{};
+    } else {
+      return slot.value();  // NOLINT(bugprone-unchecked-optional-access): see require_given
+    }
+  }();
+  if constexpr (ChecksInput<Part>) {
+    part.check(input);
+  }
+  return part;
+}
+
+}  // namespace gramsmith::detail

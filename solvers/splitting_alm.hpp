@@ -1,0 +1,168 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <tuple>
+#include <type_traits>
+
+#include <armadillo>
+
+#include <gramsmith/framework/erase.hpp>
+#include <gramsmith/framework/options.hpp>
+#include <gramsmith/framework/result.hpp>
+#include <gramsmith/solvers/alm.hpp>
+#include <gramsmith/solvers/parts.hpp>
+
+namespace gramsmith {
+
+namespace detail {
+
+/// The objective and sets of a solver, apart from its policies.
+template <class PlanType, class F, class SetList>
+class Model;
+
+template <class PlanType, class F, class... Sets>
+class Model<PlanType, F, std::tuple<Sets...>> {
+ public:
+  static constexpr std::size_t blocks =
+      decltype(hana::length(Plan<PlanType, F, Sets...>::blocks()))::value;
+
+  template <class... Given>
+  static constexpr bool complete =
+      require_given<F, 1, count_of<F, Given...>>() &&
+      (require_given<Sets, count_of<Sets, Sets...>, count_of<Sets, Given...>>() && ...);
+
+  static Problem outline() { return outline_problem<PlanType, F, Sets...>(); }
+
+  template <class Given>
+  void take(Given& given) {
+    store(given, slots_);
+  }
+
+  [[nodiscard]] Result solve(const Policies& policies, const CheckedInput& input,
+                             const Options& options) const {
+    const auto run = [&](const F& objective, const Sets&... sets) {
+      Problem problem = outline();
+      bind_objective(problem.objective, objective);
+      [[maybe_unused]] std::size_t position = 0;
+      (bind_set(problem.sets[position++], sets), ...);
+      return run_alm(problem, policies, input, options);
+    };
+    return std::apply([&](const auto&... slot) { return run(resolve(slot, input.matrix())...); },
+                      slots_);
+  }
+
+ private:
+  std::tuple<std::optional<F>, std::optional<Sets>...> slots_;
+};
+
+}  // namespace detail
+
+/// Minimises the objective `F` over the symmetric matrices in an intersection of sets, by an
+/// augmented Lagrangian method that splits the sets into blocks. `Parts` are the sets and, if the
+/// defaults will not do, a plan, a penalty schedule and a stop rule.
+template <class F, class... Parts>
+class SplittingALM {
+  static_assert(Objective<F>,
+                "An objective needs a static `name`, `double value(G, W) const`, and either "
+                "`double prox(v, step, w, i, j) const` or `void prox(V, step, W) const`.");
+  static_assert((detail::require_part<Parts, Parts...>() && ...));
+
+  using Role = detail::Role;
+  using PlanType = detail::PolicyOr<Role::plan, Fused, Parts...>;
+  using Stop = detail::PolicyOr<Role::stop, ToleranceStop, Parts...>;
+  using Model = detail::Model<PlanType, F, detail::WithRole<Role::set, Parts...>>;
+  static constexpr bool shares_objective =
+      detail::SquaredDistance<F> && std::same_as<PlanType, Fused> && Model::blocks == 1;
+  using Penalty =
+      detail::PolicyOr<Role::penalty,
+                       std::conditional_t<shares_objective, LinearPenalty, BalancedPenalty>,
+                       Parts...>;
+
+  template <class... Lists>
+  using Rebuilt = typename detail::Rebuild<gramsmith::SplittingALM,
+                                           detail::Joined<std::tuple<F>, Lists...>>::Type;
+
+  template <class... Sets>
+  struct Removal {
+    static_assert(((detail::count_of<Sets, Parts...> > 0) && ...),
+                  "`Without` names a set that this solver does not have.");
+    using Type = Rebuilt<detail::KeptIf<detail::count_of<Parts, Sets...> == 0, Parts>...>;
+  };
+
+  template <class... Policies>
+  struct Replacement {
+    static_assert(detail::count_role<Role::set, Policies...> == 0,
+                  "`Using` takes plans, penalty schedules and stop rules; add sets by `With`.");
+    using Type = Rebuilt<
+        detail::KeptIf<detail::count_role<detail::role_of<Parts>(), Policies...> == 0, Parts>...,
+        std::tuple<Policies...>>;
+  };
+
+ public:
+  template <class... Sets>
+  using With = SplittingALM<F, Parts..., Sets...>;
+  template <class... Sets>
+  using Without = typename Removal<Sets...>::Type;
+  template <class... Policies>
+  using Using = typename Replacement<Policies...>::Type;
+
+  /// How many blocks of sets the plan splits off from the graph step.
+  static constexpr std::size_t blocks = Model::blocks;
+
+  /// Takes the objective, sets and policies that have parameters, in any order. Sets of one type
+  /// are matched in the order given.
+  template <class... Given>
+    requires(detail::count_of<SplittingALM, Given...> == 0)
+  explicit(sizeof...(Given) > 0) SplittingALM(Given... given) {
+    static_assert(((detail::count_of<Given, Given...> <=
+                    detail::count_of<Given, F, Parts...> + std::size_t{is_default_policy<Given>}) &&
+                   ...),
+                  "The constructor was passed something that is not among this solver's parts.");
+    static_assert(Model::template complete<Given...>);
+    (take(given), ...);
+  }
+
+  /// Takes `input` as given, without normalising it. Of an asymmetric one it takes the symmetric
+  /// part. Throws `InputError` for bad input.
+  [[nodiscard]] Result solve(const arma::mat& input, const Options& options = {}) const;
+
+  /// The plan in words, a line for each step.
+  [[nodiscard]] static std::string describe_plan() { return Model::outline().describe(); }
+
+ private:
+  template <class Given>
+  static constexpr bool is_default_policy =
+      detail::count_of<Given, Penalty, Stop> > detail::count_of<Given, Parts...>;
+
+  template <class Given>
+  void take(Given& given) {
+    if constexpr (std::same_as<Given, Penalty>) {
+      penalty_ = std::move(given);
+    } else if constexpr (std::same_as<Given, Stop>) {
+      stop_ = std::move(given);
+    } else {
+      model_.take(given);
+    }
+  }
+
+  Model model_;
+  Penalty penalty_{};
+  Stop stop_{};
+};
+
+// Defined outside the class, so that `extern template` keeps it out of users' programs.
+template <class F, class... Parts>
+Result SplittingALM<F, Parts...>::solve(const arma::mat& input, const Options& options) const {
+  detail::Policies policies{
+      penalty_.initial,
+      {},
+      [this](double penalty, const Progress& last) { return penalty_.next_penalty(penalty, last); },
+      [this](const Progress& last, double goal) { return stop_.should_stop(last, goal); }};
+  if constexpr (requires { penalty_.multiplier_steps; }) {
+    policies.multiplier_steps = penalty_.multiplier_steps;
+  }
+  return model_.solve(policies, detail::CheckedInput(input, options), options);
+}
+
+}  // namespace gramsmith
