@@ -10,21 +10,6 @@
 namespace gramsmith::detail {
 namespace {
 
-void check_options(const Options& options, arma::uword n) {
-  if (!std::isfinite(options.tolerance) || options.tolerance <= 0.0) {
-    reject("the tolerance must be a positive number, but is ", options.tolerance);
-  }
-  if (options.max_iterations == 0) {
-    reject("the iteration limit must be at least 1");
-  }
-  if (std::isnan(options.time_limit) || options.time_limit < 0.0) {
-    reject("the time limit must be zero or more, but is ", options.time_limit);
-  }
-  if (options.warm_start != nullptr && options.warm_start->graph().n_rows != n) {
-    reject("the warm start has ", options.warm_start->graph().n_rows, " points and the input ", n);
-  }
-}
-
 double checked_penalty(double penalty) {
   if (std::isnan(penalty) || penalty <= 0.0) {
     reject("the penalty schedule must give positive numbers, but gave ", penalty);
@@ -182,9 +167,25 @@ class Run {
 
 }  // namespace
 
+void check_options(const Options& options) {
+  if (!std::isfinite(options.tolerance) || options.tolerance <= 0.0) {
+    reject("the tolerance must be a positive number, but is ", options.tolerance);
+  }
+  if (options.max_iterations == 0) {
+    reject("the iteration limit must be at least 1");
+  }
+  if (std::isnan(options.time_limit) || options.time_limit < 0.0) {
+    reject("the time limit must be zero or more, but is ", options.time_limit);
+  }
+}
+
 CheckedInput::CheckedInput(const arma::mat& input, const Options& options) : given_(input) {
   require_square(input, "the input matrix");
-  check_options(options, input.n_rows);
+  check_options(options);
+  if (options.warm_start != nullptr && options.warm_start->graph().n_rows != input.n_rows) {
+    reject("the warm start has ", options.warm_start->graph().n_rows, " points and the input ",
+           input.n_rows);
+  }
   if (!input.is_symmetric()) {
     repaired_ = input;
     warning_ = symmetrize(repaired_);

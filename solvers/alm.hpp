@@ -23,6 +23,8 @@ struct Policies {
   std::function<bool(const Progress& last, double tolerance)> should_stop;
 };
 
+void check_options(const Options& options);
+
 /// The checked input of one solve, and the clock that started with it. It refers to the caller's
 /// matrix unless that had to be symmetrised.
 class CheckedInput {

@@ -1,0 +1,162 @@
+#include <algorithm>
+
+#include <CLI/CLI.hpp>
+
+#include <gramsmith/experiments/cli/arguments.hpp>
+#include <gramsmith/experiments/cli/commands.hpp>
+#include <gramsmith/experiments/cli/demo.hpp>
+#include <gramsmith/experiments/cli/methods.hpp>
+#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/framework/errors.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// Also drops leading zeros, with which CLI11 would read the number as octal.
+CLI::Validator whole_number(std::uint64_t least) {
+  return {[least](std::string& text) {
+            const auto count = parse_count(text);
+            if (!count || *count < least) {
+              return concat("'", text, "' is not a whole number of ", least, " or more");
+            }
+            text = std::to_string(*count);
+            return std::string();
+          },
+          ""};
+}
+
+CLI::IsMember one_of(const std::vector<std::string>& names) {
+  return CLI::IsMember(names, CLI::ignore_case);
+}
+
+void add_input_options(CLI::App& command, Settings& settings) {
+  command.add_option("input", settings.input, "Delimited text, .npy, .mtx or .mat")->required();
+  command.option_defaults()->group("Input");
+  command.add_option("--kind", settings.kind, "What the input is; inferred when that is plain")
+      ->transform(one_of({"features", "similarity", "distance"}));
+  auto* column =
+      command.add_option("--label-column", settings.label_column,
+                         "The column or MAT variable of true classes, or 'last'; for scoring only");
+  command.add_option("--affinity", settings.affinity, "The graph of the points [knn]")
+      ->transform(one_of({"knn", "gaussian"}));
+  command
+      .add_option("--neighbors", settings.neighbors,
+                  concat("For knn [", KnnAffinity{}.neighbors, "]"))
+      ->transform(whole_number(1));
+  command.add_option("--bandwidth", settings.bandwidth, "For gaussian [the mean distance]");
+  command.add_flag("--standardize", settings.standardize, "Scale features to unit variance");
+  if (command.get_name() == "cluster") {
+    command.add_option("--truth", settings.truth, "A file of true classes; for scoring only")
+        ->excludes(column);
+  }
+}
+
+void add_method_options(CLI::App& command, Settings& settings) {
+  command.option_defaults()->group("Method");
+  command.add_option("--method", settings.method, "How to forge the graph")
+      ->transform(one_of(method_names()))
+      ->capture_default_str();
+  auto* radius = command.add_option("--trace-norm", settings.trace_norm,
+                                    "NLK's radius; larger gives a higher rank [k for cluster]");
+  command
+      .add_option("--trace-fraction", settings.trace_fraction,
+                  "The radius as a share of the input's trace norm [0.5 for forge]")
+      ->excludes(radius);
+  command
+      .add_option("--normalize", settings.normalize,
+                  "Scale by the degrees before forging [symmetric for NLK, else none]")
+      ->transform(one_of({"symmetric", "none"}));
+  command.add_option("--labels", settings.labels,
+                     "For nlk-semi: one label on each row, with ? or NA for an unknown one");
+}
+
+void add_solver_options(CLI::App& command, Settings& settings) {
+  command.option_defaults()->group("Solver");
+  command.add_option("--algorithm", settings.algorithm, "The tuned path, or the NLK paper's")
+      ->transform(one_of({"fused", "paper"}))
+      ->capture_default_str();
+  command.add_option("--tolerance", settings.solver.tolerance, "Relative distance to the optimum")
+      ->capture_default_str();
+  command.add_option("--max-iterations", settings.solver.max_iterations, "The iteration limit")
+      ->transform(whole_number(1))
+      ->capture_default_str();
+  command.add_option("--time-limit", settings.solver.time_limit, "For the solve, in seconds");
+  command.add_option("--seed", settings.seed, "For k-means")
+      ->transform(whole_number(0))
+      ->capture_default_str();
+  command.add_option("--threads", settings.threads, "For OpenBLAS [all cores]")
+      ->transform(whole_number(1));
+  command.add_option("--history", settings.history, "Write each iteration to this .csv file");
+  command.add_option("--report", settings.report, "Write the outcome to this .json file");
+}
+
+void add_demo_options(CLI::App& command, DemoSettings& settings) {
+  command.add_option("-o,--output", settings.figure, "The figure: .png, .svg or .pdf")
+      ->capture_default_str();
+  command.add_option("--noise", settings.noise, "The largest noise added to a weight")
+      ->capture_default_str();
+  command.add_option("--seed", settings.seed, "For the noise")
+      ->transform(whole_number(0))
+      ->capture_default_str();
+}
+
+ExitCode parse_and_run(std::vector<std::string> arguments, const Console& console) {
+  CLI::App app("Gramsmith learns better similarity graphs.", "gramsmith");
+  app.set_version_flag("--version", "gramsmith " GRAMSMITH_VERSION);
+  app.require_subcommand(0, 1);
+
+  DemoSettings demo_settings;
+  CLI::App* demo = app.add_subcommand("demo", "Forge a small noisy graph and draw the result");
+  add_demo_options(*demo, demo_settings);
+
+  Settings settings;
+  CLI::App* forge = app.add_subcommand("forge", "Learn a better graph");
+  forge->add_option("-o,--output", settings.output, "The graph: .npy or .csv")->required();
+  CLI::App* cluster = app.add_subcommand("cluster", "Forge a graph and cluster it");
+  cluster->add_option("-k,--clusters", settings.clusters, "The number of clusters")
+      ->transform(whole_number(1))
+      ->required();
+  cluster->add_option("-o,--output", settings.output, "A .csv of id,cluster [standard output]");
+  for (CLI::App* command : {forge, cluster}) {
+    add_input_options(*command, settings);
+    add_method_options(*command, settings);
+    add_solver_options(*command, settings);
+  }
+
+  try {
+    std::ranges::reverse(arguments);  // CLI11 takes them from the back.
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    app.exit(request, console.out, console.err);
+    return ExitCode::done;
+  } catch (const CLI::ParseError& error) {
+    reject(error.what(), " (see --help)");
+  }
+  if (app.get_subcommands().empty()) {
+    console.err << app.help();
+    return ExitCode::bad_input;
+  }
+  return demo->parsed() ? run_demo(demo_settings, console) : run_pipeline(settings, console);
+}
+
+}  // namespace
+
+ExitCode run_command_line(std::vector<std::string> arguments, const Console& console) {
+  try {
+    const ExitCode code = parse_and_run(std::move(arguments), console);
+    if (!console.out.flush()) {
+      throw std::runtime_error("cannot write to standard output");
+    }
+    return code;
+  } catch (const InputError& error) {
+    console.err << "error: " << error.what() << '\n';
+    return ExitCode::bad_input;
+  } catch (const std::bad_alloc&) {
+    console.err << "error: out of memory\n";
+  } catch (const std::exception& error) {
+    console.err << "error: " << error.what() << '\n';
+  }
+  return ExitCode::failure;
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,63 @@
+#include <cmath>
+#include <iomanip>
+
+#include <gramsmith/experiments/cli/demo.hpp>
+#include <gramsmith/experiments/cli/figure.hpp>
+#include <gramsmith/experiments/data/synthetic.hpp>
+#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/framework/kernels/views.hpp>
+#include <gramsmith/learners/bbs.hpp>
+#include <gramsmith/learners/nlk.hpp>
+#include <gramsmith/learners/preprocessing.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// Each method returns a graph at a scale of its own, so the best multiple is compared.
+double error_up_to_scale(const arma::mat& graph, const arma::mat& clean) {
+  const arma::mat scaled = graph * (arma::dot(graph, clean) / arma::dot(graph, graph));
+  return arma::norm(scaled - clean, "fro") / arma::norm(clean, "fro");
+}
+
+void print_row(std::ostream& stream, const Panel& panel, const arma::mat& clean) {
+  const arma::vec spectrum = eigenvalues(panel.graph);
+  const double negligible = 1e-4 * spectrum.max();
+  stream << concat(std::left, std::setw(8), panel.title, std::right, std::fixed,
+                   std::setprecision(3), std::setw(8), error_up_to_scale(panel.graph, clean),
+                   std::setw(7), arma::accu(arma::abs(spectrum) > negligible), std::setw(23),
+                   arma::accu(spectrum < -negligible), '\n');
+}
+
+}  // namespace
+
+ExitCode run_demo(const DemoSettings& settings, const Console& console) {
+  if (!std::isfinite(settings.noise) || settings.noise < 0.0 || settings.noise > 100.0) {
+    reject("--noise must be between 0 and 100, but is ", settings.noise);
+  }
+  require_destination(settings.figure, "-o", {".png", ".svg", ".pdf"});
+  const ToyGraphs toy = toy_graphs(settings.noise, settings.seed);
+  const Options precise{.tolerance = 1e-6};
+  const std::vector<Panel> panels{
+      {"Clean", toy.clean},
+      {"Noisy", toy.noisy},
+      {"NLK", NLK{}.solve(normalize_symmetric(toy.noisy), precise).graph(), true},
+      {"BBS", BBS{}.solve(toy.noisy, precise).graph(), true}};
+
+  console.out
+      << "Three groups of ten points, with noise of up to " << settings.noise
+      << " added to a fifth of the pairs.\n\ngraph      error   rank   negative eigenvalues\n";
+  for (const Panel& panel : panels) {
+    print_row(console.out, panel, toy.clean);
+  }
+  console.out
+      << "\nThe error is the relative distance to the clean graph, after the best scaling.\n";
+  if (const auto picture = draw_panels(panels, extension_of(settings.figure))) {
+    write_file(settings.figure, [&](std::ostream& stream) { stream << *picture; });
+    console.out << "The figure is in " << settings.figure << ".\n";
+  } else {
+    console.err << "warning: gnuplot is not installed, so there is no figure\n";
+  }
+  return ExitCode::done;
+}
+
+}  // namespace gramsmith::detail

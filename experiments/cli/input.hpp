@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/experiments/cli/settings.hpp>
+#include <gramsmith/framework/labels.hpp>
+
+namespace gramsmith::detail {
+
+struct Input {
+  /// Symmetric, and not yet normalised.
+  arma::mat graph;
+  std::vector<std::string> names;
+  std::optional<Labels> known;
+  std::optional<Labels> truth;
+  /// What was read and how it became a graph, in a line.
+  std::string description;
+};
+
+/// Reads every file that `settings` names and builds the graph, with notes to the console.
+Input load_input(Settings& settings, const Console& console);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,47 @@
+#include <iomanip>
+
+#include <gramsmith/experiments/cli/monitoring.hpp>
+#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/framework/errors.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+constexpr std::string_view erase_line = "\r\033[K";
+
+}  // namespace
+
+ProgressLine::~ProgressLine() {
+  if (shown_) {
+    console_.err << erase_line << std::flush;
+  }
+}
+
+void ProgressLine::show(const Progress& progress) {
+  if (!console_.interactive || progress.seconds < next_seconds_) {
+    return;
+  }
+  next_seconds_ = progress.seconds + 0.1;
+  shown_ = true;
+  console_.err << concat(erase_line, "iteration ", progress.iteration, std::scientific,
+                         std::setprecision(1), "  error about ", progress.error_estimate, " (goal ",
+                         tolerance_, ")", progress.rank ? concat("  rank ", *progress.rank) : "",
+                         std::fixed, "  ", progress.seconds, " s")
+               << std::flush;
+}
+
+void write_history(std::ostream& stream, const std::vector<Progress>& history) {
+  stream << "iteration,primal_residual,dual_residual,step,error_estimate,objective,lower_bound,"
+            "dual_objective,penalty,seconds,rank\n";
+  for (const Progress& row : history) {
+    stream << row.iteration << ',';
+    for (const std::optional<double>& value : std::initializer_list<std::optional<double>>{
+             row.primal_residual, row.dual_residual, row.step, row.error_estimate, row.objective,
+             row.lower_bound, row.dual_objective, row.penalty, row.seconds}) {
+      stream << (value ? format_number(*value) : "") << ',';
+    }
+    stream << (row.rank ? std::to_string(*row.rank) : "") << '\n';
+  }
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <ostream>
+#include <vector>
+
+#include <gramsmith/experiments/cli/settings.hpp>
+#include <gramsmith/framework/progress.hpp>
+
+namespace gramsmith::detail {
+
+/// One line on a terminal, rewritten as a long solve goes on and erased when it ends.
+class ProgressLine {
+ public:
+  ProgressLine(const Console& console, double tolerance)
+      : console_(console), tolerance_(tolerance) {}
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine(ProgressLine&&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ProgressLine& operator=(ProgressLine&&) = delete;
+  ~ProgressLine();
+
+  void show(const Progress& progress);
+
+ private:
+  Console console_;
+  double tolerance_;
+  double next_seconds_ = 0.5;
+  bool shown_ = false;
+};
+
+/// A CSV row for each iteration. A value that does not apply is an empty cell.
+void write_history(std::ostream& stream, const std::vector<Progress>& history);
+
+}  // namespace gramsmith::detail

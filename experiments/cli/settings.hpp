@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <ostream>
+#include <string>
+
+#include <gramsmith/framework/options.hpp>
+#include <gramsmith/learners/affinity.hpp>
+
+namespace gramsmith::detail {
+
+enum class ExitCode : unsigned char {
+  done = 0,
+  failure = 1,
+  bad_input = 2,
+  limit = 3,
+  infeasible = 4
+};
+
+/// Results go to `out`; notes, warnings and progress go to `err`.
+struct Console {
+  std::ostream& out;
+  std::ostream& err;
+  /// Whether `err` is a terminal.
+  bool interactive = false;
+};
+
+/// The arguments of `forge` and `cluster`. A member left empty is filled in with the value used, if
+/// it applies, as the work goes on; the report then lists them all.
+struct Settings {
+  std::string input;
+  std::optional<std::string> output;
+  std::optional<std::string> history;
+  std::optional<std::string> report;
+
+  std::optional<std::string> kind;
+  std::optional<std::string> label_column;
+  std::optional<std::string> truth;
+  std::optional<std::string> affinity;
+  std::optional<arma::uword> neighbors;
+  std::optional<double> bandwidth;
+  bool standardize = false;
+
+  std::string method = "nlk";
+  std::string algorithm = "fused";
+  std::optional<std::string> normalize;
+  std::optional<double> trace_norm;
+  std::optional<double> trace_fraction;
+  std::optional<std::string> labels;
+  Options solver;
+
+  /// Set for `cluster` only.
+  std::optional<arma::uword> clusters;
+  std::uint64_t seed = 0;
+  std::optional<int> threads;
+};
+
+struct DemoSettings {
+  std::string figure = "demo.png";
+  double noise = 1.0;
+  std::uint64_t seed = 0;
+};
+
+}  // namespace gramsmith::detail

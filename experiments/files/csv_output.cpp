@@ -1,0 +1,50 @@
+#include <iomanip>
+
+#include <gramsmith/experiments/files/csv_output.hpp>
+#include <gramsmith/experiments/files/numbers.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers stay as they
+/// are.
+void write_text(std::ostream& stream, std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0 && !parse_number(text)) {
+    text.insert(0, 1, '\'');
+  }
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
+    stream << text;
+  } else {
+    stream << std::quoted(text, '"', '"');
+  }
+}
+
+}  // namespace
+
+void write_graph_csv(std::ostream& stream, const arma::mat& graph,
+                     const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    write_text(stream << ',', name);
+  }
+  stream << (names.empty() ? "" : "\n");
+  for (arma::uword i = 0; i < graph.n_rows; ++i) {
+    if (!names.empty()) {
+      write_text(stream, names[i]);
+    }
+    for (arma::uword j = 0; j < graph.n_cols; ++j) {
+      stream << (j > 0 || !names.empty() ? "," : "") << format_number(graph(i, j));
+    }
+    stream << '\n';
+  }
+}
+
+void write_clusters_csv(std::ostream& stream, const arma::uvec& clusters,
+                        const std::vector<std::string>& names) {
+  stream << "id,cluster\n";
+  for (arma::uword i = 0; i < clusters.n_elem; ++i) {
+    write_text(stream, names.empty() ? std::to_string(i) : names[i]);
+    stream << ',' << clusters[i] << '\n';
+  }
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/framework/errors.hpp>
+
+namespace gramsmith::detail {
+
+/// A matrix of finite numbers, and what its file held beside it.
+struct Dataset {
+  arma::mat values{};
+  /// Empty, or one for each row.
+  std::vector<std::string> row_names{};
+  std::vector<std::string> true_labels{};
+  /// What the reader left out or assumed.
+  std::vector<std::string> notes{};
+  /// Whether the file held a sparse matrix, as graphs usually are.
+  bool sparse = false;
+};
+
+/// A column's name or "last"; in a MAT file, a variable's name.
+using LabelColumn = std::optional<std::string>;
+
+/// Reads .npy, .mtx or .mat by the extension, and anything else as delimited text.
+Dataset read_dataset(const Path& path, const LabelColumn& label_column = std::nullopt);
+
+/// Refuses a shape that a header claims before anything is allocated for it.
+void require_storable(std::uint64_t rows, std::uint64_t columns);
+
+/// Runs a reader, and puts the file's name in front of its complaints.
+template <class Reader>
+auto naming_file(const Path& path, const Reader& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    reject(path.string(), ": ", error.what());
+  }
+}
+
+}  // namespace gramsmith::detail

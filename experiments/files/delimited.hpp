@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gramsmith::detail {
+
+struct Row {
+  /// From 1.
+  std::size_t line = 0;
+  std::vector<std::string> cells;
+};
+
+/// Splits lines into unquoted, trimmed cells, and leaves out rows with nothing in them. A space as
+/// the separator stands for any run of spaces and tabs.
+std::vector<Row> split_rows(const std::vector<std::string_view>& lines, char separator);
+
+/// Of tab, semicolon, comma, bar and space, the one that turns most of the text into numbers.
+char detect_separator(const std::vector<std::string_view>& lines);
+
+}  // namespace gramsmith::detail

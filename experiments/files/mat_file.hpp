@@ -1,0 +1,10 @@
+#pragma once
+
+#include <gramsmith/experiments/files/dataset.hpp>
+
+namespace gramsmith::detail {
+
+/// The matrix of a MAT file and its labels, if it has any, by the rules in docs/files.md.
+Dataset read_mat(const Path& path, const LabelColumn& label_variable);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <ostream>
+#include <string_view>
+
+#include <armadillo>
+
+namespace gramsmith::detail {
+
+/// A NumPy array of one or two dimensions: floats of 4 or 8 bytes, integers or booleans, in either
+/// order and endianness.
+arma::mat parse_npy(std::string_view bytes);
+
+void write_npy(std::ostream& stream, const arma::mat& matrix);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gramsmith::detail {
+
+/// All of `text` as a number in the C locale. "nan" and "inf" count, and a number beyond the range
+/// of a double becomes infinity or zero.
+std::optional<double> parse_number(std::string_view text);
+
+/// The same, with a comma allowed in place of the decimal point.
+std::optional<double> parse_cell(std::string text);
+
+/// All of `text` as a whole number of zero or more.
+std::optional<std::uint64_t> parse_count(std::string_view text);
+
+/// The shortest text that reads back as the same double.
+std::string format_number(double number);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <armadillo>
+
+#include <gramsmith/framework/labels.hpp>
+
+namespace gramsmith {
+
+/// How well clusters agree with true classes. Each score is 1 for full agreement.
+struct ClusteringScores {
+  /// The share of points that are right under the best one-to-one matching of clusters to classes.
+  double accuracy = 0.0;
+  /// Mutual information over the arithmetic mean of the two entropies.
+  double nmi = 0.0;
+  /// The share of points in their cluster's most frequent class.
+  double purity = 0.0;
+  /// The adjusted Rand index.
+  double ari = 0.0;
+};
+
+/// Points whose class is unknown are left out.
+ClusteringScores score_clustering(const Labels& truth, const arma::uvec& clusters);
+
+}  // namespace gramsmith
