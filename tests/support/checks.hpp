@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include <armadillo>
+#include <doctest/doctest.h>
+
+#include <gramsmith/framework/errors.hpp>
+
+namespace gramsmith::test {
+
+/// ‖actual − expected‖ / ‖expected‖
+inline double relative_error(const arma::mat& actual, const arma::mat& expected) {
+  return arma::norm(actual - expected, "fro") / arma::norm(expected, "fro");
+}
+
+inline bool identical(const arma::mat& left, const arma::mat& right) {
+  return arma::approx_equal(left, right, "absdiff", 0.0);
+}
+
+}  // namespace gramsmith::test
+
+// Macros, so that a failure points at the test's own line.
+#define CHECK_REJECTS(expression, cause)                                        \
+  CHECK_THROWS_WITH_AS(static_cast<void>(expression), doctest::Contains(cause), \
+                       gramsmith::InputError)
+
+#define CHECK_MENTIONS(text, part) CHECK(doctest::String(text) == doctest::Contains(part))
