@@ -77,6 +77,11 @@ class Run {
   }
 
   [[nodiscard]] Step next_step(double penalty) const {
+    // A graph at rest away from its blocks may be infeasible. The normals cancel to a certificate
+    // only in a step without relaxation or a change of penalty.
+    if (progress_.iteration % 5 == 4 && progress_.step < 0.01 * progress_.primal_residual) {
+      return {penalty, penalty, 0.0, 1.0};
+    }
     const double next =
         penalty == 0.0 ? policies_.initial_penalty : policies_.next_penalty(penalty, progress_);
     return {penalty, checked_penalty(next), policies_.multiplier_steps.before,

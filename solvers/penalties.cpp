@@ -1,3 +1,5 @@
+#include <bit>
+
 #include <gramsmith/solvers/penalties.hpp>
 
 namespace gramsmith {
@@ -9,7 +11,7 @@ double LinearPenalty::next_penalty(double penalty, const Progress& last) const {
 
 double BalancedPenalty::next_penalty(double penalty, const Progress& last) {
   // ADMM converges for a fixed penalty, so changes come ever more rarely.
-  const std::size_t period = 2 + (last.iteration / 20);
+  const std::size_t period = 2 + (2 * std::bit_floor(last.iteration / 32));
   if (last.iteration == 0 || last.iteration % period != 0) {
     return penalty;
   }
