@@ -1,4 +1,5 @@
 find_package(doctest CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 
 # The library does the heavy work, so the tests' own code is left unoptimised and compiles quickly.
 add_compile_options(-O0)
@@ -13,6 +14,24 @@ function(add_suite name)
   target_link_libraries(${name}_tests PRIVATE gramsmith_test_main)
   target_precompile_headers(${name}_tests PRIVATE <armadillo> <doctest/doctest.h>)
   add_test(NAME ${name} COMMAND ${name}_tests)
+  # The matrices are small, and suites run side by side.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 endfunction()
 
+add_suite(library
+  framework/kernels_test.cpp
+  framework/plan_test.cpp
+  learners/affinity_test.cpp
+  learners/clustering_test.cpp
+  learners/paper_test.cpp
+  projections/sets_test.cpp
+  solvers/cvxpy_test.cpp
+  solvers/options_test.cpp
+  solvers/properties_test.cpp
+  solvers/statuses_test.cpp)
+target_link_libraries(library_tests PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(solvers/cvxpy_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS GRAMSMITH_OPTIMA="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/optima.json")
+
+add_subdirectory(compile_failures)
 add_subdirectory(experiments)

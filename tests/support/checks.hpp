@@ -14,6 +14,11 @@ inline double relative_error(const arma::mat& actual, const arma::mat& expected)
   return arma::norm(actual - expected, "fro") / arma::norm(expected, "fro");
 }
 
+/// Equal within a relative `tolerance`.
+inline doctest::Approx near(double expected, double tolerance) {
+  return doctest::Approx(expected).epsilon(tolerance).scale(0.0);
+}
+
 inline bool identical(const arma::mat& left, const arma::mat& right) {
   return arma::approx_equal(left, right, "absdiff", 0.0);
 }
@@ -25,4 +30,5 @@ inline bool identical(const arma::mat& left, const arma::mat& right) {
   CHECK_THROWS_WITH_AS(static_cast<void>(expression), doctest::Contains(cause), \
                        gramsmith::InputError)
 
-#define CHECK_MENTIONS(text, part) CHECK(doctest::String(text) == doctest::Contains(part))
+#define CHECK_MENTIONS(text, part) \
+  CHECK(doctest::String(std::string(text).c_str()) == doctest::Contains(part))

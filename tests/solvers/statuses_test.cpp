@@ -1,0 +1,132 @@
+// Degenerate, infeasible and nonconvex problems.
+#include <gramsmith/gramsmith.hpp>
+
+#include "support/checks.hpp"
+#include "support/inputs.hpp"
+#include "support/sets.hpp"
+#include "support/twins.hpp"
+
+namespace gramsmith::test {
+namespace {
+
+/// The result's one warning.
+std::string warning_of(const Result& result) {
+  REQUIRE(result.warnings().size() == 1);
+  return result.warnings().front();
+}
+
+std::string conflict_of(const Result& result) {
+  CHECK(result.status() == Status::infeasible);
+  return warning_of(result);
+}
+
+TEST_CASE("an input that is already in every set comes back unchanged") {
+  const arma::mat input = cliques(3, 4) / 4;
+  CHECK(identical(NLK{TraceNormBall{5.0}}.solve(input).graph(), input));
+  CHECK(identical(BBS{}.solve(input).graph(), input));
+  CHECK(relative_error(NLK::With<Bistochastic>{TraceNormBall{5.0}}.solve(input).graph(), input) <
+        1e-14);
+}
+
+TEST_CASE("the nearest correlation matrix is not what alternating projection finds") {
+  const arma::mat input{{1, 1, 0}, {1, 1, 1}, {0, 1, 1}};
+  const Result result = forge(input, PSD{} & user::Diagonal{1.0}, {.tolerance = 1e-9});
+  CHECK(std::sqrt(result.objective()) == near(0.527790464, 1e-8));
+  CHECK(result.graph()(0, 1) == near(0.76068985, 1e-7));
+  CHECK(result.graph()(0, 2) == near(0.15729811, 1e-7));
+}
+
+TEST_CASE("a conflict inside the spectral block is infeasible") {
+  const Result result =
+      forge(neighbor_graph(12, 0), Bistochastic{} & Nonnegative{} & TraceNormBall{0.5});
+  CHECK(conflict_of(result) == "no graph satisfies bistochastic and trace-norm");
+}
+
+TEST_CASE("a conflict inside the graph step is infeasible") {
+  const arma::mat path{{0, 1, 0}, {1, 0, 1}, {0, 1, 0}};
+  const std::string conflict = conflict_of(forge(path, Bistochastic{} & user::Pattern{path}));
+  CHECK(conflict == "no graph satisfies bistochastic and pattern");
+}
+
+TEST_CASE("a conflict between blocks is infeasible") {
+  const Result result = forge(neighbor_graph(12, 0), TraceNormBall{11.0} & user::Diagonal{1.0});
+  CHECK(conflict_of(result) == "no graph satisfies trace-norm and diagonal");
+}
+
+TEST_CASE("a conflict is found where the iteration settles slowly") {
+  arma::mat star(40, 40);
+  star.col(0).tail(39).ones();
+  star += star.t();
+  const Result result = forge(signed_matrix(40, 5), Bistochastic{} & user::Pattern{star});
+  CHECK(conflict_of(result) == "no graph satisfies bistochastic and pattern");
+}
+
+TEST_CASE("a conflict is found whatever the objective") {
+  const Result result =
+      forge(signed_matrix(12, 0), user::Alignment{}, PSD{} & user::Diagonal{-0.1});
+  CHECK(conflict_of(result) == "no graph satisfies psd and diagonal");
+}
+
+TEST_CASE("a problem that is only just feasible is solved") {
+  const Result result = forge(neighbor_graph(12, 0), TraceNormBall{12.1} & user::Diagonal{1.0});
+  CHECK(result.status() == Status::optimal);
+  CHECK(arma::norm(arma::eig_sym(result.graph()), 1) < 12.1 * (1 + 1e-3));
+}
+
+TEST_CASE("sets that contradict each other at one entry or row are found at once") {
+  const arma::mat input = arma::eye(3, 3);
+  const Result entry = forge(input, Nonnegative{} & user::Diagonal{1.0} & user::AtMost{0.5});
+  CHECK(entry.iterations() == 0);
+  CHECK_MENTIONS(conflict_of(entry), "diagonal and at-most");
+  CHECK_MENTIONS(conflict_of(entry), "row 1, column 1");
+  const Result row = forge(input, Bistochastic{} & user::RowSums{{1.0, 2.0, 1.0}});
+  CHECK(row.iterations() == 0);
+  CHECK_MENTIONS(conflict_of(row), "row 2");
+}
+
+TEST_CASE("a zero answer is exact, and comes with a warning") {
+  const arma::mat input = neighbor_graph(12, 0);
+  for (const Result& result : {forge(input, PSD{} & user::Diagonal{0.0}),
+                               NLK{TraceNormBall{0.0}}.solve(input), NLK{}.solve(0 * input)}) {
+    CHECK(result.status() == Status::optimal);
+    CHECK(result.graph().is_zero());
+    CHECK_MENTIONS(warning_of(result), "trivial");
+  }
+}
+
+TEST_CASE("a ball that is too large to matter is reported inactive") {
+  const arma::mat input = neighbor_graph(12, 0);
+  const Result result = NLK{TraceNormBall{100.0}}.solve(input);
+  CHECK(result.constraints()[1].multiplier_norm == 0.0);
+  CHECK(relative_error(result.graph(), NLK::Without<TraceNormBall>{}.solve(input).graph()) < 1e-9);
+}
+
+TEST_CASE("one and two points") {
+  CHECK(NLK{}.solve(arma::mat{3.0}).graph()(0) == near(1.5, 1e-3));
+  CHECK(BBS{}.solve(arma::mat{3.0}).graph()(0) == near(1.0, 1e-12));
+  CHECK(NLK::With<Bistochastic>{}.solve(arma::mat{3.0}).graph()(0) == near(1.0, 1e-3));
+  const arma::mat pair{{0, 1}, {1, 0}};
+  CHECK(relative_error(NLK{}.solve(pair).graph(), arma::ones(2, 2) / 2) < 1e-3);
+  CHECK(relative_error(BBS{}.solve(arma::zeros(2, 2)).graph(), arma::ones(2, 2) / 2) < 1e-12);
+}
+
+TEST_CASE("NLK leaves exact zeros between the components of its input") {
+  const arma::uvec order = permutation(30, 0);
+  const arma::mat within = cliques(3, 10).eval()(order, order);
+  const arma::mat graph = NLK{}.solve(within % arma::abs(signed_matrix(30, 0))).graph();
+  CHECK(arma::mat(graph % (1 - within)).is_zero());
+  CHECK(arma::trace(graph) > 0.0);
+}
+
+TEST_CASE("a nonconvex problem is stationary, never optimal") {
+  const arma::mat input = neighbor_graph(18, 0);
+  const Result result = forge(input, user::LowRank{3} & Nonnegative{});
+  CHECK(result.status() == Status::stationary);
+  CHECK_FALSE(result.lower_bound());
+  CHECK(result.rank() == 3U);
+  CHECK(result.graph().min() >= 0.0);
+  CHECK(arma::svd(result.graph())(3) < 1e-3);
+}
+
+}  // namespace
+}  // namespace gramsmith::test
