@@ -126,13 +126,14 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
   if (settings.history) {
     write_file(*settings.history, [&](std::ostream& stream) { write_history(stream, history); });
   }
-  if (settings.report) {
-    write_file(*settings.report,
-               [&](std::ostream& stream) { write_report(stream, settings, outcome); });
-  }
   write_summary(settings.output ? console.out : console.err, settings, outcome);
   for (const std::string& warning : outcome.warnings) {
     console.err << "warning: " << warning << '\n';
+  }
+  if (settings.report) {
+    outcome.warnings.insert(outcome.warnings.begin(), input.warnings.begin(), input.warnings.end());
+    write_file(*settings.report,
+               [&](std::ostream& stream) { write_report(stream, settings, outcome); });
   }
   return code;
 }

@@ -9,6 +9,12 @@
 namespace gramsmith::detail {
 namespace {
 
+/// Said at once, since the solve may be long, and kept for the report.
+void warn(const std::string& warning, const Console& console, Input& input) {
+  console.err << "warning: " << warning << '\n';
+  input.warnings.push_back(warning);
+}
+
 /// A flag that would change nothing is more likely a mistake than a wish.
 void resolve_affinity(Settings& settings) {
   if (settings.standardize && settings.kind != "features") {
@@ -40,17 +46,25 @@ arma::mat apply(const Affinity& affinity, const arma::mat& values, const Setting
   return affinity.from_features(settings.standardize ? standardize(values) : values);
 }
 
-void check_square_input(arma::mat& values, const Settings& settings, const Console& console) {
-  require_square(values, settings.kind == "distance" ? "a distance matrix" : "a similarity matrix");
-  if (const auto asymmetry = symmetrize(values)) {
-    console.err << "warning: " << *asymmetry << '\n';
-  }
-  if (settings.kind == "similarity" && looks_like_distances(values)) {
-    console.err << "warning: the matrix looks like distances; if it is, use --kind distance\n";
-  }
-  if (settings.kind == "distance" && values.diag().max() > 1e-3 * values.max()) {
+void check_distances(arma::mat& values) {
+  if (values.diag().max() > 1e-3 * values.max()) {
     reject("a distance matrix has a zero diagonal, but row ", values.diag().index_max() + 1,
            " has ", values.diag().max(), " there; see --kind");
+  }
+  const double least = -distance_rounding * values.max();
+  values.transform([least](double value) { return value < least ? value : std::max(value, 0.0); });
+}
+
+void check_square_input(arma::mat& values, const Settings& settings, const Console& console,
+                        Input& input) {
+  require_square(values, settings.kind == "distance" ? "a distance matrix" : "a similarity matrix");
+  if (const auto asymmetry = symmetrize(values)) {
+    warn(*asymmetry, console, input);
+  }
+  if (settings.kind == "distance") {
+    check_distances(values);
+  } else if (looks_like_distances(values)) {
+    warn("the matrix looks like distances; if it is, use --kind distance", console, input);
   }
 }
 
@@ -58,9 +72,9 @@ void build_graph(arma::mat values, Settings& settings, const Console& console, I
   input.description = concat(settings.kind.value_or(""), ", ", values.n_rows, " by ", values.n_cols,
                              settings.standardize ? ", standardised" : "");
   if (settings.kind != "features") {
-    check_square_input(values, settings, console);
+    check_square_input(values, settings, console, input);
   } else if (values.is_symmetric() && values.n_rows > 1) {
-    console.err << "warning: the features are a symmetric matrix; for a graph, see --kind\n";
+    warn("the features are a symmetric matrix; for a graph, see --kind", console, input);
   }
   if (settings.kind == "similarity") {
     input.graph = std::move(values);
@@ -84,7 +98,7 @@ std::string some_of(const arma::uvec& items, const Name& name) {
   return items.n_elem > shown ? concat(text, " and ", items.n_elem - shown, " more") : text;
 }
 
-void describe_components(const Input& input, const Console& console) {
+void describe_components(Input& input, const Console& console) {
   const Components components = connected_components(input.graph);
   if (components.sizes.n_elem == 1) {
     return;
@@ -96,7 +110,7 @@ void describe_components(const Input& input, const Console& console) {
     const auto id = [&](arma::uword node) {
       return input.names.empty() ? std::to_string(node) : input.names[node];
     };
-    console.err << "warning: isolated nodes, by id: " << some_of(isolated, id) << '\n';
+    warn("isolated nodes, by id: " + some_of(isolated, id), console, input);
   }
 }
 

@@ -19,6 +19,8 @@ struct Input {
   std::optional<Labels> truth;
   /// What was read and how it became a graph, in a line.
   std::string description;
+  /// Already shown on the console.
+  std::vector<std::string> warnings;
 };
 
 /// Reads every file that `settings` names and builds the graph, with notes to the console.

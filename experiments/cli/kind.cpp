@@ -19,11 +19,12 @@ std::string infer_kind(const Dataset& data) {
 }
 
 bool looks_like_distances(const arma::mat& matrix) {
-  if (!matrix.diag().is_zero() || matrix.is_zero() || matrix.min() < 0.0) {
+  const double rounding = distance_rounding * matrix.max();
+  if (rounding <= 0.0 || matrix.diag().max() > rounding || matrix.min() < -rounding) {
     return false;
   }
   const arma::uword n = matrix.n_rows;
-  const arma::mat roots = arma::sqrt(matrix);
+  const arma::mat roots = arma::sqrt(arma::clamp(matrix, rounding, arma::datum::inf));
   // A few detours are enough to expose a graph. The margin allows for cosine and rounded distances.
   for (arma::uword via = 0; via < n; via += 1 + (n / 16)) {
     for (arma::uword j = 0; j < n; ++j) {

@@ -45,7 +45,8 @@ std::string read_bytes(const Path& path) {
 
 std::vector<std::string_view> lines_of(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) {
-    reject("is not UTF-8 text; if it is UTF-16 or a workbook, save it as CSV in UTF-8");
+    reject("is not UTF-8 text; if it is UTF-16, a workbook or an archive, save it as CSV in UTF-8 ",
+           "or as .npy");
   }
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <iomanip>
 
 #include <gramsmith/experiments/files/csv_output.hpp>
@@ -9,7 +10,8 @@ namespace {
 /// Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers stay as they
 /// are.
 void write_text(std::ostream& stream, std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0 && !parse_number(text)) {
+  const std::optional<double> number = parse_number(text);
+  if (text.find_first_of("=+-@\t\r") == 0 && !(number && std::isfinite(*number))) {
     text.insert(0, 1, '\'');
   }
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {

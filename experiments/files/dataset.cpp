@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/mat_file.hpp>
 #include <gramsmith/experiments/files/matrix_market.hpp>
@@ -16,9 +18,7 @@ void take_last_column(Dataset& data, const std::string& label_column) {
   if (data.values.n_cols < 2) {
     reject("has no column of numbers beside the labels");
   }
-  for (const double label : arma::vec(data.values.tail_cols(1))) {
-    data.true_labels.push_back(format_number(label));
-  }
+  data.true_labels = label_names(data.values.tail_cols(1));
   data.values.shed_col(data.values.n_cols - 1);
 }
 
@@ -45,6 +45,16 @@ Dataset read_dataset(const Path& path, const LabelColumn& label_column) {
     }
     return data;
   });
+}
+
+std::vector<std::string> label_names(const arma::mat& classes) {
+  std::vector<std::string> names;
+  names.reserve(classes.n_elem);
+  for (const double label : classes) {
+    // Adding zero turns −0 into 0, so that they are one class.
+    names.push_back(std::isnan(label) ? "?" : format_number(label + 0.0));
+  }
+  return names;
 }
 
 void require_storable(std::uint64_t rows, std::uint64_t columns) {

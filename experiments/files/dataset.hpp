@@ -30,6 +30,9 @@ using LabelColumn = std::optional<std::string>;
 /// Reads .npy, .mtx or .mat by the extension, and anything else as delimited text.
 Dataset read_dataset(const Path& path, const LabelColumn& label_column = std::nullopt);
 
+/// Numeric classes as text. NaN is an unknown one.
+std::vector<std::string> label_names(const arma::mat& classes);
+
 /// Refuses a shape that a header claims before anything is allocated for it.
 void require_storable(std::uint64_t rows, std::uint64_t columns);
 

@@ -5,6 +5,7 @@
 
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/framework/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -36,10 +37,10 @@ class Splitter {
     }
   }
 
-  std::vector<Row> finish() {
-    csv_fini(&parser_, on_cell, on_row, this);
-    return std::move(rows_);
-  }
+  /// The line of a row that an open quote keeps from ending, or 0.
+  [[nodiscard]] std::size_t unfinished_line() const { return row_.line; }
+
+  std::vector<Row> take_rows() { return std::move(rows_); }
 
  private:
   static void on_cell(void* text, std::size_t size, void* context) {
@@ -67,6 +68,37 @@ class Splitter {
   std::vector<Row> rows_;
 };
 
+/// How well a separator reads some lines.
+struct Trial {
+  char separator;
+  /// Counting characters, "1,5;2,5" is two numbers rather than "1", "5;2" and "5".
+  std::size_t digits = 0;
+  /// Rows with numbers, and with no space outside their words.
+  std::size_t clean_rows = 0;
+};
+
+bool needs_splitting_at_spaces(const std::string& cell) {
+  return cell.find_first_of(" \t") != std::string::npos && !has_letter(cell);
+}
+
+Trial try_separator(const std::vector<std::string_view>& lines, char separator) {
+  Trial trial{separator};
+  for (const std::string_view line : lines) {
+    Splitter splitter(separator);
+    splitter.feed(line);
+    for (const Row& row : splitter.take_rows()) {
+      std::size_t digits = 0;
+      for (const std::string& cell : row.cells) {
+        digits += row.cells.size() > 1 && parse_cell(cell) ? cell.size() : 0;
+      }
+      trial.digits += digits;
+      trial.clean_rows +=
+          digits > 0 && std::ranges::none_of(row.cells, needs_splitting_at_spaces) ? 1 : 0;
+    }
+  }
+  return trial;
+}
+
 }  // namespace
 
 std::vector<Row> split_rows(const std::vector<std::string_view>& lines, char separator) {
@@ -74,7 +106,10 @@ std::vector<Row> split_rows(const std::vector<std::string_view>& lines, char sep
   for (const std::string_view line : lines) {
     splitter.feed(line);
   }
-  return splitter.finish();
+  if (splitter.unfinished_line() != 0) {
+    reject("line ", splitter.unfinished_line(), " opens a quote that is never closed");
+  }
+  return splitter.take_rows();
 }
 
 char detect_separator(const std::vector<std::string_view>& lines) {
@@ -82,22 +117,15 @@ char detect_separator(const std::vector<std::string_view>& lines) {
   for (std::size_t i = 0; i < lines.size(); i += 1 + (lines.size() / 100)) {
     sample.push_back(lines[i]);
   }
-  // Counting characters, "1,5;2,5" is two numbers rather than "1", "5;2" and "5".
-  char best = ',';
-  std::size_t most = 0;
-  for (const char separator : {'\t', ';', ',', '|', ' '}) {
-    std::size_t digits = 0;
-    for (const Row& row : split_rows(sample, separator)) {
-      for (const std::string& cell : row.cells) {
-        digits += row.cells.size() > 1 && parse_cell(cell) ? cell.size() : 0;
-      }
-    }
-    if (digits > most) {
-      best = separator;
-      most = digits;
-    }
+  Trial best{','};
+  for (const char separator : {'\t', ';', ',', '|'}) {
+    const Trial trial = try_separator(sample, separator);
+    best = trial.digits > best.digits ? trial : best;
   }
-  return best;
+  // Spaces also stand inside names such as "Sample 12", where they would set free a false number.
+  const Trial spaces = try_separator(sample, ' ');
+  const bool settled = 2 * best.clean_rows > spaces.clean_rows;
+  return !settled && spaces.digits > best.digits ? ' ' : best.separator;
 }
 
 }  // namespace gramsmith::detail

@@ -14,10 +14,11 @@ struct Row {
 };
 
 /// Splits lines into unquoted, trimmed cells, and leaves out rows with nothing in them. A space as
-/// the separator stands for any run of spaces and tabs.
+/// the separator stands for any run of spaces and tabs. A quote left open is an InputError.
 std::vector<Row> split_rows(const std::vector<std::string_view>& lines, char separator);
 
-/// Of tab, semicolon, comma, bar and space, the one that turns most of the text into numbers.
+/// Of tab, semicolon, comma and bar, the one that turns most of the text into numbers. A space, if
+/// that one fails on most rows and spaces do better.
 char detect_separator(const std::vector<std::string_view>& lines);
 
 }  // namespace gramsmith::detail

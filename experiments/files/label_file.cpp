@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/label_file.hpp>
+#include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 
 namespace gramsmith::detail {
@@ -23,6 +26,14 @@ std::vector<std::string> parse_labels(std::string_view text) {
   return labels;
 }
 
+std::vector<std::string> labels_of_array(const arma::mat& array) {
+  if (!array.is_vec()) {
+    reject("is ", array.n_rows, " by ", array.n_cols,
+           ", but a label file has one label on each row");
+  }
+  return label_names(array);
+}
+
 /// A header is unlike every label: it appears once, and is neither a number nor a mark for unknown.
 bool starts_with_header(const std::vector<std::string>& labels) {
   const std::string& first = labels.front();
@@ -30,10 +41,35 @@ bool starts_with_header(const std::vector<std::string>& labels) {
          first != "NA";
 }
 
-bool minus_one_looks_unknown(const std::vector<std::string>& classes) {
-  return classes.size() > 1 && std::ranges::count(classes, "-1") == 1 &&
-         std::ranges::all_of(classes, [](const std::string& name) {
-           return name == "-1" || name.find_first_not_of("0123456789") == std::string::npos;
+/// A class that other tools write for an unknown label: -1 or NaN among classes 0, 1, 2, …
+std::optional<std::string> false_class(const std::vector<std::string>& classes) {
+  std::optional<std::string> found;
+  for (const std::string& name : classes) {
+    const std::optional<double> number = parse_number(name);
+    if (number && (*number == -1.0 || std::isnan(*number))) {
+      found = name;
+    } else if (!number || *number < 0.0 || *number != std::floor(*number)) {
+      return std::nullopt;
+    }
+  }
+  return classes.size() > 1 ? found : std::nullopt;
+}
+
+std::optional<std::string> classes_alike(const std::vector<std::string>& classes) {
+  std::map<std::string, std::string> by_lower_case;
+  for (const std::string& name : classes) {
+    const auto [earlier, is_new] = by_lower_case.try_emplace(lower_case(name), name);
+    if (!is_new) {
+      return concat("'", earlier->second, "' and '", name, "'");
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_word_above_numbers(const std::vector<std::string>& labels) {
+  return labels.size() > 2 && starts_with_header(labels) &&
+         std::all_of(labels.begin() + 1, labels.end(), [](const std::string& label) {
+           return parse_number(label) || label == "?" || label == "NA";
          });
 }
 
@@ -41,18 +77,29 @@ bool minus_one_looks_unknown(const std::vector<std::string>& classes) {
 
 Labels read_labels(const Path& path, std::size_t points, std::vector<std::string>& notes) {
   return naming_file(path, [&] {
-    std::vector<std::string> names = parse_labels(read_bytes(path));
+    const std::string bytes = read_bytes(path);
+    std::vector<std::string> names =
+        extension_of(path) == ".npy" ? labels_of_array(parse_npy(bytes)) : parse_labels(bytes);
     if (names.size() == points + 1 && starts_with_header(names)) {
       notes.push_back(concat(path.string(), ": '", names.front(), "' was taken as the header"));
       names.erase(names.begin());
     }
     if (names.size() != points) {
-      reject("there are ", names.size(), " labels for ", points,
-             " points; write ? for an unknown one");
+      reject("there are ", names.size(), " labels for ", points, " points; ",
+             names.size() < points ? "write ? for an unknown one"
+                                   : "a header must be text that is not also a label");
     }
     Labels labels(names);
-    if (minus_one_looks_unknown(labels.class_names())) {
-      notes.push_back(path.string() + ": -1 counts as a class; write ? for an unknown label");
+    if (is_word_above_numbers(names)) {
+      notes.push_back(concat(path.string(), ": '", names.front(), "' counts as the first point's ",
+                             "class; if it is a header, a label is missing"));
+    }
+    if (const auto name = false_class(labels.class_names())) {
+      notes.push_back(
+          concat(path.string(), ": ", *name, " counts as a class; write ? for an unknown label"));
+    }
+    if (const auto pair = classes_alike(labels.class_names())) {
+      notes.push_back(concat(path.string(), ": ", *pair, " count as different classes"));
     }
     if (points > 2 && labels.class_names().size() == points) {
       notes.push_back(path.string() + ": every row has a different label");

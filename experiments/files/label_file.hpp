@@ -9,8 +9,8 @@
 
 namespace gramsmith::detail {
 
-/// One label on each row for `points` points, below an optional header. Adds to `notes` what it
-/// assumed.
+/// One label on each row for `points` points, below an optional header, or a .npy vector. Adds to
+/// `notes` what it assumed.
 Labels read_labels(const Path& path, std::size_t points, std::vector<std::string>& notes);
 
 }  // namespace gramsmith::detail

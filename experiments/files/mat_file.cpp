@@ -1,12 +1,14 @@
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <fstream>
 #include <memory>
+#include <span>
 
 #include <boost/algorithm/string/join.hpp>
 #include <matio.h>
 
 #include <gramsmith/experiments/files/mat_file.hpp>
-#include <gramsmith/experiments/files/numbers.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -17,6 +19,13 @@ struct Releaser {
 };
 using File = std::unique_ptr<mat_t, Releaser<Mat_Close>>;
 using Variable = std::unique_ptr<matvar_t, Releaser<Mat_VarFree>>;
+
+// In lower case, and in order of preference.
+using Names = std::span<const std::string_view>;
+constexpr auto usual_matrices =
+    std::to_array<std::string_view>({"x", "fea", "data", "features", "w", "a"});
+constexpr auto usual_labels =
+    std::to_array<std::string_view>({"y", "gnd", "labels", "label", "gt"});
 
 /// A real matrix in the file, before its values are read.
 struct Listing {
@@ -80,6 +89,26 @@ arma::mat densify(const mat_sparse_t& sparse, matio_types type, const Listing& l
   return values;
 }
 
+/// matio reads past the end of a version 5 file without a complaint, and returns whatever was in
+/// memory. After the header, each variable begins with its type and its length in bytes.
+void require_whole_variables(const Path& path) {
+  std::ifstream stream(path, std::ios::binary);
+  const bool big_endian = stream.seekg(126).get() == 'M';
+  const std::uintmax_t size = std::filesystem::file_size(path);
+  std::uintmax_t end = 128;
+  while (end + 8 <= size) {
+    stream.seekg(static_cast<std::streamoff>(end + 4));
+    std::uintmax_t length = 0;
+    for (int byte = 0; byte < 4; ++byte) {
+      length |= static_cast<std::uintmax_t>(stream.get()) << (8 * (big_endian ? 3 - byte : byte));
+    }
+    end += 8 + length;
+  }
+  if (end > size) {
+    reject("is cut short: it should have at least ", end, " bytes, but has ", size);
+  }
+}
+
 class MatFile {
  public:
   explicit MatFile(const Path& path) {
@@ -95,12 +124,21 @@ class MatFile {
     if (!file_) {
       reject("is not a MAT file; from Octave, save it with -v7");
     }
+    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) {
+      require_whole_variables(path);
+    }
     while (const Variable variable{Mat_VarReadNextInfo(file_.get())}) {
       list(*variable);
     }
   }
 
   [[nodiscard]] const std::vector<Listing>& matrices() const { return matrices_; }
+
+  /// A variable with one of these names that is text, cells, complex or of higher dimension.
+  [[nodiscard]] std::optional<std::string> unreadable(Names names) const {
+    const auto found = std::ranges::find_first_of(unreadable_, names, {}, lower_case);
+    return found == unreadable_.end() ? std::nullopt : std::optional(*found);
+  }
 
   [[nodiscard]] std::string contents() const {
     return names_.empty() ? "it has no readable variable"
@@ -141,17 +179,18 @@ class MatFile {
       names_.push_back(
           concat(variable.name, " (", variable.dims[0], " by ", variable.dims[1], ")"));
     } else {
+      unreadable_.emplace_back(variable.name);
       names_.push_back(concat(variable.name, " (not a real matrix)"));
     }
   }
 
   File file_;
   std::vector<Listing> matrices_;
+  std::vector<std::string> unreadable_;
   std::vector<std::string> names_;
 };
 
-const Listing* first_named(const std::vector<Listing>& listings,
-                           std::initializer_list<std::string_view> names) {
+const Listing* first_named(const std::vector<Listing>& listings, Names names) {
   for (const std::string_view name : names) {
     const auto found =
         std::ranges::find(listings, name, [](const Listing& one) { return lower_case(one.name); });
@@ -165,10 +204,10 @@ const Listing* first_named(const std::vector<Listing>& listings,
 Listing choose_matrix(const MatFile& file) {
   std::vector<Listing> candidates = file.matrices();
   std::erase_if(candidates, [](const Listing& listing) { return listing.is_vector(); });
-  if (const Listing* usual = first_named(candidates, {"x", "fea", "data", "features", "w", "a"})) {
+  if (const Listing* usual = first_named(candidates, usual_matrices)) {
     return *usual;
   }
-  if (candidates.size() != 1) {
+  if (candidates.size() != 1 || file.unreadable(usual_matrices)) {
     reject("needs one real matrix, or one named X, fea, data, features, W or A; ", file.contents());
   }
   return candidates.front();
@@ -184,7 +223,7 @@ std::optional<Listing> choose_labels(const MatFile& file, const LabelColumn& wan
     }
     return *found;
   }
-  const Listing* usual = first_named(vectors, {"y", "gnd", "labels", "label", "gt"});
+  const Listing* usual = first_named(vectors, usual_labels);
   return usual == nullptr ? std::nullopt : std::optional(*usual);
 }
 
@@ -198,6 +237,11 @@ Dataset read_mat(const Path& path, const LabelColumn& label_variable) {
                .sparse = matrix.sparse};
   const std::optional<Listing> labels = choose_labels(file, label_variable);
   if (!labels) {
+    const Listing* table = first_named(file.matrices(), usual_labels);
+    const auto name = table == nullptr ? file.unreadable(usual_labels) : table->name;
+    if (name && name != matrix.name) {
+      data.notes.push_back("variable " + *name + " is not a vector of numbers and was left out");
+    }
     return data;
   }
   const arma::mat classes = file.read(*labels);
@@ -210,9 +254,7 @@ Dataset read_mat(const Path& path, const LabelColumn& label_variable) {
     arma::inplace_trans(data.values);
     data.notes.push_back(matrix.name + " was transposed to give each label a row");
   }
-  for (const double label : classes) {
-    data.true_labels.push_back(std::isnan(label) ? "?" : format_number(label));
-  }
+  data.true_labels = label_names(classes);
   return data;
 }
 

@@ -17,6 +17,8 @@ std::optional<double> parse_cell(std::string text);
 /// All of `text` as a whole number of zero or more.
 std::optional<std::uint64_t> parse_count(std::string_view text);
 
+bool has_letter(std::string_view text);
+
 /// The shortest text that reads back as the same double.
 std::string format_number(double number);
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 
 #include <boost/algorithm/string/join.hpp>
 
@@ -57,14 +58,21 @@ std::size_t find_label_column(const TableLayout& table, const std::string& name)
 /// Whether the column tells rows apart rather than describing them.
 bool holds_row_names(const TableLayout& table, std::size_t column, bool numeric) {
   const std::string name = table.header.empty() ? "?" : lower_case(table.header[column]);
-  if (name == "id" || (column == 0 && (name.empty() || name == "#" || name == "unnamed: 0"))) {
+  if (name == "id" || (name == "name" && !numeric)) {
     return true;
   }
-  if (column != 0 || numeric) {
+  if (column != 0) {
     return false;
   }
   const std::vector<std::string> cells = cells_of(table, column);
-  return 2 * std::set(cells.begin(), cells.end()).size() > cells.size();
+  return name.empty() || name == "#" || name == "index" || name == "unnamed: 0" ||
+         (!table.header.empty() && std::ranges::equal(cells, std::span(table.header).subspan(1))) ||
+         (!numeric && 2 * std::set(cells.begin(), cells.end()).size() > cells.size());
+}
+
+bool is_named_like_labels(const TableLayout& table, std::size_t column) {
+  const std::string name = table.header.empty() ? "" : lower_case(table.header[column]);
+  return name == "class" || name == "label" || name == "target";
 }
 
 /// Whether the cell could as well be a whole number with a thousands separator.
@@ -125,9 +133,8 @@ arma::mat read_numbers(const TableLayout& table, const std::vector<std::size_t>&
 bool is_numeric(const TableLayout& table, std::size_t column) {
   return std::ranges::any_of(table.rows, [column](const Row& row) {
     const std::string& cell = row.cells[column];
-    const bool has_letter = std::ranges::any_of(cell, [](unsigned char c) { return isalpha(c); });
-    return parse_cell(cell) ||
-           (column > 0 && !has_letter && cell.find_first_of("0123456789") != std::string::npos);
+    return parse_cell(cell) || (column > 0 && !has_letter(cell) &&
+                                cell.find_first_of("0123456789") != std::string::npos);
   });
 }
 
@@ -151,9 +158,17 @@ Dataset parse_table(std::string_view text, const LabelColumn& label_column) {
       data.notes.push_back(column_name(table, column) + " names the rows");
     } else if (numeric) {
       features.push_back(column);
+      if (!label_column && is_named_like_labels(table, column)) {
+        data.notes.push_back(column_name(table, column) +
+                             " is read as data; if it holds true classes, see --label-column");
+      }
     } else {
       data.notes.push_back(column_name(table, column) + " holds no numbers and was left out");
     }
+  }
+  if (!data.row_names.empty() && lower_case(data.row_names.back()) == "total") {
+    data.notes.push_back(
+        concat("line ", table.rows.back().line, " is read as a point; if it is a sum, remove it"));
   }
   data.values = read_numbers(table, features);
   check_decimal_marks(table, features, separator);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/table_layout.hpp>
@@ -48,15 +49,52 @@ std::size_t usual_width(const std::vector<Row>& rows) {
       ->first;
 }
 
-/// Whether the numbers in a row are 0, 1, 2, …: pandas' names for columns that have none.
-bool counts_from_zero(const Row& row) {
-  std::size_t next = 0;
-  for (const std::string& cell : row.cells) {
-    if (parse_cell(cell) && cell != std::to_string(next++)) {
+/// A number, or a mark for a missing one.
+bool is_value(const std::string& cell) { return parse_cell(cell) || cell == "NA" || cell == "?"; }
+
+bool is_whole(const std::string& cell) { return parse_count(cell).has_value(); }
+
+/// Whether the first row names its columns by counting, as pandas does from 0 and people do in
+/// years. A short count could well be data, unless nothing below it is a whole number.
+bool counts_its_columns(const TableLayout& table) {
+  const Row& first = table.rows.front();
+  std::vector<std::uint64_t> counts;
+  bool only_fractions_below = true;
+  for (std::size_t column = 0; column < table.width(); ++column) {
+    if (!parse_cell(first.cells[column])) {
+      continue;
+    }
+    const auto count = parse_count(first.cells[column]);
+    if (!count || (!counts.empty() && *count != counts.back() + 1)) {
       return false;
     }
+    counts.push_back(*count);
+    only_fractions_below =
+        only_fractions_below &&
+        std::none_of(table.rows.begin() + 1, table.rows.end(),
+                     [&](const Row& row) { return is_whole(row.cells[column]); });
   }
-  return next >= 3;
+  if (counts.size() < 2) {
+    return false;
+  }
+  const bool has_corner = !parse_cell(first.cells.front());
+  if (counts.front() != 0) {
+    return has_corner && counts.size() >= 3 && only_fractions_below;
+  }
+  // The distances of points on a line also begin 0, 1, 2.
+  const bool square = table.rows.size() == table.width();
+  return first.cells.front().empty() ||
+         ((has_corner || !square) && (counts.size() >= 3 || only_fractions_below));
+}
+
+/// Whether a square matrix has the same names above and beside it, which may be whole numbers. A
+/// symmetric matrix with a bad first cell mirrors its first row too, but with repeats or fractions.
+bool is_framed_by_names(const TableLayout& table) {
+  const std::vector<std::string>& top = table.rows.front().cells;
+  const auto first_cell = [](const Row& row) { return row.cells.front(); };
+  const auto is_name = [](const std::string& cell) { return is_whole(cell) || !is_value(cell); };
+  return !is_value(top.front()) && std::ranges::equal(top, table.rows, {}, {}, first_cell) &&
+         std::ranges::all_of(top, is_name) && std::set(top.begin(), top.end()).size() == top.size();
 }
 
 bool starts_with_header(const TableLayout& table, const LabelColumn& label_column) {
@@ -65,19 +103,19 @@ bool starts_with_header(const TableLayout& table, const LabelColumn& label_colum
     return false;
   }
   std::size_t names = 0;
-  std::size_t numbers = 0;
+  std::size_t values = 0;
   for (std::size_t column = 0; column < table.width(); ++column) {
-    if (label_column && first.cells[column] == *label_column && !parse_cell(*label_column)) {
+    const std::string& cell = first.cells[column];
+    if (label_column && cell == *label_column && !parse_cell(cell)) {
       return true;
     }
     if (table.has_numbers(column)) {
-      ++(parse_cell(first.cells[column]) ? numbers : names);
+      ++(is_value(cell) ? values : names);
     }
   }
   // One name among numbers is more likely a bad cell, which must be reported.
-  const bool one_more_row = table.rows.size() == table.width();
-  return names > numbers || (first.cells.front().empty() && one_more_row) ||
-         (counts_from_zero(first) && (!one_more_row || first.cells.front().empty()));
+  return names > values || lower_case(first.cells.front()) == "id" || is_framed_by_names(table) ||
+         counts_its_columns(table);
 }
 
 /// Whether the first row is text above the table: the next one is no data either, or it is too
@@ -90,8 +128,9 @@ bool starts_with_title(const std::vector<Row>& rows, std::size_t width) {
   }
   const bool fits = used == width || (used + 1 == width && (used > 1 || first.cells.size() == 1));
   const Row& second = rows[1];
-  return !fits || (count_numbers(first) == 0 && count_numbers(second) == 0 &&
-                   used_width(second) + 1 >= width);
+  // Below a full row of text, a second one may be units or a point with no values: no header.
+  return !fits || ((used < width || width == 1) && count_numbers(first) == 0 &&
+                   std::ranges::none_of(second.cells, is_value) && used_width(second) + 1 >= width);
 }
 
 }  // namespace

@@ -1,0 +1,153 @@
+#include <array>
+#include <cstdint>
+
+#include <matio.h>
+
+#include <gramsmith/experiments/files/dataset.hpp>
+
+#include "experiments/scratch.hpp"
+#include "support/checks.hpp"
+
+namespace gramsmith::test {
+namespace {
+
+using detail::Dataset;
+using detail::read_dataset;
+
+matvar_t* variable(const char* name, std::vector<std::size_t> sizes, matio_classes kind,
+                   matio_types type, void* data, int flags = 0) {
+  return Mat_VarCreate(name, kind, type, static_cast<int>(sizes.size()), sizes.data(), data, flags);
+}
+
+matvar_t* doubles(const char* name, arma::mat values) {
+  return variable(name, {values.n_rows, values.n_cols}, MAT_C_DOUBLE, MAT_T_DOUBLE,
+                  values.memptr());
+}
+
+/// Frees the variables.
+std::string save(const Scratch& scratch, std::initializer_list<matvar_t*> variables,
+                 mat_ft version = MAT_FT_MAT5, matio_compression packing = MAT_COMPRESSION_NONE) {
+  std::string path = scratch.path("data.mat");
+  mat_t* file = Mat_CreateVer(path.c_str(), nullptr, version);
+  REQUIRE(file != nullptr);
+  for (matvar_t* one : variables) {
+    CHECK(Mat_VarWrite(file, one, packing) == 0);
+    Mat_VarFree(one);
+  }
+  Mat_Close(file);
+  return path;
+}
+
+arma::mat points() { return {{1, 2}, {3, 4}, {5, 6}}; }
+arma::mat classes() { return arma::vec{1, 2, 1}; }
+
+void check_points_and_classes(const Dataset& data) {
+  CHECK(identical(data.values, points()));
+  CHECK(data.true_labels == Strings{"1", "2", "1"});
+}
+
+TEST_CASE("mat: the usual names are found among other variables") {
+  const Scratch scratch;
+  for (const auto& [matrix, labels] :
+       {std::pair{"X", "y"}, {"X", "Y"}, {"fea", "gnd"}, {"data", "labels"}}) {
+    check_points_and_classes(
+        read_dataset(save(scratch, {doubles("other", arma::eye(3, 3)), doubles(labels, classes()),
+                                    doubles(matrix, points())})));
+  }
+  check_points_and_classes(read_dataset(
+      save(scratch, {doubles("mine", points()), doubles("group", classes())}), "group"));
+}
+
+TEST_CASE("mat: every version is read, packed or not") {
+  const Scratch scratch;
+  for (const mat_ft version : {MAT_FT_MAT4, MAT_FT_MAT5, MAT_FT_MAT73}) {
+    for (const matio_compression packing : {MAT_COMPRESSION_NONE, MAT_COMPRESSION_ZLIB}) {
+      check_points_and_classes(read_dataset(
+          save(scratch, {doubles("X", points()), doubles("y", classes())}, version, packing)));
+    }
+  }
+}
+
+TEST_CASE("mat: the labels tell which way the matrix lies") {
+  const Scratch scratch;
+  const Dataset data =
+      read_dataset(save(scratch, {doubles("X", points().t()), doubles("y", classes().t())}));
+  check_points_and_classes(data);
+  CHECK_MENTIONS(as_lines(data.notes), "X was transposed");
+  const arma::vec partly_known{0.0, arma::datum::nan, -0.0};
+  CHECK(read_dataset(save(scratch, {doubles("X", points()), doubles("y", partly_known)}))
+            .true_labels == Strings{"0", "?", "0"});
+}
+
+TEST_CASE("mat: bytes, logicals and sparse matrices become doubles") {
+  const Scratch scratch;
+  const auto read = [&](matvar_t* one) { return read_dataset(save(scratch, {one})); };
+  std::array<std::uint8_t, 4> bytes{1, 0, 200, 1};
+  for (const matio_classes declared : {MAT_C_UINT8, MAT_C_DOUBLE}) {
+    CHECK(identical(read(variable("X", {2, 2}, declared, MAT_T_UINT8, bytes.data())).values,
+                    {{1, 200}, {0, 1}}));
+  }
+  bytes[2] = 1;
+  CHECK(identical(
+      read(variable("X", {2, 2}, MAT_C_UINT8, MAT_T_UINT8, bytes.data(), MAT_F_LOGICAL)).values,
+      {{1, 1}, {0, 1}}));
+
+  std::array<mat_uint32_t, 2> rows{1, 0};
+  std::array<mat_uint32_t, 4> starts{0, 1, 1, 2};
+  std::array<double, 2> entries{2.5, -1};
+  mat_sparse_t sparse{2, rows.data(), 2, starts.data(), 4, 2, entries.data()};
+  const Dataset data = read(variable("W", {2, 3}, MAT_C_SPARSE, MAT_T_DOUBLE, &sparse));
+  CHECK(identical(data.values, {{0, 0, -1}, {2.5, 0, 0}}));
+  CHECK(data.sparse);
+}
+
+TEST_CASE("mat: where no choice is plain, the message lists the variables") {
+  const Scratch scratch;
+  CHECK_REJECTS(read_dataset(save(scratch, {doubles("P", points()), doubles("Q", points())})),
+                "its variables are P (3 by 2), Q (3 by 2)");
+  std::array<double, 8> cube{};
+  CHECK_REJECTS(read_dataset(save(
+                    scratch, {variable("K", {2, 2, 2}, MAT_C_DOUBLE, MAT_T_DOUBLE, cube.data())})),
+                "K (not a real matrix)");
+  CHECK_REJECTS(read_dataset(save(scratch, {doubles("X", points())}), "group"),
+                "no vector of labels named 'group'");
+  CHECK_REJECTS(read_dataset(save(scratch, {doubles("X", points()), doubles("y", arma::ones(4))})),
+                "y has 4 labels, but X is 3 by 2");
+}
+
+TEST_CASE("mat: a matrix of labels never stands in for data that cannot be read") {
+  const Scratch scratch;
+  std::array<double, 12> cube{};
+  CHECK_REJECTS(
+      read_dataset(save(scratch, {variable("X", {3, 2, 2}, MAT_C_DOUBLE, MAT_T_DOUBLE, cube.data()),
+                                  doubles("Y", arma::eye(3, 2))})),
+      "X (not a real matrix)");
+}
+
+TEST_CASE("mat: labels that are text or a matrix are left out with a note") {
+  const Scratch scratch;
+  std::string letters = "aba";
+  const Dataset data =
+      read_dataset(save(scratch, {doubles("X", points()),
+                                  variable("y", {3, 1}, MAT_C_CHAR, MAT_T_UINT8, letters.data())}));
+  CHECK(data.true_labels.empty());
+  CHECK_MENTIONS(as_lines(data.notes), "variable y is not a vector of numbers");
+  const std::string one_hot =
+      save(scratch, {doubles("X", points()), doubles("Y", arma::eye(3, 2))});
+  CHECK_MENTIONS(as_lines(read_dataset(one_hot).notes), "variable Y is not a vector of numbers");
+}
+
+TEST_CASE("mat: a file that is cut short or of another format is refused") {
+  const Scratch scratch;
+  for (const matio_compression packing : {MAT_COMPRESSION_NONE, MAT_COMPRESSION_ZLIB}) {
+    const arma::mat values = arma::reshape(arma::sqrt(arma::regspace(1, 400)), 20, 20);
+    const std::string path = save(scratch, {doubles("X", values)}, MAT_FT_MAT5, packing);
+    std::filesystem::resize_file(path, std::filesystem::file_size(path) / 2);
+    CHECK_REJECTS(read_dataset(path), "is cut short");
+  }
+  CHECK_REJECTS(read_dataset(scratch.write("text.mat", "# Created by Octave\n# name: X\n1 2\n")),
+                "is not a MAT file");
+}
+
+}  // namespace
+}  // namespace gramsmith::test

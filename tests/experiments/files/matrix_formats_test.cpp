@@ -1,0 +1,127 @@
+#include <gramsmith/experiments/files/matrix_market.hpp>
+#include <gramsmith/experiments/files/npy.hpp>
+
+#include "experiments/scratch.hpp"
+#include "support/checks.hpp"
+
+namespace gramsmith::test {
+namespace {
+
+using namespace std::string_literals;
+using detail::parse_npy;
+
+std::string npy(const std::string& type, const std::string& shape, const std::string& data,
+                const std::string& fortran_order = "False", char version = 1) {
+  const std::string header = "{'descr': '" + type + "', 'fortran_order': " + fortran_order +
+                             ", 'shape': " + shape + ", }\n";
+  return "\x93NUMPY"s + version + '\0' + static_cast<char>(header.size()) +
+         std::string(version == 1 ? 1 : 3, '\0') + header + data;
+}
+
+arma::mat mtx(const std::string& rest) {
+  return detail::parse_matrix_market("%%MatrixMarket matrix " + rest).values;
+}
+
+TEST_CASE("npy: every type is read in either byte order") {
+  struct Case {
+    std::string type;
+    std::string big_endian;
+    double value;
+  };
+  for (const auto& [type, bytes, value] :
+       std::vector<Case>{{"f8", "\xC0\x04\0\0\0\0\0\0"s, -2.5},
+                         {"f4", "\x3F\xC0\0\0"s, 1.5},
+                         {"b1", "\x01", 1},
+                         {"i1", "\xFE", -2},
+                         {"u1", "\xFE", 254},
+                         {"i2", "\xFF\xFE", -2},
+                         {"u2", "\xFF\xFE", 65534},
+                         {"i4", "\xFF\xFF\xFF\xFE", -2},
+                         {"u4", "\x80\0\0\x01"s, 2147483649.0},
+                         {"i8", "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFE", -2},
+                         {"u8", "\x80\0\0\0\0\0\0\0"s, 0x1p63}}) {
+    CAPTURE(type);
+    CHECK(parse_npy(npy('>' + type, "(1, 1)", bytes))[0] == value);
+    CHECK(parse_npy(npy('<' + type, "(1, 1)", {bytes.rbegin(), bytes.rend()}))[0] == value);
+  }
+}
+
+TEST_CASE("npy: C order, Fortran order, vectors and later versions") {
+  const std::string data = "\1\2\3\4\5\6";
+  CHECK(identical(parse_npy(npy("|u1", "(2, 3)", data)), {{1, 2, 3}, {4, 5, 6}}));
+  CHECK(identical(parse_npy(npy("|u1", "(2, 3)", data, "True")), {{1, 3, 5}, {2, 4, 6}}));
+  CHECK(identical(parse_npy(npy("|u1", "(6,)", data)), arma::regspace(1, 6)));
+  CHECK(identical(parse_npy(npy("|u1", "(2, 3)", data, "False", 2)), {{1, 2, 3}, {4, 5, 6}}));
+}
+
+TEST_CASE("npy: a file cut at any byte is refused") {
+  const std::string whole = npy("<i2", "(2, 2)", "\1\0\2\0\3\0\4\0"s);
+  for (std::size_t size = 0; size < whole.size(); ++size) {
+    CHECK_REJECTS(parse_npy(whole.substr(0, size)), size < 12 ? "not a NumPy" : "cut short");
+  }
+}
+
+TEST_CASE("npy: what is no real matrix is refused by name") {
+  CHECK_REJECTS(parse_npy(npy("<c16", "(1, 1)", std::string(16, '\0'))), "type '<c16'");
+  CHECK_REJECTS(parse_npy(npy("|O", "(1,)", "pickle")), "type '|O'");
+  CHECK_REJECTS(parse_npy(npy("|u1", "(1, 1, 1)", "\1")), "shape (1,1,1)");
+  CHECK_REJECTS(parse_npy(npy("|u1", "(0, 3)", "")), "empty");
+  CHECK_REJECTS(parse_npy(npy("<f8", "(4294967296, 4294967296)", "")), "past the limit");
+}
+
+TEST_CASE("npy: a written file has NumPy's layout and keeps every bit") {
+  const arma::mat matrix{{0.1, -1e-310, 3}, {1e308, 5, 1.0 / 3}};
+  std::ostringstream stream;
+  detail::write_npy(stream, matrix);
+  const std::string bytes = stream.str();
+  CHECK(bytes.starts_with("\x93NUMPY\1\0\x76\0{"s));
+  CHECK_MENTIONS(bytes.substr(10, 118), "f8', 'fortran_order': True, 'shape': (2, 3), }");
+  CHECK(bytes[127] == '\n');
+  CHECK(bytes.size() == 128 + 6 * sizeof(double));
+  CHECK(identical(parse_npy(bytes), matrix));
+}
+
+TEST_CASE("mtx: coordinates and arrays, general and symmetric") {
+  CHECK(identical(mtx("coordinate real general\n% note\n\n2 3 3\n1 3 2.5\n 2\t1  -1\n1 3 1\n"),
+                  {{0, 0, 3.5}, {-1, 0, 0}}));
+  CHECK(identical(mtx("coordinate integer symmetric\r\n2 2 2\r\n1 1 4\r\n2 1 7\r\n"),
+                  {{4, 7}, {7, 0}}));
+  CHECK(identical(mtx("Coordinate Pattern Symmetric\n2 2 1\n1 2\n"), {{0, 1}, {1, 0}}));
+  CHECK(identical(mtx("array real general\n2 2\n1\n2\n3\n4\n"), {{1, 3}, {2, 4}}));
+  CHECK(identical(mtx("array real symmetric\n2 2\n1\n2\n3\n"), {{1, 2}, {2, 3}}));
+}
+
+TEST_CASE("mtx: faults are named") {
+  CHECK_REJECTS(detail::parse_matrix_market("2 2 1\n1 1 1\n"), "does not begin with");
+  CHECK_REJECTS(mtx("coordinate complex hermitian\n1 1 0\n"), "complex hermitian");
+  CHECK_REJECTS(mtx("coordinate real general\n"), "no line with the matrix's size");
+  CHECK_REJECTS(mtx("coordinate real general\n2 2 2\n1 1 1\n"), "should have 2 entries, but has 1");
+  CHECK_REJECTS(mtx("coordinate real general\n2 2 1\n0 1 1\n"), "indices start at 1");
+  CHECK_REJECTS(mtx("coordinate real general\n2 2 1\n1 3 1\n"), "line 3: entry (1, 3)");
+  CHECK_REJECTS(mtx("coordinate real general\n2 2 1\n1 1\n"), "line 3 has 2 values");
+  CHECK_REJECTS(mtx("coordinate real general\n2 2 1\n1 1 nan\n"), "line 3: 'nan'");
+  CHECK_REJECTS(mtx("coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n"), "both triangles");
+  CHECK_REJECTS(mtx("coordinate real symmetric\n2 3 0\n"), "marked symmetric, but is 2 by 3");
+  CHECK_REJECTS(mtx("coordinate real general\n900000 900000 0\n"), "past the limit");
+}
+
+TEST_CASE("the extension picks the format in any case, and messages name the file") {
+  const Scratch scratch;
+  const std::string array = scratch.write("a.NPY", npy("|u1", "(2, 2)", "\1\2\3\4"));
+  const std::string market = "%%MatrixMarket matrix array real general\n2 2\n1\n3\n2\n4\n";
+  for (const std::string& path :
+       {array, scratch.write("a.Mtx", market), scratch.write("a.data", "1 2\n3 4\n")}) {
+    CHECK(identical(detail::read_dataset(path).values, {{1, 2}, {3, 4}}));
+    const detail::Dataset labelled = detail::read_dataset(path, "last");
+    CHECK(identical(labelled.values, arma::vec{1, 3}));
+    CHECK(labelled.true_labels == Strings{"2", "4"});
+  }
+  CHECK_REJECTS(detail::read_dataset(array, "class"), "a.NPY: has no column names");
+  CHECK_REJECTS(detail::read_dataset(scratch.write("b.npy", npy(">f4", "(1,)", "\x7F\xC0\0\0"s))),
+                "b.npy: the matrix must be finite, but row 1, column 1");
+  CHECK_REJECTS(detail::read_dataset(scratch.path("absent.csv")), "absent.csv: cannot be read");
+  CHECK_REJECTS(detail::read_dataset(scratch.path(".")), "is a folder");
+}
+
+}  // namespace
+}  // namespace gramsmith::test

@@ -1,0 +1,148 @@
+#include <gramsmith/experiments/files/table.hpp>
+
+#include "experiments/scratch.hpp"
+#include "support/checks.hpp"
+
+namespace gramsmith::test {
+namespace {
+
+using detail::Dataset;
+
+Dataset table(std::string_view text, const detail::LabelColumn& labels = std::nullopt) {
+  return detail::parse_table(text, labels);
+}
+
+arma::mat clean() { return {{1.5, -2}, {3, 4.25}, {500, 6}}; }
+
+TEST_CASE("a table gives the same numbers however it was saved") {
+  for (const std::string_view text : {
+           "1.5,-2\n3,4.25\n500,6\n",
+           "1.5,-2\n3,4.25\n500,6",
+           "1.5,-2\r\n3,4.25\r\n500,6\r\n",
+           "1.5,-2\r3,4.25\r500,6\r",
+           "\uFEFF1.5,-2\n3,4.25\n500,6\n",
+           "x,y\n1.5,-2\n3,4.25\n500,6\n",
+           "\"x, cm\",\"y\n(cm)\"\n\"1.5\",\"-2\"\n\"3\",\"4.25\"\n\"500\",\"6\"\n",
+           "Measurements\nx,y\n1.5,-2\n3,4.25\n500,6\n",
+           "Measurements of 2024,\n,\nx,y\n1.5,-2\n3,4.25\n500,6\n,\n",
+           "# made by hand, 2 columns\n1.5,-2\n\n% more\n3,4.25\n  \n500,6\n\n",
+           "1.5\t-2\n3\t4.25\n500\t6\n",
+           "1.5|-2\n3|4.25\n500|6\n",
+           "x;y\n1,5;-2\n3;4,25\n500;6\n",
+           "sep=;\nx;y\n1.5;-2\n3;4.25\n500;6\n",
+           "\"1,5\",-2\n3,\"4,25\"\n500,6\n",
+           "1,5 -2,0\n3,0 4,25\n500,0 6,0\n",
+           "  1.5    -2\n    3\t 4.25 \n  500     6\n",
+           "1.5, -2\n3, 4.25\n500, 6\n",
+           "1.5,-2,\n3,4.25,\n500,6,\n",
+           "+1.5,-2.\n3e0,.425E+01\n5e2,006\n",
+       }) {
+    CAPTURE(text);
+    const Dataset data = table(text);
+    CHECK(identical(data.values, clean()));
+    CHECK(data.row_names.empty());
+  }
+}
+
+TEST_CASE("row names are kept apart from the numbers") {
+  for (const std::string_view text : {
+           ",x,y\na,1.5,-2\nb,3,4.25\nc,500,6\n",
+           "\"x\" \"y\"\n\"a\" 1.5 -2\n\"b\" 3 4.25\n\"c\" 500 6\n",
+           "x\ty\na\t1.5\t-2\nb\t3\t4.25\nc\t500\t6\n",
+           "name,x,y\na,1.5,-2\nb,3,4.25\nc,500,6\n",
+           "x,ID,y\n1.5,a,-2\n3,b,4.25\n500,c,6\n",
+           "x,y,name\n1.5,-2,a\n3,4.25,b\n500,6,c\n",
+           "a,1.5,-2\nb,3,4.25\nc,500,6\n",
+       }) {
+    CAPTURE(text);
+    const Dataset data = table(text);
+    CHECK(identical(data.values, clean()));
+    CHECK(data.row_names == Strings{"a", "b", "c"});
+  }
+  CHECK(table("id,x\n007,1\n08,2\n").row_names == Strings{"007", "08"});
+  CHECK(table("index,x\n0,7\n1,9\n").row_names == Strings{"0", "1"});
+  CHECK(table("node,17,4\n17,1,0\n4,0,1\n").row_names == Strings{"17", "4"});
+  CHECK(table("x y\n1 5 6\n2 7 8\n").row_names == Strings{"1", "2"});
+}
+
+TEST_CASE("spaces after commas or inside names do not become the separator") {
+  CHECK(identical(table("1, 2, 3, 1.5\n4, 5, 6, 2.5\n").values, {{1, 2, 3, 1.5}, {4, 5, 6, 2.5}}));
+  for (const std::string_view text :
+       {"Sample 10\t2\t3\nSample 11\t4\t5\n", "Day 100 a,2,3\nDay 101 a,4,5\n"}) {
+    CAPTURE(text);
+    const Dataset data = table(text);
+    CHECK(identical(data.values, {{2, 3}, {4, 5}}));
+    CHECK(data.row_names.size() == 2);
+  }
+}
+
+TEST_CASE("a header of numbers is told from data") {
+  const arma::mat values{{0.5, 0.25}, {1.5, 2.5}, {3.5, 4}};
+  CHECK(identical(table("0,1\n0.5,0.25\n1.5,2.5\n3.5,4.0\n").values, values));
+  CHECK(identical(table(",0,1\n0,0.5,0.25\n1,1.5,2.5\n2,3.5,4\n").values, values));
+  CHECK(identical(table("0,1,2\n7,8,9\n").values, arma::mat{7, 8, 9}));
+  CHECK(identical(table("land,2001,2002,2003\nfr,1.5,2.5,3.5\n").values, arma::mat{1.5, 2.5, 3.5}));
+  CHECK(identical(table("id,7,9\n7,1,0.5\n9,0.5,1\n").values, {{1, 0.5}, {0.5, 1}}));
+  CHECK_MENTIONS(as_lines(table("0,1,2\n7,8,9\n").notes), "line 1 was taken as the header");
+
+  CHECK(table("0,1,2\n1,0,1\n2,1,0\n").values.n_rows == 3);
+  CHECK(table("0,1\n1,1\n5,0\n").values.n_rows == 3);
+  CHECK(table("a,1,2,3\nb,4,5,6\n").values.n_rows == 2);
+}
+
+TEST_CASE("the label column is found by name or as the last, and kept as typed") {
+  const Strings labels{"01", "1", "?"};
+  for (const auto& [text, column] : std::vector<std::pair<std::string, std::string>>{
+           {"x,kind,y\n1.5,01,-2\n3,1,4.25\n500,,6\n", "kind"},
+           {"x,Kind,y\n1.5,01,-2\n3,1,4.25\n500,?,6\n", "kind"},
+           {"0,1,kind\n1.5,-2,01\n3,4.25,1\n500,6,\n", "kind"},
+           {"1.5 -2 01\n3 4.25 1\n500 6 ?\n", "last"}}) {
+    CAPTURE(text);
+    const Dataset data = table(text, column);
+    CHECK(identical(data.values, clean()));
+    CHECK(data.true_labels == labels);
+  }
+  CHECK_REJECTS(table("x,y\n1,2\n", "kind"), "no column 'kind'; its columns are x, y");
+  CHECK_REJECTS(table("1,2\n3,4\n", "kind"), "has no header");
+  CHECK_REJECTS(table("k,x,k\n1,2,3\n", "k"), "several columns named 'k'");
+  CHECK_REJECTS(table("1\n2\n", "last"), "no column of numbers");
+}
+
+TEST_CASE("what a table leaves out or assumes is said") {
+  const Dataset data = table("Trial\nx,y,colour,class\n1,2,red,0\n3,4,red,1\n");
+  CHECK(identical(data.values, {{1, 2, 0}, {3, 4, 1}}));
+  CHECK_MENTIONS(as_lines(data.notes), "line 1 was skipped as a title");
+  CHECK_MENTIONS(as_lines(data.notes), "column 3 (colour) holds no numbers");
+  CHECK_MENTIONS(as_lines(data.notes), "column 4 (class) is read as data");
+  CHECK_MENTIONS(as_lines(table("a,1\nb,2\nTotal,3\n").notes), "line 3 is read as a point");
+}
+
+TEST_CASE("a bad cell is named by line and column") {
+  CHECK_REJECTS(table("x,y\n1,2\n\n3,\n5,6\n"), "line 4, column 2 (y): the cell is empty");
+  for (const std::string cell : {"nan", "inf", "-Inf", "1e999", "NA", "?", "12%", "4o", "0x10"}) {
+    CHECK_REJECTS(table("1,2\n3," + cell + "\n5,6\n"), ("line 2, column 2: '" + cell).c_str());
+  }
+  CHECK_REJECTS(table("oops,2\n3,4\n5,6\n"), "line 1, column 1: 'oops'");
+  CHECK_REJECTS(table("NA,2\n2,1\n"), "line 1, column 1: 'NA'");
+  CHECK_REJECTS(table(",0.5\n0.5,1\n"), "line 1, column 1: the cell is empty");
+  CHECK_REJECTS(table("n/a,1,1\n1,0,1\n1,1,0\n"), "line 1, column 1: 'n/a'");
+  CHECK_REJECTS(table("x,y\ncm,kg\n1,2\n"), "line 2, column 1 (x): 'cm'");
+  CHECK_REJECTS(table("name,x,kind\nann,,a\nbob,2,b\n"), "line 2, column 2 (x): the cell is empty");
+  CHECK_REJECTS(table("NA,NA\n3,4\n5,6\n"), "line 1, column 1: 'NA'");
+  CHECK_REJECTS(table("x,y\n1,2\n#N/A,4\n5,6\n"), "line 3, column 1 (x)");
+  CHECK_REJECTS(table("x,price\n1,$3.50\n2,$4\n"), "'$3.50'");
+}
+
+TEST_CASE("a table that is ambiguous or broken is refused") {
+  CHECK_REJECTS(table("1,2,3\n4,5\n6,7,8\n"), "line 2 has 2 cells, but most rows have 3");
+  CHECK_REJECTS(table("1,2\n3,4,5\n6,7\n"), "line 2 has 3 cells");
+  CHECK_REJECTS(table("1,2,a\n3,4,\"b\n5,6,c\n"), "line 2 opens a quote that is never closed");
+  CHECK_REJECTS(table("\"1,234\",5\n\"2,500\",6\n"), "decimal comma or a thousands separator");
+  CHECK_REJECTS(table("1,5;2.5\n3;4\n"), "decimal comma or a thousands separator");
+  CHECK_REJECTS(table(""), "holds no numbers");
+  CHECK_REJECTS(table("x,y\n"), "holds no numbers");
+  CHECK_REJECTS(table(std::string{'\xFF', '\xFE', '1', '\0'}), "is not UTF-8");
+}
+
+}  // namespace
+}  // namespace gramsmith::test
