@@ -12,7 +12,7 @@ class Result;
 /// How a fused spectral block that implies PSD finds its eigenpairs.
 enum class Eigensolver : unsigned char {
   automatic,  ///< Partial while the rank is low enough to pay.
-  full,       ///< Always LAPACK.
+  full,       ///< Always all eigenpairs, by LAPACK.
   partial,    ///< Partial at any size, while its basis fits in half the space.
 };
 

@@ -19,6 +19,13 @@ void dsyr2k_(const char*, const char*, const int*, const int*, const double*, co
 void dpotrf_(const char*, const int*, double*, const int*, int*, std::size_t);
 void dsyevd_(const char*, const char*, const int*, double*, const int*, double*, double*,
              const int*, int*, const int*, int*, std::size_t, std::size_t);
+void dsytrd_(const char*, const int*, double*, const int*, double*, double*, double*, double*,
+             const int*, int*, std::size_t);
+void dstedc_(const char*, const int*, double*, double*, double*, const int*, double*, const int*,
+             int*, const int*, int*, std::size_t);
+void dormtr_(const char*, const char*, const char*, const int*, const int*, double*, const int*,
+             const double*, double*, const int*, double*, const int*, int*, std::size_t,
+             std::size_t, std::size_t);
 double dlansy_(const char*, const char*, const int*, const double*, const int*, double*,
                std::size_t, std::size_t);
 }
@@ -43,12 +50,36 @@ struct Sizes {
   int count;
 };
 
+/// Counts of −1 ask a routine for the sizes that it wants.
+struct Scratch {
+  double* reals;
+  int real_count;
+  int* integers;
+  int integer_count;
+};
+
 template <class Function>
 Function* openblas_function(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
 }
 
 }  // namespace
+
+template <class Routine>
+void Workspace::run(const char* name, const Routine& routine) {
+  double reals = 1.0;
+  int integers = 1;
+  int info = 0;
+  routine(Scratch{&reals, -1, &integers, -1}, &info);
+  reals_.resize(std::max(reals_.size(), static_cast<std::size_t>(std::max(reals, 1.0))));
+  integers_.resize(std::max(integers_.size(), static_cast<std::size_t>(integers)));
+  routine(Scratch{reals_.data(), static_cast<int>(reals_.size()), integers_.data(),
+                  static_cast<int>(integers_.size())},
+          &info);
+  if (info != 0) {
+    throw std::runtime_error(concat("LAPACK's ", name, " failed with info = ", info));
+  }
+}
 
 void multiply(Symmetric a, Columns b, double* product) {
   const Sizes size(a, b.count);
@@ -96,23 +127,35 @@ bool is_positive_definite(Symmetric a) {
 
 void FullEigensolver::run(char job, Symmetric a, double* values) {
   const Sizes size(a);
-  int info = 0;
-  const auto call = [&](int work_size, int integer_work_size) {
-    dsyevd_(&job, "L", &size.n, a.data, &size.stride, values, work_.data(), &work_size,
-            integer_work_.data(), &integer_work_size, &info, 1, 1);
-  };
-  const auto grow = [](auto& work, auto needed) {
-    work.resize(std::max(work.size(), static_cast<std::size_t>(needed)));
-  };
-  grow(work_, 1);
-  grow(integer_work_, 1);
-  call(-1, -1);
-  grow(work_, work_[0]);
-  grow(integer_work_, integer_work_[0]);
-  call(static_cast<int>(work_.size()), static_cast<int>(integer_work_.size()));
-  if (info != 0) {
-    throw std::runtime_error(concat("LAPACK's dsyevd failed with info = ", info));
-  }
+  workspace_.run("dsyevd", [&](const Scratch& work, int* info) {
+    dsyevd_(&job, "L", &size.n, a.data, &size.stride, values, work.reals, &work.real_count,
+            work.integers, &work.integer_count, info, 1, 1);
+  });
+}
+
+void StagedEigensolver::find_values(Symmetric a, double* values) {
+  const Sizes size(a);
+  std::vector<double> subdiagonal(a.n);
+  reflection_scales_.resize(a.n);
+  vectors_.resize(a.n * a.n);
+  workspace_.run("dsytrd", [&](const Scratch& work, int* info) {
+    dsytrd_("L", &size.n, a.data, &size.stride, values, subdiagonal.data(),
+            reflection_scales_.data(), work.reals, &work.real_count, info, 1);
+  });
+  workspace_.run("dstedc", [&](const Scratch& work, int* info) {
+    dstedc_("I", &size.n, values, subdiagonal.data(), vectors_.data(), &size.rows, work.reals,
+            &work.real_count, work.integers, &work.integer_count, info, 1);
+  });
+}
+
+double* StagedEigensolver::top_vectors(Symmetric a, std::size_t count) {
+  const Sizes size(a, count);
+  double* top = vectors_.data() + ((a.n - count) * a.n);
+  workspace_.run("dormtr", [&](const Scratch& work, int* info) {
+    dormtr_("L", "L", "N", &size.n, &size.count, a.data, &size.stride, reflection_scales_.data(),
+            top, &size.rows, work.reals, &work.real_count, info, 1, 1, 1);
+  });
+  return top;
 }
 
 bool set_blas_threads(int threads) {

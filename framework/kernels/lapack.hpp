@@ -45,7 +45,19 @@ double frobenius_norm(Symmetric a);
 /// By a Cholesky factorisation, which overwrites A.
 bool is_positive_definite(Symmetric a);
 
-/// LAPACK's divide-and-conquer eigensolver, with its workspace kept between calls.
+/// LAPACK's scratch memory, kept between calls.
+class Workspace {
+ public:
+  /// Asks the routine what it needs, and then runs it. Throws if it fails.
+  template <class Routine>
+  void run(const char* name, const Routine& routine);
+
+ private:
+  std::vector<double> reals_;
+  std::vector<int> integers_;
+};
+
+/// LAPACK's divide-and-conquer eigensolver.
 class FullEigensolver {
  public:
   /// Writes the ascending eigenvalues, and overwrites all of A with the eigenvectors.
@@ -57,8 +69,24 @@ class FullEigensolver {
  private:
   void run(char job, Symmetric a, double* values);
 
-  std::vector<double> work_;
-  std::vector<int> integer_work_;
+  Workspace workspace_;
+};
+
+/// The stages of `FullEigensolver` apart, so that the eigenvalues can decide which eigenvectors are
+/// worth the last one.
+class StagedEigensolver {
+ public:
+  /// Writes the ascending eigenvalues. A then holds reflections, which `top_vectors` needs.
+  void find_values(Symmetric a, double* values);
+
+  /// The eigenvectors of the `count` largest, once for each `find_values`, and valid until the
+  /// next.
+  double* top_vectors(Symmetric a, std::size_t count);
+
+ private:
+  std::vector<double> reflection_scales_;
+  std::vector<double> vectors_;
+  Workspace workspace_;
 };
 
 /// Returns false if the BLAS in use is not OpenBLAS, the only one that this can steer.

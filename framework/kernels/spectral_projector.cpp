@@ -25,7 +25,10 @@ arma::mat factor_of(const arma::mat& vectors, const arma::vec& values) {
 
 SpectralProjector::SpectralProjector(std::vector<const AnySet*> sets, std::optional<double> pinned,
                                      arma::uword n, Eigensolver eigensolver)
-    : sets_(std::move(sets)), pinned_(pinned), n_(n) {
+    : sets_(std::move(sets)),
+      pinned_(pinned),
+      n_(n),
+      all_vectors_(eigensolver == Eigensolver::full) {
   if (sets_.front()->implies_psd && sets_.front()->convex) {
     if (eigensolver == Eigensolver::partial) {
       max_width_ = n / 2;
@@ -49,22 +52,29 @@ Projections SpectralProjector::project(Symmetric point, Symmetric copy, const Ac
 
 Projections SpectralProjector::project_fully(Symmetric point, Symmetric copy) {
   arma::vec values(n_);
-  full_vectors_.set_size(n_, n_);
-  copy_scaled(point, 1.0, lower(full_vectors_));
-  full_.decompose(lower(full_vectors_), values.memptr());
+  reflections_.set_size(n_, n_);
+  copy_scaled(point, 1.0, lower(reflections_));
+  full_.find_values(lower(reflections_), values.memptr());
   spectrum_ = project_spectrum(sets_, values, pinned_);
   unseen_correction_ = 0.0;
-  factor_ = factor_of(full_vectors_, spectrum_.values);
+  const arma::uvec nonzero = arma::find(spectrum_.values);
+  const arma::uword rank = nonzero.n_elem;
+  use_partial_ = width_for(rank) <= max_width_;
+
+  const arma::uword used =
+      std::max(rank == 0 ? 0 : n_ - nonzero.front(), use_partial_ ? width_for(rank) : 0);
+  const arma::uword count = all_vectors_ ? n_ : used;
+  const arma::mat vectors(full_.top_vectors(lower(reflections_), count), n_, count, false);
+  const arma::vec kept = spectrum_.values.tail(count);
+  factor_ = factor_of(vectors, kept);
   if (arma::norm(spectrum_.values - values, "inf") <= 1e-13 * arma::norm(values, "inf")) {
     copy_scaled(point, 1.0, copy);
   } else {
     add_outer(copy, 0.0, 1.0, columns(factor_));
-    add_outer(copy, 1.0, -1.0, columns(factor_of(full_vectors_, -spectrum_.values)));
+    add_outer(copy, 1.0, -1.0, columns(factor_of(vectors, -kept)));
   }
-  const arma::uword rank = arma::accu(spectrum_.values != 0.0);
-  use_partial_ = width_for(rank) <= max_width_;
   if (use_partial_) {
-    partial_.reset(full_vectors_.tail_cols(width_for(rank)));
+    partial_.reset(vectors.tail_cols(width_for(rank)));
   }
   return {.failed = !spectrum_.converged, .rank = rank};
 }
@@ -80,7 +90,9 @@ std::optional<Projections> SpectralProjector::project_partially(Symmetric point,
     spectrum_ = project_padded(partial_.values(), partial_.values().front());
     const arma::vec kept = spectrum_.values.tail(partial_.width());
     const arma::uword rank = arma::accu(kept != 0.0);
-    if (!spectrum_.converged || width_for(rank) > max_width_) {
+    // Growing a wide basis from random vectors costs more than starting from a decomposition.
+    const bool far_to_grow = rank == partial_.width() && 4 * rank > max_width_;
+    if (!spectrum_.converged || far_to_grow || width_for(rank) > max_width_) {
       break;
     }
     if (partial_.width() < rank + ((width_for(rank) - rank) / 2)) {

@@ -54,9 +54,10 @@ class SpectralProjector {
   arma::uword max_width_ = 0;
   bool use_partial_ = false;
   bool was_full_ = true;
+  bool all_vectors_;
 
-  FullEigensolver full_;
-  arma::mat full_vectors_;
+  StagedEigensolver full_;
+  arma::mat reflections_;
   PartialEigensolver partial_;
   ProjectedSpectrum spectrum_;
   arma::mat factor_;
