@@ -33,5 +33,10 @@ target_link_libraries(library_tests PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(solvers/cvxpy_test.cpp PROPERTIES
   COMPILE_DEFINITIONS GRAMSMITH_OPTIMA="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/optima.json")
 
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_custom_command(OUTPUT docs_examples.cpp DEPENDS docs_examples.awk ${pages} VERBATIM
+  COMMAND awk -f ${CMAKE_CURRENT_SOURCE_DIR}/docs_examples.awk ${pages} > docs_examples.cpp)
+target_sources(library_tests PRIVATE docs_examples.cpp)
+
 add_subdirectory(compile_failures)
 add_subdirectory(experiments)
