@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <string_view>
+#include <utility>
 
 #include <armadillo>
 
@@ -18,8 +19,8 @@ class LabelZero {
 
   /// Takes `Labels`, or anything that they are made from.
   template <class Source>
-    requires std::constructible_from<Labels, const Source&>
-  explicit LabelZero(const Source& labels) : labels_(labels) {}
+    requires std::constructible_from<Labels, Source>
+  explicit LabelZero(Source labels) : labels_(std::move(labels)) {}
 
   [[nodiscard]] Interval bounds(arma::uword i, arma::uword j) const {
     const bool differ = labels_[i] && labels_[j] && labels_[i] != labels_[j];

@@ -69,7 +69,6 @@ double measure(benchmark::State& state, Case& problem) {
 
 void register_case(Case& problem) {
   const auto add = [&](const std::string& algorithm, auto body) {
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it.
     benchmark::RegisterBenchmark((problem.name + "/" + algorithm).c_str(), body)
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);
