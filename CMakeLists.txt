@@ -34,10 +34,14 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fopenmp-simd
 
 add_library(gramsmith STATIC
   framework/components.cpp
+  framework/kernel_list.cpp
   framework/kernels/dense_backend.cpp
+  framework/kernels/elimination.cpp
   framework/kernels/entry_bounds.cpp
   framework/kernels/graph_step.cpp
   framework/kernels/lapack.cpp
+  framework/kernels/laplacian_solver.cpp
+  framework/kernels/lyapunov.cpp
   framework/kernels/partial_eigensolver.cpp
   framework/kernels/row_sum_newton.cpp
   framework/kernels/simple_blocks.cpp
@@ -50,13 +54,22 @@ add_library(gramsmith STATIC
   framework/result.cpp
   learners/affinity.cpp
   learners/aliases.cpp
+  learners/classifier.cpp
+  learners/indicators.cpp
+  learners/kernel_bank.cpp
   learners/kmeans.cpp
   learners/ncut.cpp
   learners/preprocessing.cpp
+  learners/propagation.cpp
+  learners/weighted_graph.cpp
   projections/trace_norm_ball.cpp
   solvers/alm.cpp
+  solvers/alternation.cpp
+  solvers/consensus_kernel.cpp
+  solvers/graph_block.cpp
   solvers/monitor.cpp
-  solvers/penalties.cpp)
+  solvers/penalties.cpp
+  solvers/self_expression.cpp)
 add_library(gramsmith::gramsmith ALIAS gramsmith)
 target_compile_features(gramsmith PUBLIC cxx_std_20)
 target_include_directories(gramsmith PUBLIC ${include_root})
@@ -66,7 +79,8 @@ target_compile_definitions(gramsmith PUBLIC ARMA_DONT_USE_OPENMP)
 target_link_libraries(gramsmith PUBLIC LAPACK::LAPACK ${ARMADILLO_LIBRARIES} Boost::headers
                                 PRIVATE ${CMAKE_DL_LIBS})
 target_precompile_headers(gramsmith PRIVATE <armadillo>)
-set_source_files_properties(framework/kernels/lapack.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(framework/kernels/lapack.cpp PROPERTIES
+                            SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(GRAMSMITH_TOOLS)
   add_subdirectory(experiments)

@@ -11,6 +11,7 @@ add_library(gramsmith_files STATIC
   files/delimited.cpp
   files/label_file.cpp
   files/mat_file.cpp
+  files/mat_variables.cpp
   files/matrix_market.cpp
   files/npy.cpp
   files/numbers.cpp
@@ -29,9 +30,11 @@ add_library(gramsmith_commands STATIC
   cli/figure.cpp
   cli/input.cpp
   cli/kind.cpp
+  cli/learners.cpp
   cli/methods.cpp
   cli/monitoring.cpp
-  cli/report.cpp)
+  cli/report.cpp
+  cli/views.cpp)
 target_compile_definitions(gramsmith_commands PRIVATE GRAMSMITH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gramsmith_commands PUBLIC gramsmith_files gramsmith_experiments
                                          PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -47,6 +50,8 @@ endforeach()
 if(GRAMSMITH_BENCHMARKS)
   find_package(benchmark CONFIG REQUIRED)
   add_executable(gramsmith_benchmark benchmarks/forge_benchmark.cpp)
-  target_link_libraries(gramsmith_benchmark
-                        PRIVATE gramsmith_files gramsmith_experiments benchmark::benchmark)
+  add_executable(gramsmith_smkl_benchmark benchmarks/smkl_benchmark.cpp)
+  foreach(target gramsmith_benchmark gramsmith_smkl_benchmark)
+    target_link_libraries(${target} PRIVATE gramsmith_files gramsmith_experiments benchmark::benchmark)
+  endforeach()
 endif()

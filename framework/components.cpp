@@ -3,32 +3,54 @@
 #include <gramsmith/framework/components.hpp>
 
 namespace gramsmith::detail {
+namespace {
 
-Components connected_components(const arma::mat& graph) {
-  const arma::uword n = graph.n_rows;
+/// `visit_neighbors(node, reach)` calls `reach` for each of the node's neighbours.
+template <class VisitNeighbors>
+Components search(arma::uword n, const VisitNeighbors& visit_neighbors) {
   const arma::uword unseen = n;
   arma::uvec of_node(n, arma::fill::none);
   of_node.fill(unseen);
   std::vector<arma::uword> sizes;
   std::vector<arma::uword> reached;
+  const auto reach = [&](arma::uword node) {
+    if (of_node[node] == unseen) {
+      of_node[node] = sizes.size();
+      reached.push_back(node);
+    }
+  };
   for (arma::uword root = 0; root < n; ++root) {
-    if (of_node[root] != unseen) {
-      continue;
+    reached.clear();
+    reach(root);
+    for (std::size_t next = 0; next < reached.size() && reached.size() < n; ++next) {
+      visit_neighbors(reached[next], reach);
     }
-    of_node[root] = sizes.size();
-    reached.assign(1, root);
-    for (std::size_t next = 0; next < reached.size(); ++next) {
-      const double* edges = graph.colptr(reached[next]);
-      for (arma::uword node = 0; node < n; ++node) {
-        if (of_node[node] == unseen && edges[node] != 0.0) {
-          of_node[node] = sizes.size();
-          reached.push_back(node);
-        }
-      }
+    if (!reached.empty()) {
+      sizes.push_back(reached.size());
     }
-    sizes.push_back(reached.size());
   }
   return {of_node, arma::uvec(sizes)};
+}
+
+}  // namespace
+
+Components connected_components(const arma::mat& graph) {
+  return search(graph.n_rows, [&](arma::uword node, const auto& reach) {
+    for (arma::uword other = 0; other < graph.n_rows; ++other) {
+      if (graph.at(other, node) != 0.0) {
+        reach(other);
+      }
+    }
+  });
+}
+
+Components connected_components(const arma::sp_mat& graph) {
+  graph.sync();
+  return search(graph.n_rows, [&](arma::uword node, const auto& reach) {
+    for (arma::uword k = graph.col_ptrs[node]; k < graph.col_ptrs[node + 1]; ++k) {
+      reach(graph.row_indices[k]);
+    }
+  });
 }
 
 }  // namespace gramsmith::detail

@@ -12,5 +12,6 @@ struct Components {
 
 /// Of a symmetric matrix whose nonzero entries are the edges.
 Components connected_components(const arma::mat& graph);
+Components connected_components(const arma::sp_mat& graph);
 
 }  // namespace gramsmith::detail

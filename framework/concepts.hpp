@@ -5,6 +5,7 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/curvature.hpp>
 #include <gramsmith/framework/interval.hpp>
 
 namespace gramsmith {
@@ -87,6 +88,14 @@ concept SquaredDistance = EntrywiseObjective<F> && requires { requires F::square
 
 template <class T>
 concept ChecksInput = requires(const T& part, const arma::mat& input) { part.check(input); };
+
+template <class T>
+concept Prepares = requires(T& part, const arma::mat& input) { part.prepare(input); };
+
+template <class F>
+concept HasCurvature = requires(const F& objective) {
+  { objective.curvature() } -> std::same_as<Curvature>;
+};
 
 template <class T>
 concept HasDefault = requires(const arma::mat& input) {

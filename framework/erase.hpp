@@ -61,6 +61,9 @@ void bind_objective(AnyObjective& erased, const F& objective) {
   erased.value = [&objective](const arma::mat& graph, const arma::mat& input) -> double {
     return objective.value(graph, input);
   };
+  if constexpr (HasCurvature<F>) {
+    erased.curvature = objective.curvature();
+  }
   if constexpr (EntrywiseObjective<F>) {
     erased.column_prox = [&objective](arma::uword column, double step, const double* input,
                                       std::span<double> entries) {

@@ -1,6 +1,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/labels.hpp>
 
 namespace gramsmith {
@@ -31,6 +32,15 @@ Labels::Labels(const std::vector<std::string>& names) {
       names_.push_back(name);
     }
     classes_.emplace_back(entry->second);
+  }
+}
+
+Labels::Labels(std::vector<std::optional<arma::uword>> classes, std::vector<std::string> names)
+    : classes_(std::move(classes)), names_(std::move(names)) {
+  for (const auto& number : classes_) {
+    if (number && *number >= names_.size()) {
+      detail::reject("class ", *number, " has no name among the ", names_.size(), " given");
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
 
 namespace gramsmith::detail {
@@ -16,6 +17,28 @@ void reject_first(const arma::mat& matrix, std::string_view demand, Test is_bad)
            (index / matrix.n_rows) + 1, " holds ", *bad);
   }
 }
+
+/// The pair of mirrored entries that differ most.
+struct WorstPair {
+  double gap = 0.0;
+  arma::uword row = 0;
+  arma::uword column = 0;
+
+  void consider(double difference, arma::uword i, arma::uword j) {
+    if (std::abs(difference) > gap) {
+      *this = {std::abs(difference), i + 1, j + 1};
+    }
+  }
+
+  [[nodiscard]] std::optional<std::string> warning(double largest_entry) const {
+    // Files written in single precision or with seven digits differ by this much.
+    if (gap <= 1e-6 * largest_entry) {
+      return std::nullopt;
+    }
+    return concat("the matrix is not symmetric, so each pair was replaced by its mean; entries (",
+                  column, ", ", row, ") and (", row, ", ", column, ") differ most, by ", gap);
+  }
+};
 
 }  // namespace
 
@@ -47,33 +70,39 @@ void require_nonnegative(const arma::mat& matrix, std::string_view what) {
                [](double entry) { return entry < 0.0; });
 }
 
+void require_positive(double parameter, std::string_view what) {
+  if (!std::isfinite(parameter) || parameter <= 0.0) {
+    reject(what, " must be a positive number, but is ", parameter);
+  }
+}
+
+void require_not_negative(double parameter, std::string_view what) {
+  if (!std::isfinite(parameter) || parameter < 0.0) {
+    reject(what, " must be a finite number of zero or more, but is ", parameter);
+  }
+}
+
 std::optional<std::string> symmetrize(arma::mat& matrix) {
-  // Files written in single precision or with seven digits differ by this much.
-  const double rounding = 1e-6 * std::max(matrix.max(), -matrix.min());
-  double worst = 0.0;
-  arma::uword worst_row = 0;
-  arma::uword worst_column = 0;
-  for (arma::uword j = 0; j < matrix.n_cols; ++j) {
-    for (arma::uword i = j + 1; i < matrix.n_rows; ++i) {
-      const double gap = matrix.at(j, i) - matrix.at(i, j);
-      if (gap == 0.0) {
-        continue;
-      }
-      if (std::abs(gap) > worst) {
-        worst = std::abs(gap);
-        worst_row = i + 1;
-        worst_column = j + 1;
-      }
-      matrix.at(i, j) += gap / 2;
-      matrix.at(j, i) = matrix.at(i, j);
+  const double largest = std::max(matrix.max(), -matrix.min());
+  WorstPair worst;
+  for_each_pair(matrix.n_rows, [&](arma::uword i, arma::uword j) {
+    if (const double gap = matrix.at(j, i) - matrix.at(i, j); gap != 0.0) {
+      worst.consider(gap, i, j);
+      matrix.at(j, i) = matrix.at(i, j) += gap / 2;
     }
+  });
+  return worst.warning(largest);
+}
+
+std::optional<std::string> symmetrize(arma::sp_mat& matrix) {
+  const double largest = std::max(matrix.max(), -matrix.min());
+  const arma::sp_mat gaps = matrix.t() - matrix;
+  WorstPair worst;
+  for (auto gap = gaps.begin(); gap != gaps.end(); ++gap) {
+    worst.consider(*gap, gap.row(), gap.col());
   }
-  if (worst <= rounding) {
-    return std::nullopt;
-  }
-  return concat("the matrix is not symmetric, so each pair was replaced by its mean; entries (",
-                worst_column, ", ", worst_row, ") and (", worst_row, ", ", worst_column,
-                ") differ most, by ", worst);
+  matrix = (matrix + matrix.t()) / 2;
+  return worst.warning(largest);
 }
 
 }  // namespace gramsmith::detail

@@ -22,8 +22,13 @@ void require_square(const arma::mat& matrix, std::string_view what);
 
 void require_nonnegative(const arma::mat& matrix, std::string_view what);
 
+/// These two also refuse infinity and NaN.
+void require_positive(double parameter, std::string_view what);
+void require_not_negative(double parameter, std::string_view what);
+
 /// Replaces a square matrix by its symmetric part. Returns a warning that names the worst pair,
 /// unless the change is at the level of rounding.
 std::optional<std::string> symmetrize(arma::mat& matrix);
+std::optional<std::string> symmetrize(arma::sp_mat& matrix);
 
 }  // namespace gramsmith::detail

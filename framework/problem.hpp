@@ -8,6 +8,8 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/curvature.hpp>
+
 // A planned problem with its types erased, so that the numerics are compiled once. Calls go out a
 // column or a matrix at a time; the work on each entry is inlined on the far side.
 namespace gramsmith::detail {
@@ -33,6 +35,7 @@ struct AnyObjective {
   bool convex = true;
   bool squared_distance = false;
   bool entrywise = true;
+  Curvature curvature;
   std::function<double(const arma::mat& graph, const arma::mat& input)> value;
   /// Acts on a column's entries from the diagonal down.
   std::function<void(arma::uword column, double step, const double* input, std::span<double>)>

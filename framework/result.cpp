@@ -26,4 +26,6 @@ std::ostream& operator<<(std::ostream& stream, Status status) {
 
 const detail::ResultData& detail::data_of(const Result& result) { return result.data_; }
 
+detail::ResultData detail::take_data(Result&& result) { return std::move(result).data_; }
+
 }  // namespace gramsmith

@@ -54,6 +54,7 @@ struct ResultData {
 };
 
 const ResultData& data_of(const Result& result);
+ResultData take_data(Result&& result);
 
 }  // namespace detail
 
@@ -90,6 +91,7 @@ class Result {
 
  private:
   friend const detail::ResultData& detail::data_of(const Result& result);
+  friend detail::ResultData detail::take_data(Result&& result);
 
   detail::ResultData data_;
 };

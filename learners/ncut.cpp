@@ -30,21 +30,21 @@ arma::mat top_eigenvectors(arma::mat matrix, arma::uword k) {
   return arma::fliplr(matrix.tail_cols(k));
 }
 
-Clustering group_components(const detail::Components& components, arma::uword k) {
+}  // namespace
+
+Clustering detail::group_components(const Components& components, arma::uword k) {
   const arma::uvec by_size = arma::stable_sort_index(components.sizes, "descend");
   const arma::uvec cluster_of = arma::clamp(arma::sort_index(by_size).eval(), 0, k - 1);
   Clustering result;
-  result.clusters = detail::number_by_first_appearance(cluster_of(components.of_node));
+  result.clusters = number_by_first_appearance(cluster_of(components.of_node));
   result.embedding = arma::eye(k, k).eval().rows(result.clusters);
   if (components.sizes.n_elem > k) {
-    result.warnings.push_back(detail::concat(
-        "the graph has ", components.sizes.n_elem, " components for ", k, " clusters, so none was ",
-        "split and the smallest ", components.sizes.n_elem - k + 1, " share one cluster"));
+    result.warnings.push_back(concat("the graph has ", components.sizes.n_elem, " components for ",
+                                     k, " clusters, so none was ", "split and the smallest ",
+                                     components.sizes.n_elem - k + 1, " share one cluster"));
   }
   return result;
 }
-
-}  // namespace
 
 Clustering ncut(const arma::mat& graph, arma::uword k, const KMeansOptions& options) {
   detail::require_square(graph, "the graph");
@@ -56,7 +56,7 @@ Clustering ncut(const arma::mat& graph, arma::uword k, const KMeansOptions& opti
 
   Clustering result;
   if (components.sizes.n_elem >= k) {
-    result = group_components(components, k);
+    result = detail::group_components(components, k);
   } else {
     // A loop gives a node without edges the eigenvalue 1 that every other component has.
     for (arma::uword node = 0; node < weights.n_rows; ++node) {

@@ -5,6 +5,7 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/components.hpp>
 #include <gramsmith/learners/kmeans.hpp>
 
 namespace gramsmith {
@@ -21,5 +22,10 @@ struct Clustering {
 /// with rows scaled to unit length. A graph with k components or more has none split: the k − 1
 /// largest are a cluster each, and the others share the last.
 Clustering ncut(const arma::mat& graph, arma::uword k, const KMeansOptions& options = {});
+
+namespace detail {
+/// For k components or more.
+Clustering group_components(const Components& components, arma::uword k);
+}  // namespace detail
 
 }  // namespace gramsmith

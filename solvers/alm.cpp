@@ -71,7 +71,8 @@ class Run {
     if (problem_.single_projection()) {
       return 0.0;
     }
-    const double initial = checked_penalty(policies_.initial_penalty);
+    const double initial =
+        checked_penalty(policies_.initial_penalty * problem_.objective.curvature.typical);
     // A fully grown penalty would move too slowly to a changed optimum.
     return warm == nullptr ? initial : std::max(initial, std::sqrt(initial * warm->last.penalty));
   }
@@ -100,7 +101,7 @@ class Run {
              "the size of the sets' parameters");
     }
     monitor_.record(step, projections, norms, progress_);
-    if (!problem_.objective.squared_distance) {
+    if (!problem_.objective.squared_distance && (policies_.read_objective || options_.observer)) {
       progress_.objective = backend_->objective();
     }
     progress_.seconds = input_.seconds();

@@ -21,6 +21,8 @@ struct Policies {
   MultiplierSteps multiplier_steps;
   std::function<double(double penalty, const Progress& last)> next_penalty;
   std::function<bool(const Progress& last, double tolerance)> should_stop;
+  /// Whether they may read `Progress::objective`, which can cost as much as an iteration.
+  bool read_objective = true;
 };
 
 void check_options(const Options& options);

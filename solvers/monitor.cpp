@@ -18,6 +18,7 @@ constexpr double primal_factor = 6.0;
 Monitor::Monitor(const Problem& problem, double input_norm)
     : squared_distance_(problem.objective.squared_distance),
       convex_(problem.convex()),
+      least_curvature_(squared_distance_ ? 2.0 : problem.objective.curvature.least),
       input_norm_(input_norm),
       graph_norm_(input_norm),
       scale_(std::max(input_norm, tiny)) {}
@@ -27,9 +28,10 @@ void Monitor::record(const Step& step, const Projections& projections, const Nor
   graph_norm_ = norms.graph;
   scale_ = std::max({norms.graph, 1e-6 * input_norm_, tiny});
   largest_multiplier_ = std::max(largest_multiplier_, norms.multiplier);
-  // For ‖G − W‖² a stationarity error D is a change of D/2 in W, which moves the optimum no
-  // further. Other objectives have no known curvature, so there the multipliers set the scale.
-  const double dual_scale = squared_distance_ ? 2 * scale_ : std::max(largest_multiplier_, tiny);
+  // A stationarity error moves the optimum by at most itself over the curvature. Where none is
+  // known, the multipliers set the scale.
+  const double dual_scale =
+      least_curvature_ > 0.0 ? least_curvature_ * scale_ : std::max(largest_multiplier_, tiny);
 
   ++progress.iteration;
   progress.penalty = step.penalty;

@@ -31,6 +31,7 @@ class Monitor {
 
   bool squared_distance_;
   bool convex_;
+  double least_curvature_;
   double input_norm_;
   double graph_norm_;
   double scale_;

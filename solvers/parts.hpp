@@ -41,6 +41,15 @@ using KeptIf = std::conditional_t<Keep, std::tuple<T>, std::tuple<>>;
 template <class... Lists>
 using Joined = decltype(std::tuple_cat(std::declval<Lists>()...));
 
+template <bool Keep, class T>
+KeptIf<Keep, T> kept_if(const T& value) {
+  if constexpr (Keep) {
+    return {value};
+  } else {
+    return {};
+  }
+}
+
 template <Role Wanted, class... Parts>
 using WithRole = Joined<KeptIf<role_of<Parts>() == Wanted, Parts>...>;
 
@@ -107,6 +116,9 @@ Part resolve(const std::optional<Part>& slot, const arma::mat& input) {
   }();
   if constexpr (ChecksInput<Part>) {
     part.check(input);
+  }
+  if constexpr (Prepares<Part>) {
+    part.prepare(input);
   }
   return part;
 }

@@ -39,21 +39,30 @@ class Model<PlanType, F, std::tuple<Sets...>> {
     store(given, slots_);
   }
 
-  [[nodiscard]] Result solve(const Policies& policies, const CheckedInput& input,
-                             const Options& options) const {
+  /// Shows `visit` the problem for this input, which lives as long as the call.
+  template <class Visitor>
+  auto bind(const arma::mat& input, const Visitor& visit) const {
     const auto run = [&](const F& objective, const Sets&... sets) {
       Problem problem = outline();
       bind_objective(problem.objective, objective);
       [[maybe_unused]] std::size_t position = 0;
       (bind_set(problem.sets[position++], sets), ...);
-      return run_alm(problem, policies, input, options);
+      return visit(problem);
     };
-    return std::apply([&](const auto&... slot) { return run(resolve(slot, input.matrix())...); },
-                      slots_);
+    return std::apply([&](const auto&... slot) { return run(resolve(slot, input)...); }, slots_);
   }
 
  private:
   std::tuple<std::optional<F>, std::optional<Sets>...> slots_;
+};
+
+/// For solvers that are built on a SplittingALM.
+struct SolverAccess {
+  template <class Solver, class Visitor>
+  static auto bind(const Solver& solver, const arma::mat& input, const Visitor& visit) {
+    return solver.model_.bind(
+        input, [&](const Problem& problem) { return visit(problem, solver.policies()); });
+  }
 };
 
 }  // namespace detail
@@ -131,6 +140,23 @@ class SplittingALM {
   [[nodiscard]] static std::string describe_plan() { return Model::outline().describe(); }
 
  private:
+  friend struct detail::SolverAccess;
+
+  [[nodiscard]] detail::Policies policies() const {
+    detail::Policies erased{
+        penalty_.initial,
+        {},
+        [this](double penalty, const Progress& last) {
+          return penalty_.next_penalty(penalty, last);
+        },
+        [this](const Progress& last, double goal) { return stop_.should_stop(last, goal); },
+        !std::same_as<Penalty, BalancedPenalty> || !std::same_as<Stop, ToleranceStop>};
+    if constexpr (requires { penalty_.multiplier_steps; }) {
+      erased.multiplier_steps = penalty_.multiplier_steps;
+    }
+    return erased;
+  }
+
   template <class Given>
   static constexpr bool is_default_policy =
       detail::count_of<Given, Penalty, Stop> > detail::count_of<Given, Parts...>;
@@ -154,15 +180,10 @@ class SplittingALM {
 // Defined outside the class, so that `extern template` keeps it out of users' programs.
 template <class F, class... Parts>
 Result SplittingALM<F, Parts...>::solve(const arma::mat& input, const Options& options) const {
-  detail::Policies policies{
-      penalty_.initial,
-      {},
-      [this](double penalty, const Progress& last) { return penalty_.next_penalty(penalty, last); },
-      [this](const Progress& last, double goal) { return stop_.should_stop(last, goal); }};
-  if constexpr (requires { penalty_.multiplier_steps; }) {
-    policies.multiplier_steps = penalty_.multiplier_steps;
-  }
-  return model_.solve(policies, detail::CheckedInput(input, options), options);
+  const detail::CheckedInput checked(input, options);
+  return model_.bind(checked.matrix(), [&](const detail::Problem& problem) {
+    return detail::run_alm(problem, policies(), checked, options);
+  });
 }
 
 }  // namespace gramsmith

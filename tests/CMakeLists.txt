@@ -30,13 +30,14 @@ add_suite(library
   solvers/properties_test.cpp
   solvers/statuses_test.cpp)
 target_link_libraries(library_tests PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(solvers/cvxpy_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS GRAMSMITH_OPTIMA="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/optima.json")
+target_compile_definitions(library_tests
+                           PRIVATE GRAMSMITH_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(OUTPUT docs_examples.cpp DEPENDS docs_examples.awk ${pages} VERBATIM
   COMMAND awk -f ${CMAKE_CURRENT_SOURCE_DIR}/docs_examples.awk ${pages} > docs_examples.cpp)
-target_sources(library_tests PRIVATE docs_examples.cpp)
+add_suite(docs docs_examples.cpp)
+set_target_properties(docs_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_subdirectory(compile_failures)
 add_subdirectory(experiments)

@@ -5,9 +5,12 @@
 #include <gramsmith/experiments/cli/arguments.hpp>
 #include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/cli/demo.hpp>
+#include <gramsmith/experiments/cli/learners.hpp>
 #include <gramsmith/experiments/cli/methods.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/framework/errors.hpp>
+#include <gramsmith/learners/propagation.hpp>
+#include <gramsmith/learners/smkl.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -30,10 +33,13 @@ CLI::IsMember one_of(const std::vector<std::string>& names) {
 }
 
 void add_input_options(CLI::App& command, Settings& settings) {
-  command.add_option("input", settings.input, "Delimited text, .npy, .mtx or .mat")->required();
+  command
+      .add_option("input", settings.inputs,
+                  "Delimited text, .npy, .mtx or .mat; several for views or kernels")
+      ->required();
   command.option_defaults()->group("Input");
   command.add_option("--kind", settings.kind, "What the input is; inferred when that is plain")
-      ->transform(one_of({"features", "similarity", "distance"}));
+      ->transform(one_of({"features", "similarity", "distance", "kernels"}));
   auto* column =
       command.add_option("--label-column", settings.label_column,
                          "The column or MAT variable of true classes, or 'last'; for scoring only");
@@ -44,8 +50,15 @@ void add_input_options(CLI::App& command, Settings& settings) {
                   concat("For knn [", KnnAffinity{}.neighbors, "]"))
       ->transform(whole_number(1));
   command.add_option("--bandwidth", settings.bandwidth, "For gaussian [the mean distance]");
-  command.add_flag("--standardize", settings.standardize, "Scale features to unit variance");
-  if (command.get_name() == "cluster") {
+  auto* scaled = command.add_flag_callback(
+      "--standardize", [&settings] { settings.standardize = true; },
+      "Scale features to unit variance [for SMKL, unless they are sparse]");
+  command
+      .add_flag_callback(
+          "--no-standardize", [&settings] { settings.standardize = false; },
+          "Leave features as they are")
+      ->excludes(scaled);
+  if (command.get_name() != "forge") {
     command.add_option("--truth", settings.truth, "A file of true classes; for scoring only")
         ->excludes(column);
   }
@@ -53,21 +66,50 @@ void add_input_options(CLI::App& command, Settings& settings) {
 
 void add_method_options(CLI::App& command, Settings& settings) {
   command.option_defaults()->group("Method");
-  command.add_option("--method", settings.method, "How to forge the graph")
-      ->transform(one_of(method_names()))
-      ->capture_default_str();
+  command
+      .add_option("--method", settings.method,
+                  "How to learn the graph [" + default_method(command.get_name()) + "]")
+      ->transform(one_of(method_names()));
   auto* radius = command.add_option("--trace-norm", settings.trace_norm,
                                     "NLK's radius; larger gives a higher rank [k for cluster]");
   command
       .add_option("--trace-fraction", settings.trace_fraction,
-                  "The radius as a share of the input's trace norm [0.5 for forge]")
+                  "The radius as a share of the input's trace norm [else 0.5]")
       ->excludes(radius);
   command
       .add_option("--normalize", settings.normalize,
                   "Scale by the degrees before forging [symmetric for NLK, else none]")
       ->transform(one_of({"symmetric", "none"}));
-  command.add_option("--labels", settings.labels,
-                     "For nlk-semi: one label on each row, with ? or NA for an unknown one");
+  command
+      .add_option("--labels", settings.labels,
+                  "Known labels: one on each row, with ? or NA for an unknown one")
+      ->required(command.get_name() == "classify");
+  command.option_defaults()->group("SMKL");
+  command.add_option("--alpha", settings.alpha,
+                     concat("The weight of the cluster or label term [", default_alpha, "]"));
+  command.add_option(
+      "--beta", settings.beta,
+      concat("How closely the consensus keeps to the kernels [", Consensus{}.beta, "]"));
+  command.add_option(
+      "--gamma", settings.gamma,
+      concat("The weight of the graph's squared norm [", SelfExpression{}.gamma(), "]"));
+  if (command.get_name() != "classify") {
+    command.add_flag("--adapt-alpha", settings.adapt_alpha,
+                     "Change alpha until the graph has exactly k components");
+  }
+}
+
+void add_learner_options(CLI::App& command, Settings& settings) {
+  command.option_defaults()->group("Learner");
+  command
+      .add_option("--learner", settings.learner,
+                  concat("How labels spread [", default_learner, "]"))
+      ->transform(one_of(learner_names()));
+  command.add_flag("--class-mass", settings.class_mass,
+                   "For gfhf: keep the classes in the labels' proportions");
+  command.add_option(
+      "--spread", settings.spread,
+      concat("For lgc: how far labels travel, between 0 and 1 [", LGC{}.spread(), "]"));
 }
 
 void add_solver_options(CLI::App& command, Settings& settings) {
@@ -75,11 +117,14 @@ void add_solver_options(CLI::App& command, Settings& settings) {
   command.add_option("--algorithm", settings.algorithm, "The tuned path, or the NLK paper's")
       ->transform(one_of({"fused", "paper"}))
       ->capture_default_str();
-  command.add_option("--tolerance", settings.solver.tolerance, "Relative distance to the optimum")
-      ->capture_default_str();
-  command.add_option("--max-iterations", settings.solver.max_iterations, "The iteration limit")
-      ->transform(whole_number(1))
-      ->capture_default_str();
+  command.add_option("--tolerance", settings.tolerance,
+                     concat("Relative distance to the optimum [", Options{}.tolerance, "; SMKL ",
+                            AlternatingOptions{}.tolerance, "]"));
+  command
+      .add_option("--max-iterations", settings.max_iterations,
+                  concat("The iteration limit [", Options{}.max_iterations, "; SMKL ",
+                         AlternatingOptions{}.max_iterations, " rounds]"))
+      ->transform(whole_number(1));
   command.add_option("--time-limit", settings.solver.time_limit, "For the solve, in seconds");
   command.add_option("--seed", settings.seed, "For k-means")
       ->transform(whole_number(0))
@@ -112,12 +157,19 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
   Settings settings;
   CLI::App* forge = app.add_subcommand("forge", "Learn a better graph");
   forge->add_option("-o,--output", settings.output, "The graph: .npy or .csv")->required();
+  forge->add_option("-k,--clusters", settings.clusters, "For SMKL: the number of clusters")
+      ->transform(whole_number(1));
   CLI::App* cluster = app.add_subcommand("cluster", "Forge a graph and cluster it");
   cluster->add_option("-k,--clusters", settings.clusters, "The number of clusters")
       ->transform(whole_number(1))
       ->required();
   cluster->add_option("-o,--output", settings.output, "A .csv of id,cluster [standard output]");
-  for (CLI::App* command : {forge, cluster}) {
+  CLI::App* classify =
+      app.add_subcommand("classify", "Forge a graph and spread a few labels over it");
+  classify->add_option("-o,--output", settings.output,
+                       "A .csv of id,label,confidence [standard output]");
+  add_learner_options(*classify, settings);
+  for (CLI::App* command : {forge, cluster, classify}) {
     add_input_options(*command, settings);
     add_method_options(*command, settings);
     add_solver_options(*command, settings);
@@ -136,6 +188,7 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
     console.err << app.help();
     return ExitCode::bad_input;
   }
+  settings.command = app.get_subcommands().front()->get_name();
   return demo->parsed() ? run_demo(demo_settings, console) : run_pipeline(settings, console);
 }
 

@@ -4,7 +4,7 @@
 
 namespace gramsmith::detail {
 
-/// `forge`, which `cluster` continues with a normalised cut. Nothing is written until all is done.
+/// `forge`, which `cluster` and `classify` continue. Nothing is written until all is done.
 ExitCode run_pipeline(Settings settings, const Console& console);
 
 }  // namespace gramsmith::detail

@@ -1,8 +1,11 @@
 #include <gramsmith/experiments/cli/input.hpp>
 #include <gramsmith/experiments/cli/kind.hpp>
+#include <gramsmith/experiments/cli/views.hpp>
 #include <gramsmith/experiments/files/label_file.hpp>
 #include <gramsmith/framework/components.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/learners/classifier.hpp>
+#include <gramsmith/learners/kernel_bank.hpp>
 #include <gramsmith/learners/kmeans.hpp>
 #include <gramsmith/learners/preprocessing.hpp>
 
@@ -15,17 +18,30 @@ void warn(const std::string& warning, const Console& console, Input& input) {
   input.warnings.push_back(warning);
 }
 
+bool is_similarity(const Settings& settings) {
+  return settings.kind == "similarity" || settings.kind == "kernels";
+}
+
 /// A flag that would change nothing is more likely a mistake than a wish.
-void resolve_affinity(Settings& settings) {
+void resolve_affinity(Settings& settings, bool as_kernels) {
   if (settings.standardize && settings.kind != "features") {
     reject("--standardize applies to features only");
   }
-  if (settings.kind == "similarity") {
-    if (settings.affinity || settings.neighbors || settings.bandwidth) {
-      reject("--affinity, --neighbors and --bandwidth apply to features and distances, but the ",
-             "input was taken as a similarity; see --kind");
-    }
+  const bool given = settings.affinity || settings.neighbors || settings.bandwidth;
+  if (given && as_kernels) {
+    reject("--method ", settings.method,
+           " builds a bank of kernels, so --affinity, --neighbors and ",
+           "--bandwidth do not apply");
+  }
+  if (given && is_similarity(settings)) {
+    reject("--affinity, --neighbors and --bandwidth apply to features and distances, but the ",
+           "input was taken as a similarity; see --kind");
+  }
+  if (as_kernels || is_similarity(settings)) {
     return;
+  }
+  if (settings.kind == "features") {
+    settings.standardize = settings.standardize.value_or(false);
   }
   settings.affinity = settings.affinity.value_or("knn");
   if (settings.affinity == "knn") {
@@ -43,7 +59,7 @@ arma::mat apply(const Affinity& affinity, const arma::mat& values, const Setting
   if (settings.kind == "distance") {
     return affinity.from_distances(values);
   }
-  return affinity.from_features(settings.standardize ? standardize(values) : values);
+  return affinity.from_features(settings.standardize == true ? standardize(values) : values);
 }
 
 void check_distances(arma::mat& values) {
@@ -55,36 +71,113 @@ void check_distances(arma::mat& values) {
   values.transform([least](double value) { return value < least ? value : std::max(value, 0.0); });
 }
 
-void check_square_input(arma::mat& values, const Settings& settings, const Console& console,
-                        Input& input) {
+/// Returns warnings.
+std::vector<std::string> check_values(arma::mat& values, const Settings& settings) {
+  std::vector<std::string> warnings;
+  if (settings.kind == "features") {
+    if (values.is_symmetric() && values.n_rows > 1) {
+      warnings.emplace_back("the features are a symmetric matrix; for a graph, see --kind");
+    }
+    return warnings;
+  }
   require_square(values, settings.kind == "distance" ? "a distance matrix" : "a similarity matrix");
   if (const auto asymmetry = symmetrize(values)) {
-    warn(*asymmetry, console, input);
+    warnings.push_back(*asymmetry);
   }
   if (settings.kind == "distance") {
     check_distances(values);
   } else if (looks_like_distances(values)) {
-    warn("the matrix looks like distances; if it is, use --kind distance", console, input);
+    warnings.emplace_back("the matrix looks like distances; if it is, use --kind distance");
   }
+  return warnings;
 }
 
-void build_graph(arma::mat values, Settings& settings, const Console& console, Input& input) {
-  input.description = concat(settings.kind.value_or(""), ", ", values.n_rows, " by ", values.n_cols,
-                             settings.standardize ? ", standardised" : "");
-  if (settings.kind != "features") {
-    check_square_input(values, settings, console, input);
-  } else if (values.is_symmetric() && values.n_rows > 1) {
-    warn("the features are a symmetric matrix; for a graph, see --kind", console, input);
+arma::mat graph_of(arma::mat values, const Settings& settings) {
+  if (is_similarity(settings)) {
+    return values;
   }
-  if (settings.kind == "similarity") {
-    input.graph = std::move(values);
-  } else if (settings.neighbors) {
-    input.graph = apply(KnnAffinity{*settings.neighbors}, values, settings);
-    input.description += concat("; graph of ", *settings.neighbors, " nearest neighbours");
-  } else {
-    input.graph = apply(GaussianAffinity{settings.bandwidth}, values, settings);
-    input.description += "; Gaussian graph";
+  return settings.neighbors ? apply(KnnAffinity{*settings.neighbors}, values, settings)
+                            : apply(GaussianAffinity{settings.bandwidth}, values, settings);
+}
+
+/// Counts and tf-idf, whose zeros mean something that centring would destroy.
+bool is_sparse(const Dataset& data) {
+  const auto nonzeros = static_cast<arma::uword>(
+      std::ranges::count_if(data.values, [](double value) { return value != 0.0; }));
+  return data.sparse || (data.values.min() >= 0.0 && 10 * nonzeros <= data.values.n_elem);
+}
+
+/// Returns whether the view was standardised.
+bool add_kernels(View& view, bool alone, const Settings& settings, KernelList& kernels) {
+  if (is_similarity(settings)) {
+    kernels.add(alone ? "kernel 1" : view.name, std::move(view.data.values));
+    return false;
   }
+  const bool features = settings.kind == "features";
+  const bool standardize = features && settings.standardize.value_or(!is_sparse(view.data));
+  kernels.append(
+      features ? kernel_bank(view.data.values, {standardize}) : gaussian_bank(view.data.values),
+      alone ? "" : view.name + ": ");
+  return standardize;
+}
+
+std::string describe_size(const std::deque<View>& views) {
+  const arma::mat& first = views.front().data.values;
+  return views.size() > 1 ? concat(views.size(), " matrices of ", first.n_rows, " points")
+                          : concat(first.n_rows, " by ", first.n_cols);
+}
+
+void build(std::deque<View>& views, bool as_kernels, Settings& settings, const Console& console,
+           Input& input) {
+  const bool alone = views.size() == 1;
+  input.description = concat(settings.kind.value_or(""), ", ", describe_size(views));
+  std::size_t standardized = 0;
+  for (View& view : views) {
+    naming_file(view.source, [&] {
+      for (const std::string& warning : check_values(view.data.values, settings)) {
+        warn(alone ? warning : concat(view.source, ": ", warning), console, input);
+      }
+      if (as_kernels) {
+        standardized += add_kernels(view, alone, settings, input.kernels) ? 1 : 0;
+      } else if (input.graph.is_empty()) {
+        input.graph = graph_of(std::move(view.data.values), settings);
+      } else {
+        input.graph += graph_of(std::move(view.data.values), settings);
+      }
+    });
+  }
+  input.graph /= static_cast<double>(views.size());
+  if (as_kernels && settings.kind == "features" && standardized % views.size() == 0) {
+    settings.standardize = standardized > 0;
+  }
+  if (settings.standardize == true) {
+    input.description += ", standardised";
+  } else if (standardized > 0) {
+    input.description += concat(", ", standardized, " of them standardised");
+  }
+  if (as_kernels && !is_similarity(settings)) {
+    input.description += concat("; bank of ", input.kernels.size(), " kernels");
+  } else if (settings.affinity) {
+    input.description += settings.neighbors
+                             ? concat("; graph of ", *settings.neighbors, " nearest neighbours")
+                             : "; Gaussian graph";
+  }
+  input.description += alone || as_kernels ? "" : "; their mean";
+}
+
+std::string common_kind(const std::deque<View>& views, bool as_kernels) {
+  const auto kind_of = [](const View& view) {
+    return naming_file(view.source, [&] { return infer_kind(view.data); });
+  };
+  std::string kind = kind_of(views.front());
+  for (auto view = views.begin() + 1; view != views.end(); ++view) {
+    if ((kind_of(*view) == "features") != (kind == "features")) {
+      reject("of ", views.front().source, " and ", view->source,
+             ", one looks like features and the other like a similarity; all inputs must be of one "
+             "--kind");
+    }
+  }
+  return as_kernels && kind == "similarity" ? "kernels" : kind;
 }
 
 /// The first few, separated by commas.
@@ -116,13 +209,18 @@ void describe_components(Input& input, const Console& console) {
 
 }  // namespace
 
-Input load_input(Settings& settings, const Console& console) {
-  Dataset data = read_dataset(settings.input, settings.label_column);
+Input load_input(Settings& settings, bool as_kernels, const Console& console) {
+  std::deque<View> views = read_views(settings);
+  Dataset& data = views.front().data;
   const arma::uword n = data.values.n_rows;
   Input input;
+  input.points = n;
   input.names = std::move(data.row_names);
   if (settings.labels) {
     input.known = read_labels(*settings.labels, n, data.notes);
+    if (settings.command == "classify") {
+      naming_file(*settings.labels, [&] { require_labels(*input.known, n); });
+    }
   }
   if (settings.truth) {
     input.truth = read_labels(*settings.truth, n, data.notes);
@@ -136,15 +234,16 @@ Input load_input(Settings& settings, const Console& console) {
   for (const std::string& note : data.notes) {
     console.err << "note: " << note << '\n';
   }
-  naming_file(settings.input, [&] {
-    require_cluster_count(settings.clusters.value_or(1), n);
-    if (!settings.kind) {
-      settings.kind = infer_kind(data);
-    }
-    resolve_affinity(settings);
-    build_graph(std::move(data.values), settings, console, input);
-  });
-  describe_components(input, console);
+  naming_file(views.front().source,
+              [&] { require_cluster_count(settings.clusters.value_or(1), n); });
+  if (!settings.kind) {
+    settings.kind = common_kind(views, as_kernels);
+  }
+  resolve_affinity(settings, as_kernels);
+  build(views, as_kernels, settings, console, input);
+  if (!as_kernels) {
+    describe_components(input, console);
+  }
   return input;
 }
 

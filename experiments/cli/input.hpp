@@ -7,6 +7,7 @@
 #include <armadillo>
 
 #include <gramsmith/experiments/cli/settings.hpp>
+#include <gramsmith/framework/kernel_list.hpp>
 #include <gramsmith/framework/labels.hpp>
 
 namespace gramsmith::detail {
@@ -14,6 +15,9 @@ namespace gramsmith::detail {
 struct Input {
   /// Symmetric, and not yet normalised.
   arma::mat graph;
+  /// In place of the graph, for a method that learns from kernels.
+  KernelList kernels;
+  arma::uword points = 0;
   std::vector<std::string> names;
   std::optional<Labels> known;
   std::optional<Labels> truth;
@@ -23,7 +27,8 @@ struct Input {
   std::vector<std::string> warnings;
 };
 
-/// Reads every file that `settings` names and builds the graph, with notes to the console.
-Input load_input(Settings& settings, const Console& console);
+/// Reads every file that `settings` names and builds the graph or the kernels, with notes to the
+/// console.
+Input load_input(Settings& settings, bool as_kernels, const Console& console);
 
 }  // namespace gramsmith::detail

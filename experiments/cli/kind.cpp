@@ -4,6 +4,9 @@ namespace gramsmith::detail {
 
 std::string infer_kind(const Dataset& data) {
   const arma::mat& values = data.values;
+  if (data.stacked && !looks_like_distances(values)) {
+    return "kernels";
+  }
   if (!values.is_square()) {
     return "features";
   }

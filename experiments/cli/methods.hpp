@@ -1,20 +1,27 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include <gramsmith/experiments/cli/input.hpp>
 #include <gramsmith/framework/result.hpp>
+#include <gramsmith/solvers/alternation.hpp>
 
 namespace gramsmith::detail {
 
+/// Nothing for the method "none".
+using Learned = std::variant<std::monostate, Result, AlternatingResult>;
+
 std::vector<std::string> method_names();
+std::string default_method(const std::string& command);
 
 /// Refuses flags that the method cannot use, and fills in its defaults. Needs no input.
 void resolve_method(Settings& settings);
 
-/// Normalises `input.graph` if the settings say so, and forges it. Nothing for the method "none".
-std::optional<Result> run_method(Input& input, Settings& settings, const Observer& observer);
+bool learns_from_kernels(const Settings& settings);
+
+/// Normalises `input.graph` if the settings say so, and runs the method.
+Learned run_method(Input& input, Settings& settings, const Observer& observer);
 
 }  // namespace gramsmith::detail

@@ -44,4 +44,16 @@ void write_history(std::ostream& stream, const std::vector<Progress>& history) {
   }
 }
 
+void write_history(std::ostream& stream, const std::vector<Round>& history) {
+  stream << "iteration,step,error_estimate,objective,alpha,seconds,inner_iterations\n";
+  for (const Round& row : history) {
+    stream << row.iteration << ',';
+    for (const double value :
+         {row.step, row.error_estimate, row.objective, row.alpha, row.seconds}) {
+      stream << format_number(value) << ',';
+    }
+    stream << row.inner_iterations << '\n';
+  }
+}
+
 }  // namespace gramsmith::detail

@@ -5,6 +5,7 @@
 
 #include <gramsmith/experiments/cli/settings.hpp>
 #include <gramsmith/framework/progress.hpp>
+#include <gramsmith/solvers/alternation.hpp>
 
 namespace gramsmith::detail {
 
@@ -30,5 +31,6 @@ class ProgressLine {
 
 /// A CSV row for each iteration. A value that does not apply is an empty cell.
 void write_history(std::ostream& stream, const std::vector<Progress>& history);
+void write_history(std::ostream& stream, const std::vector<Round>& history);
 
 }  // namespace gramsmith::detail

@@ -20,11 +20,11 @@ Json or_null(const std::optional<T>& value) {
 }
 
 Json options_of(const Settings& settings) {
-  return {{"input", settings.input},
+  return {{"inputs", settings.inputs},
           {"kind", or_null(settings.kind)},
           {"label_column", or_null(settings.label_column)},
           {"truth", or_null(settings.truth)},
-          {"standardize", settings.standardize},
+          {"standardize", or_null(settings.standardize)},
           {"affinity", or_null(settings.affinity)},
           {"neighbors", or_null(settings.neighbors)},
           {"bandwidth", or_null(settings.bandwidth)},
@@ -33,6 +33,13 @@ Json options_of(const Settings& settings) {
           {"trace_norm", or_null(settings.trace_norm)},
           {"trace_fraction", or_null(settings.trace_fraction)},
           {"labels", or_null(settings.labels)},
+          {"alpha", or_null(settings.alpha)},
+          {"beta", or_null(settings.beta)},
+          {"gamma", or_null(settings.gamma)},
+          {"adapt_alpha", settings.adapt_alpha},
+          {"learner", or_null(settings.learner)},
+          {"spread", or_null(settings.spread)},
+          {"class_mass", settings.class_mass},
           {"algorithm", settings.algorithm},
           {"tolerance", settings.solver.tolerance},
           {"max_iterations", settings.solver.max_iterations},
@@ -42,13 +49,12 @@ Json options_of(const Settings& settings) {
           {"threads", or_null(settings.threads)}};
 }
 
-void add_result(Json& report, const Result& result) {
+template <class AnyResult>
+void add_common(Json& report, const AnyResult& result) {
   report["status"] = to_string(result.status());
   report["iterations"] = result.iterations();
   report["objective"] = result.objective();
-  report["lower_bound"] = or_null(result.lower_bound());
   report["error_estimate"] = result.error_estimate();
-  report["rank"] = or_null(result.rank());
   report["seconds"] = result.seconds();
   for (const SetReport& set : result.constraints()) {
     report["constraints"].push_back({{"name", set.name},
@@ -58,12 +64,44 @@ void add_result(Json& report, const Result& result) {
   }
 }
 
-void summarize(std::ostream& text, const Result& result) {
-  text << "status      " << result.status() << " after " << result.iterations()
-       << (result.iterations() == 1 ? " iteration, " : " iterations, ") << std::setprecision(2)
+void add_result(Json& report, const Result& result) {
+  add_common(report, result);
+  report["lower_bound"] = or_null(result.lower_bound());
+  report["rank"] = or_null(result.rank());
+}
+
+void add_result(Json& report, const AlternatingResult& result,
+                const std::vector<std::string>& names) {
+  add_common(report, result);
+  report["lower_bound"] = nullptr;
+  report["alpha"] = result.alpha();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    report["kernels"].push_back({{"name", names[i]}, {"weight", result.weights()[i]}});
+  }
+}
+
+template <class AnyResult>
+void summarize_status(std::ostream& text, const AnyResult& result, std::string_view unit) {
+  text << "status      " << result.status() << " after " << result.iterations() << ' ' << unit
+       << (result.iterations() == 1 ? ", " : "s, ") << std::setprecision(2)
        << concat(std::fixed, std::setprecision(2), result.seconds()) << " s; estimated error "
        << result.error_estimate() << '\n'
-       << "objective   " << std::setprecision(8) << result.objective();
+       << "objective   " << std::setprecision(9) << result.objective();
+}
+
+void summarize(std::ostream& text, const AlternatingResult& result,
+               const std::vector<std::string>& names) {
+  summarize_status(text, result, "round");
+  text << concat("; alpha ", result.alpha()) << "\n   weight    share  kernel\n";
+  const arma::vec shares = arma::normalise(result.weights(), 1);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    text << concat(std::setprecision(4), std::setw(9), result.weights()[i], std::fixed,
+                   std::setw(9), shares[i], "  ", names[i], '\n');
+  }
+}
+
+void summarize(std::ostream& text, const Result& result) {
+  summarize_status(text, result, "iteration");
   if (const auto bound = result.lower_bound()) {
     text << "; lower bound " << *bound;
   }
@@ -86,8 +124,18 @@ void write_summary(std::ostream& stream, const Settings& settings, const Outcome
        << (settings.algorithm == "paper" ? " by the paper's algorithm" : "")
        << (settings.normalize == "symmetric" ? ", on the normalised graph" : "")
        << (settings.trace_norm ? concat(", radius ", *settings.trace_norm) : "") << '\n';
-  if (outcome.result) {
-    summarize(text, *outcome.result);
+  if (const auto* result = std::get_if<Result>(&outcome.learned)) {
+    summarize(text, *result);
+  } else if (const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned)) {
+    summarize(text, *rounds, outcome.kernel_names);
+  }
+  if (settings.learner) {
+    text << "learner     " << *settings.learner << "\nlabelled    " << outcome.labelled
+         << "\nunreached   " << outcome.unreached << '\n';
+  }
+  if (const auto& score = outcome.score) {
+    text << std::fixed << std::setprecision(4) << "accuracy    " << score->accuracy << " on "
+         << score->scored << " unlabelled points\n";
   }
   if (const auto& scores = outcome.scores) {
     text << std::fixed << std::setprecision(4) << "accuracy    " << scores->accuracy
@@ -100,7 +148,7 @@ void write_summary(std::ostream& stream, const Settings& settings, const Outcome
 void write_report(std::ostream& stream, const Settings& settings, const Outcome& outcome) {
   Json report{{"format", report_format},
               {"version", GRAMSMITH_VERSION},
-              {"command", settings.clusters ? "cluster" : "forge"},
+              {"command", settings.command},
               {"points", outcome.points},
               // With the method "none" the input is its own optimum.
               {"status", to_string(Status::optimal)},
@@ -111,12 +159,21 @@ void write_report(std::ostream& stream, const Settings& settings, const Outcome&
               {"rank", nullptr},
               {"seconds", 0.0},
               {"constraints", Json::array()},
+              {"kernels", Json::array()},
+              {"alpha", nullptr},
+              {"labelled", settings.learner ? Json(outcome.labelled) : Json()},
+              {"unreached", settings.learner ? Json(outcome.unreached) : Json()},
               {"scores", nullptr},
               {"warnings", outcome.warnings},
               {"options", options_of(settings)},
               {"blas", blas_description()}};
-  if (outcome.result) {
-    add_result(report, *outcome.result);
+  if (const auto* result = std::get_if<Result>(&outcome.learned)) {
+    add_result(report, *result);
+  } else if (const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned)) {
+    add_result(report, *rounds, outcome.kernel_names);
+  }
+  if (const auto& score = outcome.score) {
+    report["scores"] = {{"accuracy", score->accuracy}, {"scored", score->scored}};
   }
   if (const auto& scores = outcome.scores) {
     report["scores"] = {{"accuracy", scores->accuracy},

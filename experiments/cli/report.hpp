@@ -5,19 +5,22 @@
 #include <string>
 #include <vector>
 
-#include <gramsmith/experiments/cli/settings.hpp>
+#include <gramsmith/experiments/cli/methods.hpp>
 #include <gramsmith/experiments/metrics/scores.hpp>
-#include <gramsmith/framework/result.hpp>
 
 namespace gramsmith::detail {
 
-/// What `forge` or `cluster` found.
+/// What a command found.
 struct Outcome {
   std::string input_description;
   arma::uword points = 0;
-  /// Nothing for the method "none".
-  std::optional<Result> result;
+  std::vector<std::string> kernel_names;
+  Learned learned;
   std::optional<ClusteringScores> scores;
+  /// For `classify`.
+  std::size_t labelled = 0;
+  std::size_t unreached = 0;
+  std::optional<ClassificationScore> score;
   std::vector<std::string> warnings;
 };
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <ostream>
 #include <string>
+#include <vector>
 
 #include <gramsmith/framework/options.hpp>
 #include <gramsmith/learners/affinity.hpp>
@@ -26,10 +27,11 @@ struct Console {
   bool interactive = false;
 };
 
-/// The arguments of `forge` and `cluster`. A member left empty is filled in with the value used, if
-/// it applies, as the work goes on; the report then lists them all.
+/// The arguments of `forge`, `cluster` and `classify`. A member left empty is filled in with the
+/// value used, if it applies, as the work goes on; the report then lists them all.
 struct Settings {
-  std::string input;
+  std::string command;
+  std::vector<std::string> inputs;
   std::optional<std::string> output;
   std::optional<std::string> history;
   std::optional<std::string> report;
@@ -40,17 +42,29 @@ struct Settings {
   std::optional<std::string> affinity;
   std::optional<arma::uword> neighbors;
   std::optional<double> bandwidth;
-  bool standardize = false;
+  std::optional<bool> standardize;
 
-  std::string method = "nlk";
+  /// Empty until resolved.
+  std::string method;
   std::string algorithm = "fused";
   std::optional<std::string> normalize;
   std::optional<double> trace_norm;
   std::optional<double> trace_fraction;
   std::optional<std::string> labels;
+  std::optional<double> alpha;
+  std::optional<double> beta;
+  std::optional<double> gamma;
+  bool adapt_alpha = false;
+
+  std::optional<std::string> learner;
+  std::optional<double> spread;
+  bool class_mass = false;
+
+  std::optional<double> tolerance;
+  std::optional<std::size_t> max_iterations;
+  /// The three limits, once the method's defaults are in.
   Options solver;
 
-  /// Set for `cluster` only.
   std::optional<arma::uword> clusters;
   std::uint64_t seed = 0;
   std::optional<int> threads;

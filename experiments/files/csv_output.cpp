@@ -3,15 +3,13 @@
 
 #include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/framework/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
-/// Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers stay as they
-/// are.
 void write_text(std::ostream& stream, std::string text) {
-  const std::optional<double> number = parse_number(text);
-  if (text.find_first_of("=+-@\t\r") == 0 && !(number && std::isfinite(*number))) {
+  if (looks_like_formula(text)) {
     text.insert(0, 1, '\'');
   }
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
@@ -22,6 +20,12 @@ void write_text(std::ostream& stream, std::string text) {
 }
 
 }  // namespace
+
+bool looks_like_formula(const std::string& text) {
+  const std::optional<double> number = parse_number(text);
+  const bool only_signs = text.find_first_not_of("+-") == std::string::npos;
+  return text.find_first_of("=+-@\t\r") == 0 && !only_signs && !(number && std::isfinite(*number));
+}
 
 void write_graph_csv(std::ostream& stream, const arma::mat& graph,
                      const std::vector<std::string>& names) {
@@ -46,6 +50,17 @@ void write_clusters_csv(std::ostream& stream, const arma::uvec& clusters,
   for (arma::uword i = 0; i < clusters.n_elem; ++i) {
     write_text(stream, names.empty() ? std::to_string(i) : names[i]);
     stream << ',' << clusters[i] << '\n';
+  }
+}
+
+void write_labels_csv(std::ostream& stream, const Labels& labels, const arma::vec& confidence,
+                      const std::vector<std::string>& names) {
+  stream << "id,label,confidence\n";
+  for (arma::uword i = 0; i < labels.size(); ++i) {
+    write_text(stream, names.empty() ? std::to_string(i) : names[i]);
+    const auto label = labels[i];
+    write_text(stream << ',', label ? labels.class_names()[*label] : "");
+    stream << ',' << concat(confidence[i]) << '\n';
   }
 }
 

@@ -22,29 +22,65 @@ void take_last_column(Dataset& data, const std::string& label_column) {
   data.values.shed_col(data.values.n_cols - 1);
 }
 
-Dataset read_by_extension(const Path& path, const LabelColumn& label_column) {
+Datasets read_by_extension(const Path& path, const LabelColumn& label_column) {
   const std::string extension = extension_of(path);
   if (extension == ".mat") {
     return read_mat(path, label_column);
   }
   const std::string bytes = read_bytes(path);
   if (extension == ".npy") {
-    return {.values = parse_npy(bytes)};
+    return parse_npy_matrices(bytes);
   }
-  return extension == ".mtx" ? parse_matrix_market(bytes) : parse_table(bytes, label_column);
+  Datasets one;
+  one.push_back(extension == ".mtx" ? parse_matrix_market(bytes)
+                                    : parse_table(bytes, label_column));
+  return one;
 }
 
 }  // namespace
 
-Dataset read_dataset(const Path& path, const LabelColumn& label_column) {
+Datasets read_datasets(const Path& path, const LabelColumn& label_column) {
   return naming_file(path, [&] {
-    Dataset data = read_by_extension(path, label_column);
-    require_finite(data.values, "the matrix");
-    if (label_column && data.true_labels.empty()) {
-      take_last_column(data, *label_column);
+    Datasets all = read_by_extension(path, label_column);
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      require_finite(all[index].values,
+                     all.size() > 1 ? concat("matrix ", index + 1) : "the matrix");
     }
-    return data;
+    if (label_column && all.front().true_labels.empty()) {
+      if (all.size() > 1) {
+        reject("holds several matrices and no labels for --label-column; see --truth");
+      }
+      take_last_column(all.front(), *label_column);
+    }
+    return all;
   });
+}
+
+Dataset read_dataset(const Path& path, const LabelColumn& label_column) {
+  Datasets all = read_datasets(path, label_column);
+  if (all.size() > 1) {
+    reject(path.string(), ": holds ", all.size(), " matrices, but one is needed");
+  }
+  return std::move(all.front());
+}
+
+Datasets split_stack(const arma::cube& stack) {
+  bool by_slices = stack.n_rows == stack.n_cols;
+  if (!by_slices && stack.n_cols != stack.n_slices) {
+    reject("an array of three dimensions must hold square kernels, n by n by r, but is ",
+           stack.n_rows, " by ", stack.n_cols, " by ", stack.n_slices);
+  }
+  if (by_slices && stack.n_cols == stack.n_slices) {
+    by_slices = stack.slice(0).is_symmetric(1e-5);
+  }
+  Datasets all(by_slices ? stack.n_slices : stack.n_rows);
+  for (arma::uword index = 0; index < all.size(); ++index) {
+    all[index].values = by_slices ? stack.slice(index)
+                                  : arma::mat(arma::reshape(arma::vectorise(stack.row(index)),
+                                                            stack.n_cols, stack.n_cols));
+    all[index].stacked = true;
+  }
+  return all;
 }
 
 std::vector<std::string> label_names(const arma::mat& classes) {
@@ -57,14 +93,14 @@ std::vector<std::string> label_names(const arma::mat& classes) {
   return names;
 }
 
-void require_storable(std::uint64_t rows, std::uint64_t columns) {
-  if (rows == 0 || columns == 0) {
+void require_storable(std::uint64_t rows, std::uint64_t columns, std::uint64_t slices) {
+  if (rows == 0 || columns == 0 || slices == 0) {
     reject("the matrix is empty");
   }
   constexpr std::uint64_t max_entries = max_points * max_points;
-  if (rows > max_entries / columns) {
-    reject("a matrix of ", rows, " by ", columns, " is past the limit of ", max_entries,
-           " entries");
+  if (rows > max_entries / columns / slices) {
+    reject("a matrix of ", rows, " by ", columns, slices > 1 ? concat(" by ", slices) : "",
+           " is past the limit of ", max_entries, " entries");
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,19 +23,31 @@ struct Dataset {
   std::vector<std::string> notes{};
   /// Whether the file held a sparse matrix, as graphs usually are.
   bool sparse = false;
+  /// Whether it is a slice of an array of three dimensions.
+  bool stacked = false;
 };
+
+/// The matrices of one file, of which the first has the labels and the notes. A vector would copy
+/// them as it grows.
+using Datasets = std::deque<Dataset>;
 
 /// A column's name or "last"; in a MAT file, a variable's name.
 using LabelColumn = std::optional<std::string>;
 
 /// Reads .npy, .mtx or .mat by the extension, and anything else as delimited text.
+Datasets read_datasets(const Path& path, const LabelColumn& label_column = std::nullopt);
+
+/// The same, for a file that must hold one matrix.
 Dataset read_dataset(const Path& path, const LabelColumn& label_column = std::nullopt);
+
+/// The square slices of an array of n × n × r or r × n × n.
+Datasets split_stack(const arma::cube& stack);
 
 /// Numeric classes as text. NaN is an unknown one.
 std::vector<std::string> label_names(const arma::mat& classes);
 
 /// Refuses a shape that a header claims before anything is allocated for it.
-void require_storable(std::uint64_t rows, std::uint64_t columns);
+void require_storable(std::uint64_t rows, std::uint64_t columns, std::uint64_t slices = 1);
 
 /// Runs a reader, and puts the file's name in front of its complaints.
 template <class Reader>

@@ -18,7 +18,9 @@ std::vector<std::string> parse_labels(std::string_view text) {
   }
   std::vector<std::string> labels;
   for (Row& row : split_rows(lines, ',')) {
-    if (row.cells.size() > 1 || row.cells.front().find_first_of("\t;") != std::string::npos) {
+    const bool quoted = lines.at(row.line - 1).starts_with('"');
+    if (row.cells.size() > 1 ||
+        (!quoted && row.cells.front().find_first_of("\t;") != std::string::npos)) {
       reject("line ", row.line, " has several cells, but a label file has one label on each row");
     }
     labels.push_back(std::move(row.cells.front()));

@@ -4,7 +4,7 @@
 
 namespace gramsmith::detail {
 
-/// The matrix of a MAT file and its labels, if it has any, by the rules in docs/files.md.
-Dataset read_mat(const Path& path, const LabelColumn& label_variable);
+/// The matrices of a MAT file and its labels, if it has any, by the rules in docs/files.md.
+Datasets read_mat(const Path& path, const LabelColumn& label_variable);
 
 }  // namespace gramsmith::detail

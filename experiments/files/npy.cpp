@@ -3,10 +3,10 @@
 #include <bit>
 #include <cstdint>
 #include <map>
+#include <tuple>
 
 #include <boost/algorithm/string/split.hpp>
 
-#include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 
@@ -70,45 +70,74 @@ std::string field(const std::string& header, const std::string& opening, char cl
   return header.substr(start, header.find(closing, start) - start);
 }
 
-std::array<std::uint64_t, 2> shape_of(const std::string& header) {
+/// One size for each dimension.
+std::vector<std::uint64_t> shape_of(const std::string& header, std::size_t max_dimensions) {
   const std::string text = field(header, "'shape':(", ')');
   std::vector<std::string> sizes;
   boost::algorithm::split(sizes, text, [](char c) { return c == ','; });
   std::erase(sizes, "");
-  std::array<std::uint64_t, 2> shape{1, 1};
-  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-    const auto size = parse_count(sizes[axis]);
-    if (!size || axis >= shape.size()) {
+  std::vector<std::uint64_t> shape;
+  for (const std::string& digits : sizes) {
+    const auto size = parse_count(digits);
+    if (!size || shape.size() == max_dimensions) {
       reject("has shape (", text, "), but a matrix is needed");
     }
-    shape.at(axis) = *size;
+    shape.push_back(*size);
   }
   return shape;
+}
+
+/// Calls `allocate(rows, columns, slices)` for memory, and fills it column by column.
+template <class Allocate>
+void decode_array(std::string_view bytes, std::size_t max_dimensions, const Allocate& allocate) {
+  const std::string header = take_header(bytes);
+  const std::string type = field(header, "'descr':'", '\'');
+  const Decoder read = decoder_for(type);
+  const auto item_size = static_cast<std::size_t>(type.back() - '0');
+  std::vector<std::uint64_t> shape = shape_of(header, max_dimensions);
+  shape.resize(3, 1);
+  const auto [rows, columns, slices] = std::tie(shape[0], shape[1], shape[2]);
+  require_storable(rows, columns, slices);
+  if (const std::uint64_t needed = rows * columns * slices * item_size; bytes.size() < needed) {
+    reject("is cut short: its shape needs ", needed, " bytes, and there are ", bytes.size());
+  }
+  const bool by_columns = field(header, "'fortran_order':", ',').starts_with("True");
+  const bool swapped = type.front() == (native_order == '<' ? '>' : '<');
+  double* values = allocate(rows, columns, slices);
+  for (std::uint64_t k = 0; k < slices; ++k) {
+    for (std::uint64_t j = 0; j < columns; ++j) {
+      for (std::uint64_t i = 0; i < rows; ++i) {
+        const std::uint64_t at = i + (rows * (j + columns * k));
+        const std::uint64_t stored = by_columns ? at : k + (slices * (j + columns * i));
+        values[at] = read(&bytes[stored * item_size], swapped);
+      }
+    }
+  }
 }
 
 }  // namespace
 
 arma::mat parse_npy(std::string_view bytes) {
-  const std::string header = take_header(bytes);
-  const std::string type = field(header, "'descr':'", '\'');
-  const Decoder read = decoder_for(type);
-  const auto item_size = static_cast<std::size_t>(type.back() - '0');
-  const auto [rows, columns] = shape_of(header);
-  require_storable(rows, columns);
-  if (bytes.size() < rows * columns * item_size) {
-    reject("is cut short: a matrix of ", rows, " by ", columns, " needs ",
-           rows * columns * item_size, " bytes, and there are ", bytes.size());
+  arma::mat matrix;
+  decode_array(bytes, 2, [&](arma::uword rows, arma::uword columns, arma::uword /*slices*/) {
+    matrix.set_size(rows, columns);
+    return matrix.memptr();
+  });
+  return matrix;
+}
+
+Datasets parse_npy_matrices(std::string_view bytes) {
+  if (std::string_view rest = bytes; shape_of(take_header(rest), 3).size() < 3) {
+    Datasets one(1);
+    one.front().values = parse_npy(bytes);
+    return one;
   }
-  const bool by_columns = field(header, "'fortran_order':", ',').starts_with("True");
-  const bool swapped = type.front() == (native_order == '<' ? '>' : '<');
-  arma::mat values(by_columns ? rows : columns, by_columns ? columns : rows, arma::fill::none);
-  for (arma::uword index = 0; index < values.n_elem; ++index) {
-    values[index] = read(&bytes[index * item_size], swapped);
-  }
-  if (!by_columns) {
-    arma::inplace_trans(values);
-  }
-  return values;
+  arma::cube stack;
+  decode_array(bytes, 3, [&](arma::uword rows, arma::uword columns, arma::uword slices) {
+    stack.set_size(rows, columns, slices);
+    return stack.memptr();
+  });
+  return split_stack(stack);
 }
 
 void write_npy(std::ostream& stream, const arma::mat& matrix) {

@@ -117,4 +117,23 @@ ClusteringScores score_clustering(const Labels& truth, const arma::uvec& cluster
   return scores;
 }
 
+ClassificationScore score_classification(const Labels& truth, const Labels& given,
+                                         const Labels& predicted) {
+  if (given.size() != truth.size() || predicted.size() != truth.size()) {
+    detail::reject("there are ", truth.size(), " true classes for ", given.size(), " given and ",
+                   predicted.size(), " predicted labels");
+  }
+  std::size_t right = 0;
+  std::size_t scored = 0;
+  for (std::size_t point = 0; point < truth.size(); ++point) {
+    const auto wanted = truth[point];
+    const auto found = predicted[point];
+    if (wanted && !given[point]) {
+      ++scored;
+      right += found && predicted.class_names()[*found] == truth.class_names()[*wanted] ? 1 : 0;
+    }
+  }
+  return {scored == 0 ? 0.0 : static_cast<double>(right) / static_cast<double>(scored), scored};
+}
+
 }  // namespace gramsmith

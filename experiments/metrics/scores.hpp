@@ -21,4 +21,15 @@ struct ClusteringScores {
 /// Points whose class is unknown are left out.
 ClusteringScores score_clustering(const Labels& truth, const arma::uvec& clusters);
 
+struct ClassificationScore {
+  /// The share of the scored points that are right. An unreached point is wrong.
+  double accuracy = 0.0;
+  /// How many points have a true class and no given label. With none, the accuracy is 0.
+  std::size_t scored = 0;
+};
+
+/// Classes are matched by name.
+ClassificationScore score_classification(const Labels& truth, const Labels& given,
+                                         const Labels& predicted);
+
 }  // namespace gramsmith

@@ -7,6 +7,7 @@
 #include <gramsmith/framework/kernels/backend.hpp>
 #include <gramsmith/framework/kernels/block.hpp>
 #include <gramsmith/framework/kernels/graph_step.hpp>
+#include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/stopwatch.hpp>
 
 namespace gramsmith::detail {
@@ -64,7 +65,7 @@ class DenseBackend final : public Backend {
     graph_ = input_;
     graph_step_.bounds().clamp(graph_);
     if (keeps_components(problem_)) {
-      graph_ = arma::symmatl(graph_);
+      mirror_lower(graph_, graph_);
       components_ = connected_components(graph_);
     }
     if (warm != nullptr) {
@@ -106,7 +107,7 @@ class DenseBackend final : public Backend {
   }
 
   double objective() override {
-    graph_ = arma::symmatl(graph_);
+    mirror_lower(graph_, graph_);
     return problem_.objective.value(graph_, input_);
   }
 
@@ -115,7 +116,7 @@ class DenseBackend final : public Backend {
       graph_.zeros();
       graph_step_.bounds().clamp(graph_);
     }
-    graph_ = arma::symmatl(graph_);
+    mirror_lower(graph_, graph_);
     separate_components();
     result.graph = std::move(graph_);
     for (const AnySet& set : problem_.sets) {

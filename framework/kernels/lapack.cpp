@@ -26,6 +26,10 @@ void dstedc_(const char*, const int*, double*, double*, double*, const int*, dou
 void dormtr_(const char*, const char*, const char*, const int*, const int*, double*, const int*,
              const double*, double*, const int*, double*, const int*, int*, std::size_t,
              std::size_t, std::size_t);
+void dsyevr_(const char*, const char*, const char*, const int*, double*, const int*, const double*,
+             const double*, const int*, const int*, const double*, int*, double*, double*,
+             const int*, int*, double*, const int*, int*, const int*, int*, std::size_t,
+             std::size_t, std::size_t);
 double dlansy_(const char*, const char*, const int*, const double*, const int*, double*,
                std::size_t, std::size_t);
 }
@@ -156,6 +160,21 @@ double* StagedEigensolver::top_vectors(Symmetric a, std::size_t count) {
             top, &size.rows, work.reals, &work.real_count, info, 1, 1, 1);
   });
   return top;
+}
+
+bool bottom_eigenvectors(Symmetric a, std::size_t count, double* vectors) {
+  const Sizes size(a, count);
+  constexpr int first = 1;
+  std::vector<double> values(a.n);
+  std::vector<int> supports(2 * a.n);
+  int found = 0;
+  int info = 0;
+  Workspace().run("dsyevr", [&](const Scratch& work, int* /*fatal*/) {
+    dsyevr_("V", "I", "L", &size.n, a.data, &size.stride, &zero, &zero, &first, &size.count, &zero,
+            &found, values.data(), vectors, &size.rows, supports.data(), work.reals,
+            &work.real_count, work.integers, &work.integer_count, &info, 1, 1, 1);
+  });
+  return info == 0 && found == size.count;
 }
 
 bool set_blas_threads(int threads) {

@@ -89,6 +89,10 @@ class StagedEigensolver {
   Workspace workspace_;
 };
 
+/// Writes the eigenvectors of the `count` smallest eigenvalues, and destroys A's lower triangle.
+/// Returns false if LAPACK's dsyevr failed, as it sometimes does on clustered eigenvalues.
+bool bottom_eigenvectors(Symmetric a, std::size_t count, double* vectors);
+
 /// Returns false if the BLAS in use is not OpenBLAS, the only one that this can steer.
 bool set_blas_threads(int threads);
 

@@ -2,6 +2,7 @@
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/kernels/block.hpp>
 #include <gramsmith/framework/kernels/row_shift.hpp>
+#include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/kernels/views.hpp>
 
 namespace gramsmith::detail {
@@ -11,6 +12,13 @@ void require_same_shape(const arma::mat& returned, arma::uword n, const std::str
   if (returned.n_rows != n || returned.n_cols != n || !returned.is_finite()) {
     reject(name, " must leave a finite ", n, " by ", n, " matrix");
   }
+}
+
+bool nearly_symmetric(const arma::mat& matrix) {
+  bool exact = true;
+  for_each_pair(matrix.n_rows,
+                [&](arma::uword i, arma::uword j) { exact &= matrix.at(i, j) == matrix.at(j, i); });
+  return exact || matrix.is_symmetric(1e-8);
 }
 
 class RowSumBlock final : public Block {
@@ -85,11 +93,11 @@ class ObjectiveBlock final : public Block {
 
   Projections project(BlockState& state, const Step& /*step*/,
                       const Accuracy& /*accuracy*/) override {
-    state.copy = arma::symmatl(state.point);
+    mirror_lower(state.point, state.copy);
     if (!objective_.entrywise) {
       objective_.matrix_prox(state.copy, 1.0 / state.weight, input_);
       require_same_shape(state.copy, input_.n_rows, "prox of the objective " + objective_.name);
-      if (!state.copy.is_symmetric(1e-8)) {
+      if (!nearly_symmetric(state.copy)) {
         reject("prox of the objective ", objective_.name, " must leave a symmetric matrix");
       }
     }

@@ -123,7 +123,7 @@ class SpectralBlock final : public Block {
   }
 
   [[nodiscard]] arma::mat factor() const {
-    const arma::mat rest = arma::fliplr(projector_.positive_factor());
+    arma::mat rest = arma::fliplr(projector_.positive_factor());
     if (!row_sum_) {
       return rest;
     }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include <gramsmith/framework/kernels/spectral_projector.hpp>
 #include <gramsmith/framework/kernels/views.hpp>
@@ -16,8 +17,10 @@ arma::uword width_for(arma::uword rank) { return rank + (rank / 5) + 16; }
 /// Columns scaled by the square roots of the positive `values`.
 arma::mat factor_of(const arma::mat& vectors, const arma::vec& values) {
   const arma::uvec positive = arma::find(values > 0.0);
-  arma::mat factor = vectors.cols(positive);
-  factor.each_row() %= arma::sqrt(values(positive)).t();
+  arma::mat factor(vectors.n_rows, positive.n_elem, arma::fill::none);
+  for (arma::uword k = 0; k < positive.n_elem; ++k) {
+    factor.col(k) = std::sqrt(values[positive[k]]) * vectors.col(positive[k]);
+  }
   return factor;
 }
 
@@ -129,7 +132,7 @@ ProjectedSpectrum SpectralProjector::project_padded(const arma::vec& top, double
 double SpectralProjector::partial_error(arma::uword rank) const {
   const arma::vec lengths = arma::sqrt(arma::sum(arma::square(partial_.residuals(rank)))).t();
   const arma::vec gaps = partial_.values().tail(rank) - partial_.values().front();
-  return std::sqrt(2.0) * arma::norm(lengths % spectrum_.values.tail(rank) / gaps);
+  return std::numbers::sqrt2 * arma::norm(lengths % spectrum_.values.tail(rank) / gaps);
 }
 
 double SpectralProjector::threshold(arma::uword rank) const {

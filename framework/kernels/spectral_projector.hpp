@@ -23,8 +23,12 @@ class SpectralProjector {
   /// Certifying moves `point` to a nearby matrix whose projection is exactly `copy`.
   Projections project(Symmetric point, Symmetric copy, const Accuracy& accuracy);
 
+  /// The same, exactly and with no attempt at a partial eigendecomposition.
+  Projections project_fully(Symmetric point, Symmetric copy);
+
   /// The last projection is F₊F₊ᵀ − F₋F₋ᵀ. This is F₊.
-  [[nodiscard]] const arma::mat& positive_factor() const { return factor_; }
+  [[nodiscard]] const arma::mat& positive_factor() const& { return factor_; }
+  [[nodiscard]] arma::mat positive_factor() && { return std::move(factor_); }
 
   [[nodiscard]] bool was_full() const { return was_full_; }
 
@@ -32,7 +36,6 @@ class SpectralProjector {
   [[nodiscard]] double correction_norm(std::size_t index) const;
 
  private:
-  Projections project_fully(Symmetric point, Symmetric copy);
   std::optional<Projections> project_partially(Symmetric point, Symmetric copy,
                                                const Accuracy& accuracy);
 

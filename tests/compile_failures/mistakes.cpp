@@ -39,5 +39,5 @@ const NLK::With<PSD> solver;
 #elif defined(TWO_PLANS)
 const NLK::Using<Fused, Unfused> solver;
 #else
-const NLK::With<AtMost> solver{AtMost{1.0}};
+const NLK::With<AtMost> solver{AtMost{1.0}};  // NOLINT(cert-err58-cpp): never run.
 #endif

@@ -41,7 +41,8 @@ class Fixture {
 
  private:
   static const nlohmann::json& all() {
-    static const auto parsed = nlohmann::json::parse(std::ifstream(GRAMSMITH_OPTIMA));
+    static const auto parsed =
+        nlohmann::json::parse(std::ifstream(GRAMSMITH_FIXTURES "/optima.json"));
     return parsed;
   }
 

@@ -1,0 +1,65 @@
+#include <cmath>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/learners/propagation.hpp>
+
+namespace gramsmith {
+
+Propagation GFHF::prepare(const WeightedGraph& graph) const {
+  return [graph, balance = class_mass, factored = arma::uvec(),
+          solve = Propagation()](const arma::mat& known) mutable -> arma::mat {
+    const arma::uvec unknown = arma::find(arma::sum(known, 1) == 0.0);
+    if (unknown.is_empty()) {
+      return known;
+    }
+    const arma::mat pull = graph.times(known).rows(unknown);
+    if (!arma::approx_equal(unknown, factored, "absdiff", 0)) {
+      solve = graph.subgraph(unknown).solver(arma::sum(pull, 1));
+      factored = unknown;
+    }
+    // Conjugate gradients may leave a score a rounding error below zero.
+    arma::mat found = arma::clamp(solve(pull), 0.0, arma::datum::inf);
+    if (balance) {
+      const arma::rowvec wanted = arma::sum(known) / arma::accu(known);
+      found =
+          arma::normalise(found, 1) * arma::diagmat(wanted * static_cast<double>(unknown.n_elem));
+    }
+    arma::mat scores = known;
+    scores.rows(unknown) = found;
+    return scores;
+  };
+}
+
+LGC::LGC(double spread) : spread_(spread) {
+  if (std::isnan(spread) || spread <= 0.0 || spread >= 1.0) {
+    detail::reject("the spread of LGC must lie strictly between 0 and 1, but is ", spread);
+  }
+}
+
+// I − a D^-1/2 G D^-1/2 is a D^-1/2 (L + (1/a − 1) D) D^-1/2.
+Propagation LGC::prepare(const WeightedGraph& graph) const {
+  const arma::vec degrees = graph.degrees();
+  return [solve = graph.solver((1 - spread_) / spread_ * degrees),
+          roots = arma::vec(arma::sqrt(degrees / spread_))](const arma::mat& known) -> arma::mat {
+    return arma::clamp(solve(known.each_col() % roots).each_col() % roots, 0.0, arma::datum::inf);
+  };
+}
+
+Propagation Green::prepare(const WeightedGraph& graph) {
+  return [solve = graph.solver(arma::zeros(graph.size()))](const arma::mat& known) -> arma::mat {
+    const arma::mat scores = solve(known.each_row() - arma::mean(known));
+    return scores.each_row() - arma::mean(scores);
+  };
+}
+
+Propagation Poisson::prepare(const WeightedGraph& graph) {
+  return [solve = graph.solver(arma::zeros(graph.size())),
+          shares = arma::vec(arma::normalise(graph.degrees() + graph.loops(), 1))](
+             const arma::mat& known) -> arma::mat {
+    const arma::mat scores =
+        solve(known - arma::sum(known, 1) * arma::sum(known) / arma::accu(known));
+    return scores.each_row() - shares.t() * scores;
+  };
+}
+
+}  // namespace gramsmith

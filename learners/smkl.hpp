@@ -1,0 +1,25 @@
+#pragma once
+
+#include <gramsmith/learners/indicators.hpp>
+#include <gramsmith/projections/nonnegative.hpp>
+#include <gramsmith/projections/psd.hpp>
+#include <gramsmith/solvers/alternating.hpp>
+#include <gramsmith/solvers/consensus_kernel.hpp>
+
+// Kang, Lu, Yi and Xu, "Self-weighted Multiple Kernel Learning for Graph-based Clustering and
+// Semi-supervised Classification", 2018.
+namespace gramsmith {
+
+/// min tr(K − 2KS + SKS) + γ‖S‖² + α tr(PᵀLP) + β Σ‖H_i − K‖  subject to  S ≥ 0,  K ⪰ 0,  PᵀP = I.
+using SMKL =
+    Alternating<SplittingALM<SelfExpression, Nonnegative>, ConsensusKernel<PSD>, SpectralIndicator>;
+
+/// SMKL with P fixed at the known labels, in place of PᵀP = I.
+using SMKLSemi = SMKL::WithIndicator<LabelIndicator>;
+
+/// The published steps, which clip closed forms at zero: see docs/smkl.md.
+using SMKLClipped = Alternating<ClippedGraph, ConsensusKernel<Nonnegative>, SpectralIndicator>;
+
+extern template class SplittingALM<SelfExpression, Nonnegative>;
+
+}  // namespace gramsmith

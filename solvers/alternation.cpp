@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <cmath>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/stopwatch.hpp>
+#include <gramsmith/solvers/alm.hpp>
+#include <gramsmith/solvers/alternation.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// The sum of the changes to come if they keep shrinking at their recent rate, and at least the
+/// last. `change(k)` is that of round k, from 0.
+template <class Change>
+double still_to_come(std::size_t rounds, const Change& change) {
+  constexpr double most = 20.0;
+  const std::size_t window = std::min<std::size_t>(rounds - 1, 3);
+  const double last = change(rounds - 1);
+  const double earlier = change(rounds - 1 - window);
+  if (last >= earlier) {
+    return most * last;
+  }
+  const double rate = std::pow(last / earlier, 1.0 / static_cast<double>(window));
+  return last * std::clamp(rate / (1 - rate), 1.0, most);
+}
+
+/// Near a minimum J is off by the square of the distance, which reveals slow drifts that the steps
+/// of larger parts hide.
+double estimate_error(const std::vector<Round>& history) {
+  const auto step = [&](std::size_t k) { return history[k].step; };
+  const auto fall = [&](std::size_t k) {
+    const double before = k == 0 ? 0.0 : history[k - 1].objective;
+    const double gap = std::abs(history[k].objective - before);
+    return gap > 1e-13 * std::abs(before) ? gap / std::max(std::abs(before), gap) : 0.0;
+  };
+  return std::max(still_to_come(history.size(), step),
+                  std::sqrt(still_to_come(history.size(), fall)));
+}
+
+/// An inner error well below the rounds' own movement changes neither their path nor their end.
+double inner_accuracy(double last_step, double tolerance) {
+  return std::max(std::min(last_step / 5, 10 * tolerance), tolerance / 8);
+}
+
+std::optional<Status> reached_limit(const Round& round, const AlternatingOptions& options) {
+  if (round.iteration >= options.max_iterations) {
+    return Status::iteration_limit;
+  }
+  return round.seconds >= options.time_limit ? std::optional(Status::time_limit) : std::nullopt;
+}
+
+}  // namespace
+
+AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelList& kernels,
+                            const AlternatingOptions& options) {
+  check_options({options.tolerance, options.max_iterations, options.time_limit});
+  if (kernels.size() == 0) {
+    reject("there is no kernel");
+  }
+  const Stopwatch watch;
+  double accuracy = inner_accuracy(1.0, options.tolerance);
+  const auto turn = [&] {
+    return Turn{kernels, accuracy, std::max(options.time_limit - watch.seconds(), 0.0),
+                options.seed};
+  };
+  AlternatingState state;
+  state.graph.eye(kernels.points(), kernels.points());
+  state.warnings = kernels.warnings();
+  const auto run_all = [&](auto hook) {
+    for (const AnyBlock& block : blocks) {
+      if (block.*hook) {
+        (block.*hook)(state, turn());
+      }
+    }
+  };
+  run_all(&AnyBlock::start);
+
+  std::vector<Round> history;
+  std::optional<Status> status;
+  while (!status) {
+    Round& round =
+        history.emplace_back(Round{.iteration = history.size() + 1, .alpha = state.alpha});
+    bool settled = true;
+    for (const AnyBlock& block : blocks) {
+      const BlockStep step = block.update(state, turn());
+      round.objective += step.term;
+      round.step = std::max(round.step, step.step);
+      round.inner_iterations += step.inner_iterations;
+      settled = settled && step.settled;
+      status = status ? status : step.failure;
+    }
+    round.error_estimate = estimate_error(history);
+    round.seconds = watch.seconds();
+    const bool stopped = options.observer && options.observer(round) == Control::stop;
+    if (!status && settled && round.error_estimate <= options.tolerance) {
+      status = Status::stationary;
+    } else if (!status) {
+      status = stopped ? Status::interrupted : reached_limit(round, options);
+    }
+    accuracy = inner_accuracy(round.step, options.tolerance);
+  }
+  state.kernel_factor.reset();
+  run_all(&AnyBlock::finish);
+  return {std::move(state), std::move(history), *status, watch.seconds()};
+}
+
+}  // namespace gramsmith::detail

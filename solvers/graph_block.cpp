@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <limits>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/kernels/triangles.hpp>
+#include <gramsmith/solvers/graph_block.hpp>
+
+namespace gramsmith {
+namespace {
+
+/// Below this accuracy the rounding of single precision would show in the residuals.
+constexpr double single_precision_floor = 1e-5;
+
+double relative_to(double distance, const arma::mat& graph) {
+  return distance / std::max(arma::norm(graph, "fro"), std::numeric_limits<double>::min());
+}
+
+bool exactly_feasible(const std::vector<SetReport>& constraints) {
+  return std::ranges::all_of(constraints,
+                             [](const SetReport& set) { return set.violation < 1e-9; });
+}
+
+}  // namespace
+
+BlockStep ClippedGraph::update(AlternatingState& state, const Turn& /*turn*/) const {
+  arma::mat shifted = state.kernel;
+  shifted.diag() += gamma_;
+  arma::mat graph = state.kernel;
+  if (const arma::mat& points = state.embedding; !points.is_empty()) {
+    const arma::vec lengths = arma::sum(arma::square(points), 1);
+    const arma::vec ones(points.n_rows, arma::fill::ones);
+    graph += state.alpha / 4 * arma::join_rows(2 * points, -lengths, ones) *
+             arma::join_rows(points, ones, -lengths).t();
+  }
+  if (!arma::solve(graph, shifted, graph, arma::solve_opts::fast + arma::solve_opts::no_approx) ||
+      !(arma::norm(graph, "fro") < 1e50)) {
+    detail::reject("the clipped steps diverged; raise gamma or beta, or use the exact method");
+  }
+  detail::for_each_pair(graph.n_rows, [&](arma::uword i, arma::uword j) {
+    graph.at(j, i) = graph.at(i, j) =
+        (std::max(graph.at(i, j), 0.0) + std::max(graph.at(j, i), 0.0)) / 2;
+  });
+  state.graph -= graph;
+  const double step = relative_to(arma::norm(state.graph, "fro"), graph);
+  state.graph = std::move(graph);
+  state.kernel_factor.reset();
+  state.expression_error.reset();
+  return {.term = gamma_ * arma::dot(state.graph, state.graph), .step = step};
+}
+
+namespace detail {
+
+Result GraphBlockCore::solve_from(ResultData start, const SelfExpression& objective,
+                                  const arma::mat& kernel, Options options) const {
+  const Result warm(std::move(start));
+  options.warm_start = &warm;
+  return solve_(objective, kernel, options);
+}
+
+BlockStep GraphBlockCore::update(AlternatingState& state, const Turn& turn) {
+  SelfExpression objective(gamma_, state.alpha, state.embedding);
+  objective.decompose(state.kernel, std::move(state.kernel_factor),
+                      turn.accuracy >= single_precision_floor);
+  objective.keep_decomposition_ = true;
+  const std::optional<double> error = std::exchange(state.expression_error, std::nullopt);
+
+  // The last graph is a rival only if it lies in the sets exactly.
+  double to_beat = std::numeric_limits<double>::infinity();
+  const bool first = warm_.graph.is_empty();
+  if (first) {
+    warm_.graph.zeros(arma::size(state.graph));
+  } else if (exactly_feasible(state.constraints)) {
+    to_beat = error ? *error + (gamma_ * arma::dot(state.graph, state.graph)) +
+                          (state.alpha * roughness(state.graph, state.embedding))
+                    : objective.value(state.graph, state.kernel);
+    to_beat += 1e-14 * std::abs(to_beat);
+  }
+
+  BlockStep step;
+  for (const double share : {1.0, 0.25}) {
+    const Options options{.tolerance = share * turn.accuracy, .time_limit = turn.time_limit};
+    warm_ = take_data(solve_from(std::move(warm_), objective, state.kernel, options));
+    step.inner_iterations += warm_.last.iteration;
+    if (warm_.status != Status::optimal && warm_.status != Status::stationary) {
+      step.failure = warm_.status;
+      std::ranges::copy(warm_.warnings, std::back_inserter(state.warnings));
+    }
+    if (step.failure || warm_.last.objective <= to_beat) {
+      break;
+    }
+  }
+
+  // Otherwise the last graph is as near the optimum as this solve came, and stays.
+  if (warm_.last.objective <= to_beat) {
+    std::swap(state.graph, warm_.graph);
+    state.constraints = warm_.constraints;
+    warm_.graph = state.graph - warm_.graph;
+    const double move = arma::norm(warm_.graph, "fro");
+    step.step = relative_to(move, state.graph);
+    // The rounds converge linearly, so the next move will be a shorter copy of this one.
+    const double rate = move < last_move_ ? move / last_move_ : 0.0;
+    warm_.graph = state.graph + rate * warm_.graph;
+    last_move_ = first ? 0.0 : move;
+  }
+  step.term = gamma_ * arma::dot(state.graph, state.graph);
+  return step;
+}
+
+}  // namespace detail
+}  // namespace gramsmith
