@@ -39,7 +39,7 @@ double estimate_error(const std::vector<Round>& history) {
 
 /// An inner error well below the rounds' own movement changes neither their path nor their end.
 double inner_accuracy(double last_step, double tolerance) {
-  return std::max(std::min(last_step / 5, 10 * tolerance), tolerance / 8);
+  return std::max(std::min(last_step / 2, 200 * tolerance), tolerance / 8);
 }
 
 std::optional<Status> reached_limit(const Round& round, const AlternatingOptions& options) {

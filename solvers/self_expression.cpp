@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 
 #include <gramsmith/framework/errors.hpp>
@@ -25,6 +26,20 @@ arma::vec nonzero_eigenpairs(const arma::mat& kernel, arma::mat& factor) {
   const arma::uvec nonzero = arma::find(arma::abs(values) > 1e-14 * arma::norm(values, "inf"));
   factor = factor.cols(nonzero).eval();
   return values(nonzero);
+}
+
+/// ⟨K, S²⟩, a panel of the lower triangle at a time, so that S² is never stored.
+double square_on(const arma::mat& kernel, const arma::mat& graph) {
+  const arma::uword n = graph.n_rows;
+  const arma::uword width = std::clamp<arma::uword>(n / 8, 16, 128);
+  double sum = 0.0;
+  for (arma::uword first = 0; first < n; first += width) {
+    const arma::uword count = std::min(width, n - first);
+    arma::mat panel = graph.cols(first, n - 1).t() * graph.cols(first, first + count - 1);
+    panel %= kernel(first, first, arma::size(panel));
+    sum += (2 * arma::accu(panel)) - arma::accu(panel.head_rows(count));
+  }
+  return sum;
 }
 
 }  // namespace
@@ -81,7 +96,7 @@ void SelfExpression::decompose(const arma::mat& kernel, arma::mat factor, bool s
 }
 
 double SelfExpression::value(const arma::mat& graph, const arma::mat& kernel) const {
-  return detail::symmetric_dot(kernel, detail::squared_residual(graph)) +
+  return arma::trace(kernel) - (2 * arma::dot(kernel, graph)) + square_on(kernel, graph) +
          (gamma_ * arma::dot(graph, graph)) + (alpha_ * detail::roughness(graph, embedding_));
 }
 

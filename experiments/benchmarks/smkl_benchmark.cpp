@@ -19,7 +19,7 @@ struct Case {
   std::string name;
   Dataset data;
   arma::uword clusters;
-  /// Of the exact method at its default tolerance.
+  /// Fewer if the exact method converges sooner. The first rounds are its dearest.
   std::size_t rounds = 30;
   std::optional<double> exact_seconds{};
 
@@ -30,7 +30,8 @@ void time_exact(benchmark::State& state, Case& problem) {
   const KernelList kernels = problem.kernels();
   double seconds = 0.0;
   for ([[maybe_unused]] const auto repetition : state) {
-    const AlternatingResult result = SMKL{SpectralIndicator{problem.clusters}}.solve(kernels);
+    const AlternatingResult result = SMKL{SpectralIndicator{problem.clusters}}.solve(
+        kernels, {.max_iterations = problem.rounds});
     state.SetIterationTime(result.seconds());
     seconds += result.seconds();
     problem.rounds = result.iterations();
@@ -67,15 +68,15 @@ double resident_bytes(const std::string& key) {
   return NAN;
 }
 
-/// In n² doubles, the kernels included. The short run first makes the BLAS touch its own buffers.
+/// In n² doubles, the kernels included. A first run makes the BLAS touch its own buffers.
 void measure_memory(benchmark::State& state, Case& problem) {
   // Freed matrices go back to the system at once. That slows allocation, so these runs come last.
   mallopt(M_MMAP_THRESHOLD, 64 * 1024);
   const KernelList kernels = problem.kernels();
   const SMKL solver{SpectralIndicator{problem.clusters}};
   // The tight tolerance makes the graph step work in double precision, which takes the most.
-  const AlternatingOptions options{.tolerance = 1e-7, .max_iterations = 2};
-  static_cast<void>(solver.solve(kernels, {.max_iterations = 1}));
+  const AlternatingOptions options{.tolerance = 4e-8, .max_iterations = 2};
+  static_cast<void>(solver.solve(kernels, options));
   for ([[maybe_unused]] const auto repetition : state) {
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << '5';

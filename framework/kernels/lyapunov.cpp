@@ -32,7 +32,7 @@ void Lyapunov<Real>::solve(arma::mat& point, double rho, double c) {
     square_ += half * left_ * right_.t();
   }
   const arma::vec shrinkage = values_ / (values_ + c);
-  const arma::uword width = std::clamp<arma::uword>(rank / 4, 32, 192);
+  const arma::uword width = std::clamp<arma::uword>(rank / 8, 16, 128);
   mixed_ = square_ * vectors_;
   for (arma::uword first = 0; first < rank; first += width) {
     const arma::uword count = std::min(width, rank - first);

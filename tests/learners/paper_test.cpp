@@ -8,12 +8,13 @@
 namespace gramsmith::test {
 namespace {
 
-constexpr double radius = 3.0;
+constexpr double ball_radius = 3.0;
 
 arma::mat naive_ball(const arma::mat& matrix) {
   // The positive and the negative part, side by side, share the radius.
   const arma::uword n = matrix.n_rows;
-  const arma::mat parts = naive_spectral(arma::kron(arma::mat{{1, 0}, {0, -1}}, matrix), radius);
+  const arma::mat parts =
+      naive_spectral(arma::kron(arma::mat{{1, 0}, {0, -1}}, matrix), ball_radius);
   return parts.submat(0, 0, n - 1, n - 1) - parts.submat(n, n, (2 * n) - 1, (2 * n) - 1);
 }
 
@@ -38,7 +39,7 @@ arma::mat algorithm_one(const arma::mat& input, int iterations, double sign) {
 
 TEST_CASE("the paper's policies take the steps of Algorithm 1 with its signs corrected") {
   const arma::mat input = neighbor_graph(16, 0);
-  const PaperAlgorithm<NLK> solver{TraceNormBall{radius}};
+  const PaperAlgorithm<NLK> solver{TraceNormBall{ball_radius}};
   for (const int steps : {1, 2, 12}) {
     const Result result = solver.solve(input, {.max_iterations = static_cast<std::size_t>(steps)});
     // Its first step for G returns W, and is not counted.
@@ -54,7 +55,7 @@ TEST_CASE("with its printed signs Algorithm 1 diverges") {
 
 TEST_CASE("a geometric penalty stalls short of the optimum, and says so") {
   const arma::mat input = neighbor_graph(40, 0);
-  const TraceNormBall ball{radius};
+  const TraceNormBall ball{ball_radius};
   const arma::mat optimum = NLK{ball}.solve(input, {.tolerance = 1e-6}).graph();
   CHECK(relative_error(PaperAlgorithm<NLK>{ball}.solve(input).graph(), optimum) < 1e-3);
   const Result hasty = PaperAlgorithm<NLK>{ball, GeometricPenalty{.growth = 2.0}}.solve(input);
