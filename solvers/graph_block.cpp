@@ -20,6 +20,15 @@ bool exactly_feasible(const std::vector<SetReport>& constraints) {
                              [](const SetReport& set) { return set.violation < 1e-9; });
 }
 
+/// Moves `value` on by `rate` times its change since `last`, which takes its place.
+void extrapolate(arma::mat& value, arma::fmat& last, double rate) {
+  last.resize(arma::size(value));
+  for (arma::uword k = 0; k < value.n_elem; ++k) {
+    const double before = std::exchange(last[k], static_cast<float>(value[k]));
+    value[k] += rate * (last[k] - before);
+  }
+}
+
 }  // namespace
 
 BlockStep ClippedGraph::update(AlternatingState& state, const Turn& /*turn*/) const {
@@ -100,6 +109,7 @@ BlockStep GraphBlockCore::update(AlternatingState& state, const Turn& turn) {
     // The rounds converge linearly, so the next move will be a shorter copy of this one.
     const double rate = move < last_move_ ? move / last_move_ : 0.0;
     warm_.graph = state.graph + rate * warm_.graph;
+    extrapolate(warm_.multipliers.back(), last_multiplier_, rate);
     last_move_ = first ? 0.0 : move;
   }
   step.term = gamma_ * arma::dot(state.graph, state.graph);

@@ -48,6 +48,8 @@ class GraphBlockCore {
   Solve solve_;
   /// Where the next solve starts.
   ResultData warm_;
+  /// Single precision is enough for a guess, and halves the memory.
+  arma::fmat last_multiplier_;
   double last_move_ = 0.0;
 };
 

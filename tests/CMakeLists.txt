@@ -23,11 +23,15 @@ add_suite(library
   framework/plan_test.cpp
   learners/affinity_test.cpp
   learners/clustering_test.cpp
+  learners/kernel_bank_test.cpp
   learners/paper_test.cpp
+  learners/propagation_test.cpp
+  learners/smkl_test.cpp
   projections/sets_test.cpp
   solvers/cvxpy_test.cpp
   solvers/options_test.cpp
   solvers/properties_test.cpp
+  solvers/self_expression_test.cpp
   solvers/statuses_test.cpp)
 target_link_libraries(library_tests PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(library_tests

@@ -15,6 +15,13 @@
 namespace gramsmith::detail {
 namespace {
 
+/// Memory is measured first, while freed matrices go back to the system at once and the heap has no
+/// holes. Times are taken with the limits that glibc settles on by itself.
+void keep_freed_memory(bool keep) {
+  mallopt(M_MMAP_THRESHOLD, keep ? 32 << 20 : 16 << 10);
+  mallopt(M_TRIM_THRESHOLD, keep ? 64 << 20 : 16 << 10);
+}
+
 struct Case {
   std::string name;
   Dataset data;
@@ -27,6 +34,7 @@ struct Case {
 };
 
 void time_exact(benchmark::State& state, Case& problem) {
+  keep_freed_memory(true);
   const KernelList kernels = problem.kernels();
   double seconds = 0.0;
   for ([[maybe_unused]] const auto repetition : state) {
@@ -41,6 +49,7 @@ void time_exact(benchmark::State& state, Case& problem) {
 }
 
 void time_clipped(benchmark::State& state, Case& problem) {
+  keep_freed_memory(true);
   const KernelList kernels = problem.kernels();
   double seconds = 0.0;
   for ([[maybe_unused]] const auto repetition : state) {
@@ -70,8 +79,6 @@ double resident_bytes(const std::string& key) {
 
 /// In n² doubles, the kernels included. A first run makes the BLAS touch its own buffers.
 void measure_memory(benchmark::State& state, Case& problem) {
-  // Freed matrices go back to the system at once. That slows allocation, so these runs come last.
-  mallopt(M_MMAP_THRESHOLD, 64 * 1024);
   const KernelList kernels = problem.kernels();
   const SMKL solver{SpectralIndicator{problem.clusters}};
   // The tight tolerance makes the graph step work in double precision, which takes the most.
@@ -115,6 +122,7 @@ auto* add(Case& problem, const std::string& what, void (*body)(benchmark::State&
 
 int main(int argc, char** argv) try {
   using namespace gramsmith::detail;
+  keep_freed_memory(false);
   benchmark::Initialize(&argc, argv);
   benchmark::AddCustomContext("blas", blas_description());
   std::list<Case> cases{generate(200), generate(700), generate(1500)};
@@ -122,11 +130,11 @@ int main(int argc, char** argv) try {
     cases.push_back(read_case(argument));
   }
   for (Case& problem : cases) {
-    add(problem, "exact", time_exact);
-    add(problem, "clipped", time_clipped);
+    add(problem, "memory", measure_memory)->Iterations(1);
   }
   for (Case& problem : cases) {
-    add(problem, "memory", measure_memory)->Iterations(1);
+    add(problem, "exact", time_exact);
+    add(problem, "clipped", time_clipped);
   }
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

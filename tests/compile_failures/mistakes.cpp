@@ -38,6 +38,8 @@ const BBS::Using<PSD> solver;
 const NLK::With<PSD> solver;
 #elif defined(TWO_PLANS)
 const NLK::Using<Fused, Unfused> solver;
+#elif defined(FORGOTTEN_BLOCK)
+const SMKL solver;
 #else
 const NLK::With<AtMost> solver{AtMost{1.0}};  // NOLINT(cert-err58-cpp): never run.
 #endif

@@ -6,6 +6,7 @@ add_suite(experiments
   cli/bad_input_test.cpp
   cli/commands_test.cpp
   cli/hard_inputs_test.cpp
+  cli/kernels_test.cpp
   files/labels_and_output_test.cpp
   files/mat_file_test.cpp
   files/matrix_formats_test.cpp

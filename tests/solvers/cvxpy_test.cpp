@@ -117,5 +117,11 @@ TEST_CASE("users' objectives agree with CVXPY") {
       user::Smoothed{smoothed.get("smoothing")});
 }
 
+TEST_CASE("SMKL's graph step agrees with CVXPY") {
+  const Fixture step("graph-step");
+  step.check<SplittingALM<SelfExpression, Nonnegative>>(
+      SelfExpression{step.get("gamma"), step.get("alpha"), step.matrix("embedding")});
+}
+
 }  // namespace
 }  // namespace gramsmith::test

@@ -101,13 +101,43 @@ TEST_CASE("mat: bytes, logicals and sparse matrices become doubles") {
   CHECK(data.sparse);
 }
 
+TEST_CASE("mat: cells hold views, either way round, and three dimensions hold kernels") {
+  const Scratch scratch;
+  const auto cells = [](matvar_t* first, matvar_t* second) {
+    matvar_t* both = variable("X", {1, 2}, MAT_C_CELL, MAT_T_CELL, nullptr);
+    Mat_VarSetCell(both, 0, first);
+    Mat_VarSetCell(both, 1, second);
+    return both;
+  };
+  for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
+    const detail::Datasets views = detail::read_datasets(
+        save(scratch,
+             {cells(doubles(nullptr, points().t()), doubles(nullptr, arma::ones(3, 5))),
+              doubles("y", classes())},
+             version));
+    REQUIRE(views.size() == 2);
+    check_points_and_classes(views[0]);
+    CHECK(identical(views[1].values, arma::ones(3, 5)));
+
+    arma::vec entries = arma::regspace(1, 12);
+    const detail::Datasets kernels = detail::read_datasets(
+        save(scratch, {variable("K", {2, 2, 3}, MAT_C_DOUBLE, MAT_T_DOUBLE, entries.memptr())},
+             version));
+    REQUIRE(kernels.size() == 3);
+    CHECK(identical(kernels[2].values, {{9, 11}, {10, 12}}));
+  }
+  CHECK_REJECTS(detail::read_datasets(
+                    save(scratch, {cells(doubles(nullptr, points()), doubles(nullptr, {}))})),
+                "X{2} is empty");
+}
+
 TEST_CASE("mat: where no choice is plain, the message lists the variables") {
   const Scratch scratch;
   CHECK_REJECTS(read_dataset(save(scratch, {doubles("P", points()), doubles("Q", points())})),
                 "its variables are P (3 by 2), Q (3 by 2)");
-  std::array<double, 8> cube{};
-  CHECK_REJECTS(read_dataset(save(
-                    scratch, {variable("K", {2, 2, 2}, MAT_C_DOUBLE, MAT_T_DOUBLE, cube.data())})),
+  std::array<double, 16> cube{};
+  CHECK_REJECTS(read_dataset(save(scratch, {variable("K", {2, 2, 2, 2}, MAT_C_DOUBLE, MAT_T_DOUBLE,
+                                                     cube.data())})),
                 "K (not a real matrix)");
   CHECK_REJECTS(read_dataset(save(scratch, {doubles("X", points())}), "group"),
                 "no vector of labels named 'group'");
@@ -117,11 +147,11 @@ TEST_CASE("mat: where no choice is plain, the message lists the variables") {
 
 TEST_CASE("mat: a matrix of labels never stands in for data that cannot be read") {
   const Scratch scratch;
-  std::array<double, 12> cube{};
-  CHECK_REJECTS(
-      read_dataset(save(scratch, {variable("X", {3, 2, 2}, MAT_C_DOUBLE, MAT_T_DOUBLE, cube.data()),
-                                  doubles("Y", arma::eye(3, 2))})),
-      "X (not a real matrix)");
+  std::array<double, 24> cube{};
+  CHECK_REJECTS(read_dataset(save(
+                    scratch, {variable("X", {3, 2, 2, 2}, MAT_C_DOUBLE, MAT_T_DOUBLE, cube.data()),
+                              doubles("Y", arma::eye(3, 2))})),
+                "X (not a real matrix)");
 }
 
 TEST_CASE("mat: labels that are text or a matrix are left out with a note") {

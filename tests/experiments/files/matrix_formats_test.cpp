@@ -123,5 +123,18 @@ TEST_CASE("the extension picks the format in any case, and messages name the fil
   CHECK_REJECTS(detail::read_dataset(scratch.path(".")), "is a folder");
 }
 
+TEST_CASE("npy: kernels are stacked along the first axis or the last") {
+  const std::string data = "\1\2\3\4\5\6\7\10\11\12\13\14";
+  const auto last_of = [&](const std::string& shape, const std::string& fortran) {
+    const detail::Datasets kernels = detail::parse_npy_matrices(npy("|u1", shape, data, fortran));
+    CHECK(kernels.size() == 3);
+    return kernels.back().values;
+  };
+  CHECK(identical(last_of("(3, 2, 2)", "False"), {{9, 10}, {11, 12}}));
+  CHECK(identical(last_of("(2, 2, 3)", "False"), {{3, 6}, {9, 12}}));
+  CHECK(identical(last_of("(2, 2, 3)", "True"), {{9, 11}, {10, 12}}));
+  CHECK_REJECTS(last_of("(2, 3, 2)", "False"), "must hold square kernels");
+}
+
 }  // namespace
 }  // namespace gramsmith::test
