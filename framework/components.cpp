@@ -53,4 +53,17 @@ Components connected_components(const arma::sp_mat& graph) {
   });
 }
 
+void separate(const Components& components, arma::mat& graph) {
+  if (components.sizes.n_elem < 2) {
+    return;
+  }
+  for (arma::uword j = 0; j < graph.n_cols; ++j) {
+    for (arma::uword i = 0; i < graph.n_rows; ++i) {
+      if (components.of_node[i] != components.of_node[j]) {
+        graph.at(i, j) = 0.0;
+      }
+    }
+  }
+}
+
 }  // namespace gramsmith::detail

@@ -14,4 +14,7 @@ struct Components {
 Components connected_components(const arma::mat& graph);
 Components connected_components(const arma::sp_mat& graph);
 
+/// Zeroes the entries between different components.
+void separate(const Components& components, arma::mat& graph);
+
 }  // namespace gramsmith::detail

@@ -71,14 +71,14 @@ void require_nonnegative(const arma::mat& matrix, std::string_view what) {
 }
 
 void require_positive(double parameter, std::string_view what) {
-  if (!std::isfinite(parameter) || parameter <= 0.0) {
-    reject(what, " must be a positive number, but is ", parameter);
+  if (std::isnan(parameter) || parameter < 1e-20 || parameter > 1e20) {
+    reject(what, " must be a positive number between 1e-20 and 1e20, but is ", parameter);
   }
 }
 
 void require_not_negative(double parameter, std::string_view what) {
-  if (!std::isfinite(parameter) || parameter < 0.0) {
-    reject(what, " must be a finite number of zero or more, but is ", parameter);
+  if (std::isnan(parameter) || parameter < 0.0 || parameter > 1e20) {
+    reject(what, " must be a number between 0 and 1e20, but is ", parameter);
   }
 }
 

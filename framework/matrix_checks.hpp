@@ -22,7 +22,7 @@ void require_square(const arma::mat& matrix, std::string_view what);
 
 void require_nonnegative(const arma::mat& matrix, std::string_view what);
 
-/// These two also refuse infinity and NaN.
+/// For the weights of an objective, whose products must fit in single precision.
 void require_positive(double parameter, std::string_view what);
 void require_not_negative(double parameter, std::string_view what);
 

@@ -45,10 +45,23 @@ Propagation LGC::prepare(const WeightedGraph& graph) const {
   };
 }
 
+// A faint link adds one huge amount to every class's score. So the classes' mean and their
+// differences are found apart, and a mean that would round the differences away is left out.
 Propagation Green::prepare(const WeightedGraph& graph) {
   return [solve = graph.solver(arma::zeros(graph.size()))](const arma::mat& known) -> arma::mat {
-    const arma::mat scores = solve(known.each_row() - arma::mean(known));
-    return scores.each_row() - arma::mean(scores);
+    const arma::vec common = arma::mean(known, 1);
+    const arma::rowvec counts = arma::sum(known);
+    const double usual = arma::accu(counts) / static_cast<double>(counts.n_elem);
+    arma::mat sources = arma::join_rows(known.each_col() - common, common);
+    sources.each_row() -=
+        arma::join_rows(counts - usual, arma::rowvec{usual}) / static_cast<double>(known.n_rows);
+    arma::mat found = solve(sources);
+    found.each_row() -= arma::mean(found);
+    arma::mat scores = found.head_cols(known.n_cols);
+    if (arma::norm(found.tail_cols(1), "inf") < 1e8 * arma::norm(scores, "inf")) {
+      scores.each_col() += found.col(known.n_cols);
+    }
+    return scores;
   };
 }
 

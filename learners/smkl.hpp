@@ -17,8 +17,13 @@ using SMKL =
 /// SMKL with P fixed at the known labels, in place of PᵀP = I.
 using SMKLSemi = SMKL::WithIndicator<LabelIndicator>;
 
+/// The published step for K: clipped at zero, with the last round's weights as they are.
+struct ClippedKernel : ConsensusKernel<Nonnegative> {
+  explicit ClippedKernel(Consensus consensus = {}) : ConsensusKernel(consensus) { never_leap(); }
+};
+
 /// The published steps, which clip closed forms at zero: see docs/smkl.md.
-using SMKLClipped = Alternating<ClippedGraph, ConsensusKernel<Nonnegative>, SpectralIndicator>;
+using SMKLClipped = Alternating<ClippedGraph, ClippedKernel, SpectralIndicator>;
 
 extern template class SplittingALM<SelfExpression, Nonnegative>;
 

@@ -103,8 +103,14 @@ std::function<arma::mat(const arma::mat&)> WeightedGraph::solver(const arma::vec
   if (excess.n_elem != size() || !arma::all(excess >= 0.0)) {
     detail::reject("the excess must have a nonnegative entry for each of the ", size(), " nodes");
   }
-  return dense_ ? detail::laplacian_solver(*dense_, excess)
-                : detail::laplacian_solver(*sparse_, excess);
+  arma::vec grounded = excess;
+  // Any node can be held at zero, but all others would hang on the faint link of an outlier.
+  if (excess.is_zero()) {
+    const arma::vec strengths = degrees();
+    grounded[strengths.index_max()] = strengths.max();
+  }
+  return dense_ ? detail::laplacian_solver(*dense_, grounded)
+                : detail::laplacian_solver(*sparse_, grounded);
 }
 
 }  // namespace gramsmith

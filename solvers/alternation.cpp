@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <gramsmith/framework/components.hpp>
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/stopwatch.hpp>
 #include <gramsmith/solvers/alm.hpp>
@@ -42,6 +43,31 @@ double inner_accuracy(double last_step, double tolerance) {
   return std::max(std::min(last_step / 2, 200 * tolerance), tolerance / 8);
 }
 
+/// The groups of points that no kernel links.
+Components common_components(const KernelList& kernels) {
+  Components components = connected_components(kernels[0]);
+  if (components.sizes.n_elem == 1) {
+    return components;
+  }
+  arma::mat pattern = arma::abs(kernels[0]);
+  for (std::size_t i = 1; i < kernels.size(); ++i) {
+    pattern += arma::abs(kernels[i]);
+  }
+  return connected_components(pattern);
+}
+
+/// Edges between such groups that are within a solve's error would still carry labels across.
+void drop_stray_edges(const Components& components, double accuracy, arma::mat& graph) {
+  if (components.sizes.n_elem == 1) {
+    return;
+  }
+  arma::mat apart = graph;
+  separate(components, apart);
+  if (arma::norm(apart - graph, "fro") <= accuracy * arma::norm(graph, "fro")) {
+    graph = std::move(apart);
+  }
+}
+
 std::optional<Status> reached_limit(const Round& round, const AlternatingOptions& options) {
   if (round.iteration >= options.max_iterations) {
     return Status::iteration_limit;
@@ -75,6 +101,7 @@ AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelLis
   };
   run_all(&AnyBlock::start);
 
+  const Components components = common_components(kernels);
   std::vector<Round> history;
   std::optional<Status> status;
   while (!status) {
@@ -83,6 +110,9 @@ AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelLis
     bool settled = true;
     for (const AnyBlock& block : blocks) {
       const BlockStep step = block.update(state, turn());
+      if (&block == &blocks.front()) {
+        drop_stray_edges(components, accuracy, state.graph);
+      }
       round.objective += step.term;
       round.step = std::max(round.step, step.step);
       round.inner_iterations += step.inner_iterations;

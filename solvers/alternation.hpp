@@ -38,7 +38,7 @@ struct AlternatingOptions {
   /// The relative distance to a stationary point that the solver aims for.
   double tolerance = 1e-4;
   /// In rounds.
-  std::size_t max_iterations = 200;
+  std::size_t max_iterations = 500;
   /// In seconds.
   double time_limit = std::numeric_limits<double>::infinity();
   /// Called after every round.

@@ -130,6 +130,26 @@ ConsensusCore::Candidate ConsensusCore::reweighted(const arma::vec& distances,
   return project(blend(turn.kernels, 1.0 / distances, -1.0 / beta_, residual), turn);
 }
 
+bool ConsensusCore::improves(const Candidate& trial, const AlternatingState& state,
+                             const arma::mat& residual) const {
+  return symmetric_dot(trial.kernel, residual) + (beta_ * arma::accu(trial.distances)) <
+         symmetric_dot(state.kernel, residual) + (beta_ * arma::accu(distances_));
+}
+
+ConsensusCore::Candidate ConsensusCore::advance(const AlternatingState& state,
+                                                const arma::mat& residual, const Turn& turn) {
+  if (const auto factors = leaps_ ? drift_.leap(turn.accuracy) : std::nullopt) {
+    if (Candidate trial = reweighted(distances_ % *factors, residual, turn);
+        improves(trial, state, residual)) {
+      return trial;
+    }
+    drift_.shorten();
+  }
+  Candidate next = reweighted(distances_, residual, turn);
+  drift_.record(distances_ + touching_, next.distances + touching_);
+  return next;
+}
+
 // Where K equals a given kernel, that one's weight is infinite and would hold K for ever.
 // Pretending that it is some way off gives a step, which is shortened until it lowers J.
 ConsensusCore::Candidate ConsensusCore::step_away(const AlternatingState& state,
@@ -145,11 +165,11 @@ ConsensusCore::Candidate ConsensusCore::step_away(const AlternatingState& state,
   if (slope <= static_cast<double>(equal.n_elem)) {
     return {};
   }
-  const double to_beat = symmetric_dot(state.kernel, residual) + (beta_ * arma::accu(distances_));
+
   while (offset > 100 * touching_) {
     pretended(equal).fill(offset);
     Candidate trial = reweighted(pretended, residual, turn);
-    if (symmetric_dot(trial.kernel, residual) + (beta_ * arma::accu(trial.distances)) < to_beat) {
+    if (improves(trial, state, residual)) {
       return trial;
     }
     offset /= 8;
@@ -172,13 +192,18 @@ void ConsensusCore::start(AlternatingState& state, const Turn& turn) {
     touching_ = std::min(touching_, 1e-10 * arma::norm(kernels[i], "fro"));
   }
   adopt(project(blend(kernels, arma::ones(kernels.size()), 0.0, kernels[0]), turn), state);
+  // The graph step needs a PSD kernel, even in the one round that reports the conflict.
+  if (warm_ && warm_->status() == Status::infeasible) {
+    state.kernel.zeros();
+    state.kernel_factor.reset();
+  }
 }
 
 BlockStep ConsensusCore::update(AlternatingState& state, const Turn& turn) {
   const arma::mat residual = squared_residual(state.graph);
   BlockStep step;
   if (!warm_ || warm_->status() != Status::infeasible) {
-    Candidate next = distances_.min() > touching_ ? reweighted(distances_, residual, turn)
+    Candidate next = distances_.min() > touching_ ? advance(state, residual, turn)
                                                   : step_away(state, residual, turn);
     if (!next.kernel.is_empty()) {
       // K leaves a given kernel by steps that are tiny at first, but grow.
@@ -198,6 +223,7 @@ BlockStep ConsensusCore::update(AlternatingState& state, const Turn& turn) {
   }
   const double error = symmetric_dot(state.kernel, residual);
   state.expression_error = error;
+  step.settled = drift_.settled() || distances_.min() <= touching_;
   step.term = error + (beta_ * arma::accu(distances_));
   return step;
 }

@@ -6,6 +6,7 @@
 #include <armadillo>
 
 #include <gramsmith/solvers/alternation.hpp>
+#include <gramsmith/solvers/drift.hpp>
 #include <gramsmith/solvers/frobenius.hpp>
 #include <gramsmith/solvers/splitting_alm.hpp>
 
@@ -30,6 +31,8 @@ class ConsensusCore {
 
   ConsensusCore(Consensus consensus, Bind bind);
 
+  void never_leap() { leaps_ = false; }
+
  private:
   struct Candidate;
 
@@ -38,11 +41,16 @@ class ConsensusCore {
                                      const Turn& turn) const;
   [[nodiscard]] Candidate step_away(const AlternatingState& state, const arma::mat& residual,
                                     const Turn& turn) const;
+  [[nodiscard]] bool improves(const Candidate& trial, const AlternatingState& state,
+                              const arma::mat& residual) const;
+  Candidate advance(const AlternatingState& state, const arma::mat& residual, const Turn& turn);
   void adopt(Candidate candidate, AlternatingState& state);
 
   double beta_;
   Bind bind_;
   arma::vec distances_;
+  Drift drift_;
+  bool leaps_ = true;
   /// A kernel nearer than this to K counts as equal to it.
   double touching_ = 0.0;
   /// The last projection that took an iteration.

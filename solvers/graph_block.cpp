@@ -11,6 +11,9 @@ namespace {
 /// Below this accuracy the rounding of single precision would show in the residuals.
 constexpr double single_precision_floor = 1e-5;
 
+/// Enough to certify a conflict. A solve that needs more goes on in the next round.
+constexpr std::size_t max_inner_iterations = 3'000;
+
 double relative_to(double distance, const arma::mat& graph) {
   return distance / std::max(arma::norm(graph, "fro"), std::numeric_limits<double>::min());
 }
@@ -87,9 +90,20 @@ BlockStep GraphBlockCore::update(AlternatingState& state, const Turn& turn) {
 
   BlockStep step;
   for (const double share : {1.0, 0.25}) {
-    const Options options{.tolerance = share * turn.accuracy, .time_limit = turn.time_limit};
+    const Options options{.tolerance = share * turn.accuracy,
+                          .max_iterations = max_inner_iterations,
+                          .time_limit = turn.time_limit};
     warm_ = take_data(solve_from(std::move(warm_), objective, state.kernel, options));
     step.inner_iterations += warm_.last.iteration;
+    if (warm_.status == Status::iteration_limit) {
+      step.settled = false;
+      if (!std::exchange(warned_, true)) {
+        state.warnings.emplace_back(
+            "the graph step converges slowly; it is better conditioned with kernels scaled to a "
+            "unit diagonal, or a larger gamma");
+      }
+      break;
+    }
     if (warm_.status != Status::optimal && warm_.status != Status::stationary) {
       step.failure = warm_.status;
       std::ranges::copy(warm_.warnings, std::back_inserter(state.warnings));

@@ -51,6 +51,7 @@ class GraphBlockCore {
   /// Single precision is enough for a guess, and halves the memory.
   arma::fmat last_multiplier_;
   double last_move_ = 0.0;
+  bool warned_ = false;
 };
 
 /// Makes a block of a SplittingALM, which is built anew around each round's objective.

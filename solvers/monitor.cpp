@@ -19,6 +19,8 @@ Monitor::Monitor(const Problem& problem, double input_norm)
     : squared_distance_(problem.objective.squared_distance),
       convex_(problem.convex()),
       least_curvature_(squared_distance_ ? 2.0 : problem.objective.curvature.least),
+      // The optimum of another objective need not grow with the input.
+      least_scale_(1e-6 * (squared_distance_ ? input_norm : std::min(input_norm, 1.0))),
       input_norm_(input_norm),
       graph_norm_(input_norm),
       scale_(std::max(input_norm, tiny)) {}
@@ -26,7 +28,7 @@ Monitor::Monitor(const Problem& problem, double input_norm)
 void Monitor::record(const Step& step, const Projections& projections, const Norms& norms,
                      Progress& progress) {
   graph_norm_ = norms.graph;
-  scale_ = std::max({norms.graph, 1e-6 * input_norm_, tiny});
+  scale_ = std::max({norms.graph, least_scale_, tiny});
   largest_multiplier_ = std::max(largest_multiplier_, norms.multiplier);
   // A stationarity error moves the optimum by at most itself over the curvature. Where none is
   // known, the multipliers set the scale.

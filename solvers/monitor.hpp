@@ -32,6 +32,7 @@ class Monitor {
   bool squared_distance_;
   bool convex_;
   double least_curvature_;
+  double least_scale_;
   double input_norm_;
   double graph_norm_;
   double scale_;

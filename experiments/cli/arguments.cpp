@@ -66,10 +66,9 @@ void add_input_options(CLI::App& command, Settings& settings) {
 
 void add_method_options(CLI::App& command, Settings& settings) {
   command.option_defaults()->group("Method");
-  command
-      .add_option("--method", settings.method,
-                  "How to learn the graph [" + default_method(command.get_name()) + "]")
-      ->transform(one_of(method_names()));
+  command.add_option("--method", settings.method, "How to learn the graph")
+      ->transform(one_of(method_names()))
+      ->capture_default_str();
   auto* radius = command.add_option("--trace-norm", settings.trace_norm,
                                     "NLK's radius; larger gives a higher rank [k for cluster]");
   command

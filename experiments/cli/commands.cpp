@@ -8,6 +8,7 @@
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
+#include <gramsmith/framework/components.hpp>
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/kernels/lapack.hpp>
 #include <gramsmith/learners/ncut.hpp>
@@ -135,14 +136,31 @@ void check_class_names(const Labels& known, const Input& input,
   }
 }
 
+arma::uword count_cut_off(const arma::mat& graph, const Labels& known) {
+  Components components = connected_components(graph);
+  for (arma::uword node = 0; node < graph.n_rows; ++node) {
+    if (known[node]) {
+      components.sizes[components.of_node[node]] = 0;
+    }
+  }
+  return arma::accu(components.sizes);
+}
+
 void write_labels(const Labels& known, const Input& input, const Settings& settings,
                   const Console& console, Outcome& outcome) {
   const Classification found = run_learner(graph_of(outcome.learned, input), known, settings);
   std::ranges::copy(found.warnings, std::back_inserter(outcome.warnings));
   check_class_names(known, input, outcome.warnings);
   outcome.unreached = found.unreached.n_elem;
+  if (const arma::uword cut_off = count_cut_off(input.graph, known); cut_off > outcome.unreached) {
+    outcome.warnings.push_back(concat(cut_off, " points had no path to a label before --method ",
+                                      settings.method, " added edges"));
+  }
   for (std::size_t point = 0; point < known.size(); ++point) {
     outcome.labelled += known[point] ? 1 : 0;
+  }
+  if (outcome.labelled == known.size()) {
+    outcome.warnings.emplace_back("every point has a label already; write ? for an unknown one");
   }
   if (input.truth) {
     const ClassificationScore score = score_classification(*input.truth, known, found.labels);

@@ -137,6 +137,12 @@ void build(std::deque<View>& views, bool as_kernels, Settings& settings, const C
       for (const std::string& warning : check_values(view.data.values, settings)) {
         warn(alone ? warning : concat(view.source, ": ", warning), console, input);
       }
+      if (as_kernels && settings.kind == "features" && view.data.values.n_cols < 3) {
+        warn(view.source +
+                 ": the bank keeps only each point's direction, which says little in one or two "
+                 "columns; consider --kind distance on their distances",
+             console, input);
+      }
       if (as_kernels) {
         standardized += add_kernels(view, alone, settings, input.kernels) ? 1 : 0;
       } else if (input.graph.is_empty()) {

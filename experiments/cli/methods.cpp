@@ -106,7 +106,7 @@ void resolve_smkl(Settings& settings) {
            "; its published steps are --method smkl-clipped");
   }
   if (settings.clusters.has_value() == settings.labels.has_value()) {
-    reject("--method ", settings.method, " needs either -k or --labels");
+    reject("--method ", settings.method, " needs either -k or --labels, and not both");
   }
   if (settings.adapt_alpha && settings.labels) {
     reject("--adapt-alpha needs -k, not --labels");
@@ -133,14 +133,7 @@ std::vector<std::string> method_names() {
   return names;
 }
 
-std::string default_method(const std::string& command) {
-  return command == "classify" ? "bbs" : "nlk";
-}
-
 void resolve_method(Settings& settings) {
-  if (settings.method.empty()) {
-    settings.method = default_method(settings.command);
-  }
   const Method& method = method_of(settings);
   const bool kernels = method.family == Family::kernels;
   const bool forges = settings.command == "forge";

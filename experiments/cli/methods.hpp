@@ -14,7 +14,6 @@ namespace gramsmith::detail {
 using Learned = std::variant<std::monostate, Result, AlternatingResult>;
 
 std::vector<std::string> method_names();
-std::string default_method(const std::string& command);
 
 /// Refuses flags that the method cannot use, and fills in its defaults. Needs no input.
 void resolve_method(Settings& settings);

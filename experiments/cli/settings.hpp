@@ -44,8 +44,7 @@ struct Settings {
   std::optional<double> bandwidth;
   std::optional<bool> standardize;
 
-  /// Empty until resolved.
-  std::string method;
+  std::string method = "nlk";
   std::string algorithm = "fused";
   std::optional<std::string> normalize;
   std::optional<double> trace_norm;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -43,12 +44,18 @@ bool starts_with_header(const std::vector<std::string>& labels) {
          first != "NA";
 }
 
-/// A class that other tools write for an unknown label: -1 or NaN among classes 0, 1, 2, …
+/// A class that other tools write for an unknown label: a word such as NaN, or -1 among 0, 1, 2, …
 std::optional<std::string> false_class(const std::vector<std::string>& classes) {
+  constexpr auto words =
+      std::to_array<std::string_view>({"nan", "n/a", "#n/a", "na", "null", "<na>"});
+  const auto word = std::ranges::find_first_of(classes, words, {}, lower_case);
+  if (word != classes.end()) {
+    return *word;
+  }
   std::optional<std::string> found;
   for (const std::string& name : classes) {
     const std::optional<double> number = parse_number(name);
-    if (number && (*number == -1.0 || std::isnan(*number))) {
+    if (number == -1.0) {
       found = name;
     } else if (!number || *number < 0.0 || *number != std::floor(*number)) {
       return std::nullopt;
@@ -88,7 +95,7 @@ Labels read_labels(const Path& path, std::size_t points, std::vector<std::string
     }
     if (names.size() != points) {
       reject("there are ", names.size(), " labels for ", points, " points; ",
-             names.size() < points ? "write ? for an unknown one"
+             names.size() < points ? "write ? for an unknown one, since empty rows are skipped"
                                    : "a header must be text that is not also a label");
     }
     Labels labels(names);

@@ -48,6 +48,10 @@ Listing choose_matrix(const MatFile& file) {
   if (const auto usual = first_named(candidates, usual_matrices)) {
     return *usual;
   }
+  if (const auto column = first_named(of_shape(file, {Shape::vector}), usual_matrices);
+      column && candidates.empty()) {
+    return *column;
+  }
   // Beside a matrix, cells of an unusual name are more likely names than data.
   if (const auto numeric = of_shape(file, {Shape::matrix, Shape::stack}); !numeric.empty()) {
     candidates = numeric;

@@ -117,7 +117,8 @@ class DenseBackend final : public Backend {
       graph_step_.bounds().clamp(graph_);
     }
     mirror_lower(graph_, graph_);
-    separate_components();
+    // Rounding links components with tiny weights, which would carry labels across.
+    separate(components_, graph_);
     result.graph = std::move(graph_);
     for (const AnySet& set : problem_.sets) {
       result.constraints.push_back({set.name, 0.0, 0.0, graph_seconds_});
@@ -138,20 +139,6 @@ class DenseBackend final : public Backend {
   }
 
  private:
-  /// Rounding links components with tiny weights, which would carry labels across.
-  void separate_components() {
-    if (components_.sizes.n_elem < 2) {
-      return;
-    }
-    for (arma::uword j = 0; j < n_; ++j) {
-      for (arma::uword i = 0; i < n_; ++i) {
-        if (components_.of_node[i] != components_.of_node[j]) {
-          graph_.at(i, j) = 0.0;
-        }
-      }
-    }
-  }
-
   const Problem& problem_;
   const arma::mat& input_;
   arma::uword n_;

@@ -8,6 +8,15 @@
 
 namespace gramsmith::detail {
 
+namespace {
+
+/// Sources and sinks that cancel leave a rounding error, which a weak link would magnify.
+void drop_rounding(arma::mat& flows, const arma::mat& sizes) {
+  flows(arma::find(arma::abs(flows) <= 1e-13 * sizes)).zeros();
+}
+
+}  // namespace
+
 DenseElimination::DenseElimination(arma::mat weights, arma::vec excess)
     : factor_(std::move(weights)) {
   constexpr arma::uword width = 48;
@@ -41,11 +50,12 @@ DenseElimination::DenseElimination(arma::mat weights, arma::vec excess)
   grounded_ = arma::find(is_grounded);
 }
 
-arma::mat DenseElimination::solve(const arma::mat& right) const {
+arma::mat DenseElimination::solve(const arma::mat& right, const arma::mat& sizes) const {
   if (factor_.is_empty()) {
     return right;
   }
   arma::mat half = arma::solve(arma::trimatl(factor_), right, arma::solve_opts::fast);
+  drop_rounding(half, arma::solve(arma::trimatl(factor_), sizes, arma::solve_opts::fast));
   half.rows(grounded_).zeros();
   return arma::solve(arma::trimatu(factor_), half, arma::solve_opts::fast);
 }
@@ -125,13 +135,18 @@ DenseElimination SparseElimination::factor_core() {
 
 arma::mat SparseElimination::solve(const arma::mat& right, const DenseElimination& core) const {
   arma::mat values = right.t();
+  arma::mat sizes = arma::abs(values);
   for (const arma::uword node : order_) {
-    values.col(node) *= pivots_[node] > 0.0 ? 1.0 / pivots_[node] : 0.0;
+    const double inverse = pivots_[node] > 0.0 ? 1.0 / pivots_[node] : 0.0;
+    arma::mat flow = values.col(node);
+    drop_rounding(flow, sizes.col(node));
     for (const auto& [neighbor, weight] : links_[node]) {
-      values.col(neighbor) += weight * values.col(node);
+      values.col(neighbor) += weight * inverse * flow;
+      sizes.col(neighbor) += weight * inverse * sizes.col(node);
     }
+    values.col(node) = inverse * flow;
   }
-  values.cols(core_) = core.solve(values.cols(core_).t()).t();
+  values.cols(core_) = core.solve(values.cols(core_).t(), sizes.cols(core_).t()).t();
   for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
     for (const auto& [neighbor, weight] : links_[*node]) {
       values.col(*node) += (weight > 0.0 ? weight / pivots_[*node] : 0.0) * values.col(neighbor);

@@ -17,7 +17,8 @@ class DenseElimination {
   /// Ignores the diagonal of `weights`.
   DenseElimination(arma::mat weights, arma::vec excess);
 
-  [[nodiscard]] arma::mat solve(const arma::mat& right) const;
+  /// `sizes` bounds the terms that each entry of `right` is a sum of.
+  [[nodiscard]] arma::mat solve(const arma::mat& right, const arma::mat& sizes) const;
 
  private:
   /// The Cholesky factor and its transpose, in the two triangles.

@@ -40,7 +40,7 @@ arma::mat conjugate_gradients(const arma::sp_mat& weights, const arma::rowvec& d
 
 LinearSolver laplacian_solver(arma::mat weights, const arma::vec& excess) {
   return [factor = std::make_shared<DenseElimination>(std::move(weights), excess)](
-             const arma::mat& right) { return factor->solve(right); };
+             const arma::mat& right) { return factor->solve(right, arma::abs(right)); };
 }
 
 LinearSolver laplacian_solver(const arma::sp_mat& weights, const arma::vec& excess,

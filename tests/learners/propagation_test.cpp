@@ -115,6 +115,17 @@ TEST_CASE_TEMPLATE("a faint link neither breaks a learner nor is lost", L, GFHF,
   CHECK(classes_by<L>(graph, "a??b?????") == "aaabbbbbb");
 }
 
+TEST_CASE_TEMPLATE("a far outlier changes no other label, wherever it stands", L, GFHF, LGC, Green,
+                   Poisson) {
+  const arma::mat graph = neighbor_graph(60, 3);
+  const std::string known = "abc" + std::string(57, '?');
+  const std::string expected = classes_by<L>(graph, known);
+  arma::mat last = arma::resize(graph, 61, 61);
+  last(60, 7) = last(7, 60) = 1e-60;
+  CHECK(classes_by<L>(last, known + '?').substr(0, 60) == expected);
+  CHECK(classes_by<L>(arma::shift(arma::shift(last, 1), 1, 1), '?' + known).substr(1) == expected);
+}
+
 TEST_CASE_TEMPLATE("few labels, all labels and bad labels", L, GFHF, LGC, Green, Poisson) {
   const arma::mat graph = cycle(4);
   CHECK(classes_by<L>(graph, "?x??") == "xxxx");
@@ -138,7 +149,7 @@ TEST_CASE("a learner's graph is checked, dense or sparse") {
 
 TEST_CASE("class-mass normalisation gives each class its share of the labels") {
   const arma::mat scores =
-      classify(cycle(12), spelt("aaba????????"), GFHF{.class_mass = true}).scores;
+      classify(cycle(12), spelt("aaab????????"), GFHF{.class_mass = true}).scores;
   CHECK(relative_error(arma::sum(scores.tail_rows(8)), arma::rowvec{6, 2}) < 1e-12);
 }
 

@@ -253,6 +253,36 @@ TEST_CASE("SMKLSemi's scores are harmonic, for classes of any order and size") {
   CHECK(result.embedding().row(30).index_max() == 2);
 }
 
+TEST_CASE("points that no kernel links stay unreached") {
+  KernelList kernels;
+  kernels.add("blocks", arma::kron(arma::eye(2, 2), one_gaussian(groups(12, 0).features)));
+  std::vector<int> known(24, -1);
+  known[0] = 0;
+  known[1] = 1;
+  const LabelIndicator labels{Labels(known)};
+  CHECK(SMKLSemi{labels}.solve(kernels).embedding().tail_rows(12).is_zero());
+  CHECK(SMKLClipped::WithIndicator<LabelIndicator>{labels}
+            .solve(kernels)
+            .embedding()
+            .tail_rows(12)
+            .is_zero());
+}
+
+TEST_CASE("two kernels converge, though their weights drift slowly") {
+  const KernelList bank = bank_of(40, 9);
+  const AlternatingResult result =
+      SMKL{SpectralIndicator{3}}.solve(KernelList(std::vector{bank[3], bank[7]}));
+  CHECK(result.status() == Status::stationary);
+  check_descent(result);
+}
+
+TEST_CASE("a huge kernel is not mistaken for a solved one") {
+  const arma::mat kernel = 1e6 * one_gaussian(groups(12, 0).features);
+  const AlternatingResult result =
+      SMKL{SpectralIndicator{3}}.solve(KernelList(std::vector{kernel}));
+  CHECK(result.objective() <= 12.0);  // J at S = I.
+}
+
 TEST_CASE("permuting the points permutes SMKL's graph") {
   const arma::mat features = groups(27, 7).features;
   const arma::uvec order = permutation(27, 0);
