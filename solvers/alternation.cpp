@@ -40,7 +40,7 @@ double estimate_error(const std::vector<Round>& history) {
 
 /// An inner error well below the rounds' own movement changes neither their path nor their end.
 double inner_accuracy(double last_step, double tolerance) {
-  return std::max(std::min(last_step / 2, 200 * tolerance), tolerance / 8);
+  return std::max(std::min(last_step / 2, 500 * tolerance), tolerance / 8);
 }
 
 /// The groups of points that no kernel links.

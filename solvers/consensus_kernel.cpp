@@ -80,11 +80,11 @@ bool project_directly(const Problem& problem, arma::mat& matrix, arma::mat& fact
   std::ranges::transform(problem.sets, sets.begin(), [](const AnySet& set) { return &set; });
   std::ranges::stable_partition(sets, &AnySet::implies_psd);
   SpectralProjector projector(sets, std::nullopt, matrix.n_rows, Eigensolver::automatic);
-  arma::mat projected(arma::size(matrix), arma::fill::none);
-  if (projector.project_fully(lower(matrix), lower(projected)).failed) {
+
+  if (projector.project_fully(lower(matrix), lower(matrix)).failed) {
     return false;
   }
-  mirror_lower(projected, matrix);
+  mirror_lower(matrix, matrix);
   if (sets.front()->implies_psd) {
     factor = std::move(projector).positive_factor();
   }

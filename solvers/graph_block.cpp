@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include <gramsmith/framework/errors.hpp>
@@ -14,8 +15,12 @@ constexpr double single_precision_floor = 1e-5;
 /// Enough to certify a conflict. A solve that needs more goes on in the next round.
 constexpr std::size_t max_inner_iterations = 3'000;
 
+/// Several times faster than the BLAS's norm, which guards against an overflow that cannot occur
+/// here.
+double norm_of(const arma::mat& graph) { return std::sqrt(arma::dot(graph, graph)); }
+
 double relative_to(double distance, const arma::mat& graph) {
-  return distance / std::max(arma::norm(graph, "fro"), std::numeric_limits<double>::min());
+  return distance / std::max(norm_of(graph), std::numeric_limits<double>::min());
 }
 
 bool exactly_feasible(const std::vector<SetReport>& constraints) {
@@ -53,7 +58,7 @@ BlockStep ClippedGraph::update(AlternatingState& state, const Turn& /*turn*/) co
         (std::max(graph.at(i, j), 0.0) + std::max(graph.at(j, i), 0.0)) / 2;
   });
   state.graph -= graph;
-  const double step = relative_to(arma::norm(state.graph, "fro"), graph);
+  const double step = relative_to(norm_of(state.graph), graph);
   state.graph = std::move(graph);
   state.kernel_factor.reset();
   state.expression_error.reset();
@@ -118,7 +123,7 @@ BlockStep GraphBlockCore::update(AlternatingState& state, const Turn& turn) {
     std::swap(state.graph, warm_.graph);
     state.constraints = warm_.constraints;
     warm_.graph = state.graph - warm_.graph;
-    const double move = arma::norm(warm_.graph, "fro");
+    const double move = norm_of(warm_.graph);
     step.step = relative_to(move, state.graph);
     // The rounds converge linearly, so the next move will be a shorter copy of this one.
     const double rate = move < last_move_ ? move / last_move_ : 0.0;

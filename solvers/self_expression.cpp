@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include <gramsmith/framework/errors.hpp>
@@ -15,8 +16,8 @@ arma::vec nonzero_eigenpairs(const arma::mat& kernel, arma::mat& factor) {
   if (!factor.is_empty()) {
     arma::vec lengths(factor.n_cols);
     for (arma::uword j = 0; j < factor.n_cols; ++j) {
-      lengths[j] = arma::norm(factor.col(j));
-      factor.col(j) /= lengths[j];
+      lengths[j] = std::sqrt(arma::dot(factor.col(j), factor.col(j)));
+      factor.col(j) *= 1.0 / lengths[j];
     }
     return arma::square(lengths);
   }

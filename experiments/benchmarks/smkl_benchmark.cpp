@@ -82,7 +82,7 @@ void measure_memory(benchmark::State& state, Case& problem) {
   const KernelList kernels = problem.kernels();
   const SMKL solver{SpectralIndicator{problem.clusters}};
   // The tight tolerance makes the graph step work in double precision, which takes the most.
-  const AlternatingOptions options{.tolerance = 4e-8, .max_iterations = 2};
+  const AlternatingOptions options{.tolerance = 1e-8, .max_iterations = 2};
   static_cast<void>(solver.solve(kernels, options));
   for ([[maybe_unused]] const auto repetition : state) {
     malloc_trim(0);

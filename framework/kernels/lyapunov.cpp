@@ -5,6 +5,13 @@
 #include <gramsmith/framework/kernels/triangles.hpp>
 
 namespace gramsmith::detail {
+namespace {
+
+// In double precision the work is done in place.
+arma::mat& workspace_for(arma::mat& point, arma::mat& /*spare*/) { return point; }
+arma::fmat& workspace_for(arma::mat& /*point*/, arma::fmat& spare) { return spare; }
+
+}  // namespace
 
 template <class Real>
 Lyapunov<Real>::Lyapunov(arma::vec values, arma::mat vectors, const arma::mat& left,
@@ -24,16 +31,17 @@ void Lyapunov<Real>::solve(arma::mat& point, double rho, double c) {
   const arma::uword n = point.n_rows;
   const arma::uword rank = values_.n_elem;
   const auto half = static_cast<Real>(0.5 / c);
-  square_.set_size(n, n);
-  std::transform(
-      point.begin(), point.end(), square_.begin(),
-      [scale = 0.5 * rho / c](double entry) { return static_cast<Real>(scale * entry); });
+  Matrix& square = workspace_for(point, square_);
+  square.set_size(n, n);
+  std::transform(point.begin(), point.end(), square.begin(), [scale = 0.5 * rho / c](double entry) {
+    return static_cast<Real>(scale * entry);
+  });
   if (!left_.is_empty()) {
-    square_ += half * left_ * right_.t();
+    square += half * left_ * right_.t();
   }
   const arma::vec shrinkage = values_ / (values_ + c);
   const arma::uword width = std::clamp<arma::uword>(rank / 8, 16, 128);
-  mixed_ = square_ * vectors_;
+  mixed_ = square * vectors_;
   for (arma::uword first = 0; first < rank; first += width) {
     const arma::uword count = std::min(width, rank - first);
     const Matrix later(vectors_.colptr(first), n, rank - first, false, true);
@@ -53,10 +61,10 @@ void Lyapunov<Real>::solve(arma::mat& point, double rho, double c) {
     panel += later * inner;
   }
   if (rank > 0) {
-    square_ += mixed_ * vectors_.t();
+    square += mixed_ * vectors_.t();
   }
   for_each_pair(n, [&](arma::uword i, arma::uword j) {
-    point.at(j, i) = point.at(i, j) = static_cast<double>(square_.at(i, j)) + square_.at(j, i);
+    point.at(j, i) = point.at(i, j) = static_cast<double>(square.at(i, j)) + square.at(j, i);
   });
 }
 

@@ -62,6 +62,9 @@ Projections SpectralProjector::project_fully(Symmetric point, Symmetric copy) {
   unseen_correction_ = 0.0;
   const arma::uvec nonzero = arma::find(spectrum_.values);
   const arma::uword rank = nonzero.n_elem;
+  if (!spectrum_.converged) {
+    return {.failed = true, .rank = rank};
+  }
   use_partial_ = width_for(rank) <= max_width_;
 
   const arma::uword used =
@@ -79,7 +82,7 @@ Projections SpectralProjector::project_fully(Symmetric point, Symmetric copy) {
   if (use_partial_) {
     partial_.reset(vectors.tail_cols(width_for(rank)));
   }
-  return {.failed = !spectrum_.converged, .rank = rank};
+  return {.rank = rank};
 }
 
 std::optional<Projections> SpectralProjector::project_partially(Symmetric point, Symmetric copy,

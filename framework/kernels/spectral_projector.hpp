@@ -23,7 +23,8 @@ class SpectralProjector {
   /// Certifying moves `point` to a nearby matrix whose projection is exactly `copy`.
   Projections project(Symmetric point, Symmetric copy, const Accuracy& accuracy);
 
-  /// The same, exactly and with no attempt at a partial eigendecomposition.
+  /// The same, exactly and with no attempt at a partial eigendecomposition. `copy` may be `point`,
+  /// and is untouched on failure.
   Projections project_fully(Symmetric point, Symmetric copy);
 
   /// The last projection is F₊F₊ᵀ − F₋F₋ᵀ. This is F₊.
