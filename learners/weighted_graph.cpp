@@ -86,7 +86,7 @@ WeightedGraph WeightedGraph::subgraph(const arma::uvec& nodes) const {
   for (arma::uword j = 0; j < nodes.n_elem; ++j) {
     for (arma::uword k = sparse_->col_ptrs[nodes[j]]; k < sparse_->col_ptrs[nodes[j] + 1]; ++k) {
       const arma::uword row = sparse_->row_indices[k];
-      const auto* found = std::lower_bound(nodes.begin(), nodes.end(), row);
+      const auto* found = std::ranges::lower_bound(nodes, row);
       if (found != nodes.end() && *found == row) {
         rows.push_back(static_cast<arma::uword>(found - nodes.begin()));
         values.push_back(sparse_->values[k]);

@@ -3,6 +3,7 @@
 
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/kernels/backend.hpp>
+#include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/solvers/alm.hpp>
 #include <gramsmith/solvers/monitor.hpp>
@@ -192,7 +193,7 @@ CheckedInput::CheckedInput(const arma::mat& input, const Options& options) : giv
     reject("the warm start has ", options.warm_start->graph().n_rows, " points and the input ",
            input.n_rows);
   }
-  if (!input.is_symmetric()) {
+  if (!exactly_symmetric(input)) {
     repaired_ = input;
     warning_ = symmetrize(repaired_);
   }

@@ -209,7 +209,7 @@ BlockStep ConsensusCore::update(AlternatingState& state, const Turn& turn) {
       // K leaves a given kernel by steps that are tiny at first, but grow.
       const double leaving =
           arma::max((next.distances - distances_) / (next.distances + touching_));
-      const double size = std::max(arma::norm(next.kernel, "fro"), touching_);
+      const double size = std::max(std::sqrt(symmetric_dot(next.kernel, next.kernel)), touching_);
       step.step = std::max(distance(next.kernel, state.kernel) / size, leaving);
       step.inner_iterations = next.solved ? next.solved->iterations() : 0;
       adopt(std::move(next), state);

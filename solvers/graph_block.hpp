@@ -41,8 +41,8 @@ class GraphBlockCore {
   GraphBlockCore(double gamma, Solve solve) : gamma_(gamma), solve_(std::move(solve)) {}
 
  private:
-  Result solve_from(ResultData start, const SelfExpression& objective, const arma::mat& kernel,
-                    Options options) const;
+  [[nodiscard]] Result solve_from(ResultData start, const SelfExpression& objective,
+                                  const arma::mat& kernel, Options options) const;
 
   double gamma_;
   Solve solve_;

@@ -84,7 +84,7 @@ void SelfExpression::decompose(const arma::mat& kernel, arma::mat factor, bool s
     left = alpha_ / 2 * arma::join_rows(embedding_, -arma::sum(arma::square(embedding_), 1));
     right = arma::join_rows(embedding_, arma::ones(n));
   }
-  const auto keep = [this](auto solver) {
+  const auto keep = [this](const auto& solver) {
     solve_ = [solver, shift = 2 * gamma_](arma::mat& point, double rho) {
       solver->solve(point, rho, shift + rho);
     };

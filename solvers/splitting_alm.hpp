@@ -41,7 +41,7 @@ class Model<PlanType, F, std::tuple<Sets...>> {
 
   /// Shows `visit` the problem for this input, which lives as long as the call.
   template <class Visitor>
-  auto bind(const arma::mat& input, const Visitor& visit) const {
+  [[nodiscard]] auto bind(const arma::mat& input, const Visitor& visit) const {
     const auto run = [&](const F& objective, const Sets&... sets) {
       Problem problem = outline();
       bind_objective(problem.objective, objective);

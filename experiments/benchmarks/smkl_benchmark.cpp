@@ -85,7 +85,7 @@ void measure_memory(benchmark::State& state, Case& problem) {
   const AlternatingOptions options{.tolerance = 1e-8, .max_iterations = 2};
   static_cast<void>(solver.solve(kernels, options));
   for ([[maybe_unused]] const auto repetition : state) {
-    malloc_trim(0);
+    static_cast<void>(malloc_trim(0));
     std::ofstream("/proc/self/clear_refs") << '5';
     const double before = resident_bytes("VmRSS:");
     state.SetIterationTime(solver.solve(kernels, options).seconds());

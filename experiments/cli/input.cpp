@@ -127,25 +127,46 @@ std::string describe_size(const std::deque<View>& views) {
                           : concat(first.n_rows, " by ", first.n_cols);
 }
 
-void build(std::deque<View>& views, bool as_kernels, Settings& settings, const Console& console,
-           Input& input) {
-  const bool alone = views.size() == 1;
-  input.description = concat(settings.kind.value_or(""), ", ", describe_size(views));
+void check_view(View& view, bool alone, const Settings& settings, const Console& console,
+                Input& input) {
+  for (const std::string& warning : check_values(view.data.values, settings)) {
+    warn(alone ? warning : concat(view.source, ": ", warning), console, input);
+  }
+}
+
+void build_kernels(std::deque<View>& views, Settings& settings, const Console& console,
+                   Input& input) {
+  const bool features = settings.kind == "features";
   std::size_t standardized = 0;
   for (View& view : views) {
+    if (features && view.data.values.n_cols < 3) {
+      warn(view.source +
+               ": the bank keeps only each point's direction, which says little in one or two "
+               "columns; consider --kind distance on their distances",
+           console, input);
+    }
     naming_file(view.source, [&] {
-      for (const std::string& warning : check_values(view.data.values, settings)) {
-        warn(alone ? warning : concat(view.source, ": ", warning), console, input);
-      }
-      if (as_kernels && settings.kind == "features" && view.data.values.n_cols < 3) {
-        warn(view.source +
-                 ": the bank keeps only each point's direction, which says little in one or two "
-                 "columns; consider --kind distance on their distances",
-             console, input);
-      }
-      if (as_kernels) {
-        standardized += add_kernels(view, alone, settings, input.kernels) ? 1 : 0;
-      } else if (input.graph.is_empty()) {
+      check_view(view, views.size() == 1, settings, console, input);
+      standardized += add_kernels(view, views.size() == 1, settings, input.kernels) ? 1 : 0;
+    });
+  }
+  if (features && standardized % views.size() == 0) {
+    settings.standardize = standardized > 0;
+    input.description += standardized > 0 ? ", standardised" : ", not standardised";
+  } else if (features) {
+    input.description += concat(", ", standardized, " of them standardised");
+  }
+  if (!is_similarity(settings)) {
+    input.description += concat("; bank of ", input.kernels.size(), " kernels");
+  }
+}
+
+void build_graph(std::deque<View>& views, const Settings& settings, const Console& console,
+                 Input& input) {
+  for (View& view : views) {
+    naming_file(view.source, [&] {
+      check_view(view, views.size() == 1, settings, console, input);
+      if (input.graph.is_empty()) {
         input.graph = graph_of(std::move(view.data.values), settings);
       } else {
         input.graph += graph_of(std::move(view.data.values), settings);
@@ -153,29 +174,20 @@ void build(std::deque<View>& views, bool as_kernels, Settings& settings, const C
     });
   }
   input.graph /= static_cast<double>(views.size());
-  if (as_kernels && settings.kind == "features" && standardized % views.size() == 0) {
-    settings.standardize = standardized > 0;
-  }
-  if (settings.standardize == true) {
-    input.description += ", standardised";
-  } else if (standardized > 0) {
-    input.description += concat(", ", standardized, " of them standardised");
-  }
-  if (as_kernels && !is_similarity(settings)) {
-    input.description += concat("; bank of ", input.kernels.size(), " kernels");
-  } else if (settings.affinity) {
+  input.description += settings.standardize == true ? ", standardised" : "";
+  if (settings.affinity) {
     input.description += settings.neighbors
                              ? concat("; graph of ", *settings.neighbors, " nearest neighbours")
                              : "; Gaussian graph";
   }
-  input.description += alone || as_kernels ? "" : "; their mean";
+  input.description += views.size() > 1 ? "; their mean" : "";
 }
 
 std::string common_kind(const std::deque<View>& views, bool as_kernels) {
   const auto kind_of = [](const View& view) {
     return naming_file(view.source, [&] { return infer_kind(view.data); });
   };
-  std::string kind = kind_of(views.front());
+  const std::string kind = kind_of(views.front());
   for (auto view = views.begin() + 1; view != views.end(); ++view) {
     if ((kind_of(*view) == "features") != (kind == "features")) {
       reject("of ", views.front().source, " and ", view->source,
@@ -246,8 +258,11 @@ Input load_input(Settings& settings, bool as_kernels, const Console& console) {
     settings.kind = common_kind(views, as_kernels);
   }
   resolve_affinity(settings, as_kernels);
-  build(views, as_kernels, settings, console, input);
-  if (!as_kernels) {
+  input.description = concat(*settings.kind, ", ", describe_size(views));
+  if (as_kernels) {
+    build_kernels(views, settings, console, input);
+  } else {
+    build_graph(views, settings, console, input);
     describe_components(input, console);
   }
   return input;

@@ -2,6 +2,8 @@
 #include <cmath>
 #include <set>
 
+#include <boost/range/adaptor/reversed.hpp>
+
 #include <gramsmith/framework/kernels/elimination.hpp>
 #include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/kernels/views.hpp>
@@ -147,9 +149,9 @@ arma::mat SparseElimination::solve(const arma::mat& right, const DenseEliminatio
     values.col(node) = inverse * flow;
   }
   values.cols(core_) = core.solve(values.cols(core_).t(), sizes.cols(core_).t()).t();
-  for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
-    for (const auto& [neighbor, weight] : links_[*node]) {
-      values.col(*node) += (weight > 0.0 ? weight / pivots_[*node] : 0.0) * values.col(neighbor);
+  for (const arma::uword node : boost::adaptors::reverse(order_)) {
+    for (const auto& [neighbor, weight] : links_[node]) {
+      values.col(node) += (weight > 0.0 ? weight / pivots_[node] : 0.0) * values.col(neighbor);
     }
   }
   return values.t();

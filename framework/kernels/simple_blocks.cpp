@@ -14,13 +14,6 @@ void require_same_shape(const arma::mat& returned, arma::uword n, const std::str
   }
 }
 
-bool nearly_symmetric(const arma::mat& matrix) {
-  bool exact = true;
-  for_each_pair(matrix.n_rows,
-                [&](arma::uword i, arma::uword j) { exact &= matrix.at(i, j) == matrix.at(j, i); });
-  return exact || matrix.is_symmetric(1e-8);
-}
-
 class RowSumBlock final : public Block {
  public:
   RowSumBlock(std::size_t member, arma::vec sums) : member_(member), sums_(std::move(sums)) {}
@@ -97,7 +90,7 @@ class ObjectiveBlock final : public Block {
     if (!objective_.entrywise) {
       objective_.matrix_prox(state.copy, 1.0 / state.weight, input_);
       require_same_shape(state.copy, input_.n_rows, "prox of the objective " + objective_.name);
-      if (!nearly_symmetric(state.copy)) {
+      if (!exactly_symmetric(state.copy) && !state.copy.is_symmetric(1e-8)) {
         reject("prox of the objective ", objective_.name, " must leave a symmetric matrix");
       }
     }

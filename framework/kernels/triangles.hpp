@@ -22,6 +22,13 @@ void for_each_pair(arma::uword n, const Visit& visit) {
   }
 }
 
+inline bool exactly_symmetric(const arma::mat& matrix) {
+  bool exact = true;
+  for_each_pair(matrix.n_rows,
+                [&](arma::uword i, arma::uword j) { exact &= matrix.at(i, j) == matrix.at(j, i); });
+  return exact;
+}
+
 /// Fills all of `to`, which may be `from`, with the lower triangle of `from`.
 inline void mirror_lower(const arma::mat& from, arma::mat& to) {
   to.set_size(arma::size(from));

@@ -30,7 +30,7 @@ double objective_of(const AlternatingResult& result, const KernelList& kernels, 
   const arma::mat& k = result.kernel();
   const arma::mat& p = result.embedding();
   const arma::mat laplacian = arma::diagmat(arma::sum(s)) - s;
-  double sum = arma::trace(k - 2 * k * s + s * k * s) + (gamma * arma::accu(s % s)) +
+  double sum = arma::trace(k - 2 * k * s + s * k * s) + (gamma * arma::accu(arma::square(s))) +
                (result.alpha() * arma::trace(p.t() * laplacian * p));
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     sum += beta * arma::norm(kernels[i] - k, "fro");

@@ -8,11 +8,11 @@ namespace gramsmith::test {
 namespace {
 
 TEST_CASE("the prox of self-expression is stationary, at any rank of the kernel") {
-  const arma::uword n = 50;
-  const arma::mat embedding = detail::normal_matrix(n, 3, 1);
-  const arma::mat point = signed_matrix(n, 2);
+  const arma::uword points = 50;
+  const arma::mat embedding = detail::normal_matrix(points, 3, 1);
+  const arma::mat point = signed_matrix(points, 2);
   for (const arma::uword rank : {0U, 1U, 17U, 60U}) {
-    const arma::mat factor = detail::normal_matrix(n, rank, 3);
+    const arma::mat factor = detail::normal_matrix(points, rank, 3);
     const arma::mat kernel = factor * factor.t();
     arma::mat s = point;
     SelfExpression{0.7, 0.4, embedding}.prox(s, 0.25, kernel);
