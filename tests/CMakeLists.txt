@@ -37,7 +37,7 @@ target_link_libraries(library_tests PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(library_tests
                            PRIVATE GRAMSMITH_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB pages ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(OUTPUT docs_examples.cpp DEPENDS docs_examples.awk ${pages} VERBATIM
   COMMAND awk -f ${CMAKE_CURRENT_SOURCE_DIR}/docs_examples.awk ${pages} > docs_examples.cpp)
 add_suite(docs docs_examples.cpp)
