@@ -26,7 +26,9 @@ foreach(path framework projections solvers learners experiments learners/gramsmi
 endforeach()
 
 if(GRAMSMITH_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  # Armadillo takes the address of an empty matrix's first entry. ASan still sees real null accesses.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all
+                      -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fopenmp-simd
