@@ -37,9 +37,12 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fopenmp-simd
 add_library(gramsmith STATIC
   framework/components.cpp
   framework/kernel_list.cpp
+  framework/kernels/anderson.cpp
+  framework/kernels/contradictions.cpp
   framework/kernels/dense_backend.cpp
   framework/kernels/elimination.cpp
   framework/kernels/entry_bounds.cpp
+  framework/kernels/entry_credit.cpp
   framework/kernels/graph_step.cpp
   framework/kernels/lapack.cpp
   framework/kernels/laplacian_solver.cpp
@@ -52,8 +55,10 @@ add_library(gramsmith STATIC
   framework/kernels/spectrum_projection.cpp
   framework/labels.cpp
   framework/matrix_checks.cpp
+  framework/pairs.cpp
   framework/problem.cpp
   framework/result.cpp
+  framework/shrinkage.cpp
   learners/affinity.cpp
   learners/aliases.cpp
   learners/classifier.cpp
@@ -64,14 +69,21 @@ add_library(gramsmith STATIC
   learners/preprocessing.cpp
   learners/propagation.cpp
   learners/weighted_graph.cpp
+  projections/fantope.cpp
+  projections/half_space.cpp
+  projections/support.cpp
   projections/trace_norm_ball.cpp
   solvers/alm.cpp
   solvers/alternation.cpp
+  solvers/conflict.cpp
   solvers/consensus_kernel.cpp
   solvers/graph_block.cpp
+  solvers/kl_divergence.cpp
   solvers/monitor.cpp
   solvers/penalties.cpp
-  solvers/self_expression.cpp)
+  solvers/runtime_alm.cpp
+  solvers/self_expression.cpp
+  solvers/weighted_frobenius.cpp)
 add_library(gramsmith::gramsmith ALIAS gramsmith)
 target_compile_features(gramsmith PUBLIC cxx_std_20)
 target_include_directories(gramsmith PUBLIC ${include_root})

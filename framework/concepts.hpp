@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <string_view>
+#include <type_traits>
 
 #include <armadillo>
 
@@ -73,7 +74,7 @@ concept Objective = EntrywiseObjective<F> || MatrixObjective<F>;
 
 namespace detail {
 
-// The optional members, which docs/library.md describes.
+// The optional members, which docs/extending.md describes.
 template <class T>
 concept Nonconvex = requires { requires !T::convex; };
 
@@ -93,8 +94,13 @@ template <class T>
 concept Prepares = requires(T& part, const arma::mat& input) { part.prepare(input); };
 
 template <class F>
-concept HasCurvature = requires(const F& objective) {
-  { objective.curvature() } -> std::same_as<Curvature>;
+concept HasCurvature = requires(const F& objective, const arma::mat& input) {
+  { objective.curvature(input) } -> std::same_as<Curvature>;
+};
+
+template <class F>
+concept HasDomain = requires(const F& objective, double input, arma::uword index) {
+  { objective.domain(input, index, index) } -> std::same_as<Interval>;
 };
 
 template <class T>
@@ -102,13 +108,54 @@ concept HasDefault = requires(const arma::mat& input) {
   { T::default_for(input) } -> std::same_as<T>;
 };
 
+/// Whether an optional member is there in a form that would be ignored.
+template <class T>
+concept Misdeclared =
+    requires { requires std::is_member_pointer_v<decltype(&T::convex)>; } ||
+    requires { requires std::is_member_pointer_v<decltype(&T::implies_psd)>; } ||
+    requires { requires std::is_member_pointer_v<decltype(&T::constant_row_sums)>; } ||
+    (requires { &T::check; } && !ChecksInput<T>) || (requires { &T::prepare; } && !Prepares<T>) ||
+    (requires { &T::default_for; } && !HasDefault<T>) ||
+    (Objective<T> && requires { &T::curvature; } && !HasCurvature<T>) ||
+    (Objective<T> && requires { &T::domain; } && !HasDomain<T>);
+
+template <class T>
+constexpr bool require_well_declared() {
+  static_assert(!Misdeclared<T>,
+                "An optional member has the wrong form: traits are `static constexpr bool`, and "
+                "the functions are `void check(W) const`, `void prepare(W)`, `static S "
+                "default_for(W)`, `Curvature curvature(W) const` and `Interval domain(w, i, j) "
+                "const`.");
+  return true;
+}
+
 template <class S>
 constexpr bool require_set() {
   static_assert(ConstraintSet<S>,
                 "A set needs a static `name` and exactly one of these const members: "
                 "`Interval bounds(arma::uword, arma::uword)`, `void project_spectrum(arma::vec&)`, "
                 "`double row_sum(arma::uword)` or `void project(arma::mat&)`.");
-  return true;
+  return require_well_declared<S>();
+}
+
+template <class F>
+constexpr bool require_objective() {
+  static_assert(Objective<F>,
+                "An objective needs a static `name`, `double value(G, W) const`, and either "
+                "`double prox(v, step, w, i, j) const` or `void prox(V, step, W) const`.");
+  return require_well_declared<F>();
+}
+
+/// A part that is checked against the input and ready for it.
+template <class Part>
+Part prepared(Part part, const arma::mat& input) {
+  if constexpr (ChecksInput<Part>) {
+    part.check(input);
+  }
+  if constexpr (Prepares<Part>) {
+    part.prepare(input);
+  }
+  return part;
 }
 
 }  // namespace detail

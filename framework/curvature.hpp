@@ -1,5 +1,7 @@
 #pragma once
 
+#include <armadillo>
+
 namespace gramsmith {
 
 /// What an objective knows of its second derivative.
@@ -10,4 +12,13 @@ struct Curvature {
   double typical = 1.0;
 };
 
+namespace detail {
+
+/// The mean size of the nonzero entries, or 1 if there are none.
+inline double typical_entry(const arma::mat& matrix) {
+  const auto count = static_cast<double>(arma::accu(matrix != 0.0));
+  return count > 0.0 ? arma::accu(arma::abs(matrix)) / count : 1.0;
+}
+
+}  // namespace detail
 }  // namespace gramsmith

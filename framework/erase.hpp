@@ -12,7 +12,7 @@
 #include <gramsmith/framework/problem.hpp>
 
 // From typed sets and their compile-time plan to a Problem, which refers to them and must not
-// outlive them.
+// outlive them. A type of no kind passes through, so that its one error is the assertion about it.
 namespace gramsmith::detail {
 
 /// A NaN bound becomes an empty interval, which is reported, where std::max would drop it.
@@ -22,23 +22,17 @@ inline void narrow_entry(double& lower, double& upper, const Interval& bounds) {
 }
 
 /// What a plan's description needs: everything but the set's parameters.
-template <ConstraintSet S>
+template <class S>
 AnySet outline_set() {
-  AnySet erased;
-  erased.name = std::string_view(S::name);
-  erased.convex = !Nonconvex<S>;
-  erased.implies_psd = ImpliesPsd<S>;
-  if constexpr (EntrywiseSet<S>) {
-    erased.kind = SetKind::entrywise;
-  } else if constexpr (SpectralSet<S>) {
-    erased.kind = SetKind::spectral;
-  } else if constexpr (RowSumSet<S>) {
-    erased.kind = SetKind::row_sums;
-  }
-  return erased;
+  return {set_traits<S>(), std::string(std::string_view(S::name))};
 }
 
-template <ConstraintSet S>
+template <class F>
+AnyObjective outline_objective() {
+  return {objective_traits<F>(), std::string(std::string_view(F::name))};
+}
+
+template <class S>
 void bind_set(AnySet& erased, const S& set) {
   if constexpr (EntrywiseSet<S>) {
     erased.narrow = [&set](arma::uword column, std::span<double> lower, std::span<double> upper) {
@@ -51,30 +45,48 @@ void bind_set(AnySet& erased, const S& set) {
     erased.project_spectrum = [&set](arma::vec& values) { set.project_spectrum(values); };
   } else if constexpr (RowSumSet<S>) {
     erased.row_sum = [&set](arma::uword row) -> double { return set.row_sum(row); };
-  } else {
+  } else if constexpr (GeneralSet<S>) {
     erased.project = [&set](arma::mat& matrix) { set.project(matrix); };
   }
 }
 
-template <Objective F>
-void bind_objective(AnyObjective& erased, const F& objective) {
-  erased.value = [&objective](const arma::mat& graph, const arma::mat& input) -> double {
-    return objective.value(graph, input);
-  };
+template <class F>
+void bind_objective(AnyObjective& erased, const F& objective, const arma::mat& input) {
+  if constexpr (Objective<F>) {
+    erased.value = [&objective](const arma::mat& graph, const arma::mat& given) -> double {
+      return objective.value(graph, given);
+    };
+  }
   if constexpr (HasCurvature<F>) {
-    erased.curvature = objective.curvature();
+    erased.curvature = objective.curvature(input);
   }
   if constexpr (EntrywiseObjective<F>) {
-    erased.column_prox = [&objective](arma::uword column, double step, const double* input,
+    erased.column_prox = [&objective](arma::uword column, double step, const double* given,
                                       std::span<double> entries) {
       for (arma::uword k = 0; k < entries.size(); ++k) {
-        entries[k] = objective.prox(entries[k], step, input[k], column + k, column);
+        entries[k] = objective.prox(entries[k], step, given[k], column + k, column);
       }
     };
-  } else {
-    erased.matrix_prox = [&objective](arma::mat& point, double step, const arma::mat& input) {
-      objective.prox(point, step, input);
+  } else if constexpr (MatrixObjective<F>) {
+    erased.matrix_prox = [&objective](arma::mat& point, double step, const arma::mat& given) {
+      objective.prox(point, step, given);
     };
+  }
+}
+
+/// Adds an objective's domain after the other sets, so that certificates and conflicts count it.
+template <class F>
+void add_domain(Problem& problem, const F& objective, const arma::mat& input) {
+  if constexpr (HasDomain<F>) {
+    AnySet domain{{SetKind::entrywise}, "the domain of " + problem.objective.name, true};
+    domain.narrow = [&](arma::uword column, std::span<double> lower, std::span<double> upper) {
+      for (arma::uword k = 0; k < lower.size(); ++k) {
+        const arma::uword row = column + k;
+        narrow_entry(lower[k], upper[k], objective.domain(input.at(row, column), row, column));
+      }
+    };
+    problem.graph_step.push_back(problem.sets.size());
+    problem.sets.push_back(std::move(domain));
   }
 }
 
@@ -87,11 +99,7 @@ Members to_members(const Positions& positions) {
 template <PlanPolicy Policy, class F, class... Sets>
 Problem outline_problem() {
   using Planned = Plan<Policy, F, Sets...>;
-  Problem problem;
-  problem.objective.name = std::string_view(F::name);
-  problem.objective.convex = !Nonconvex<F>;
-  problem.objective.squared_distance = SquaredDistance<F>;
-  problem.objective.entrywise = EntrywiseObjective<F>;
+  Problem problem{outline_objective<F>()};
   (problem.sets.push_back(outline_set<Sets>()), ...);
   problem.graph_step = to_members(Planned::graph_step());
   problem.blocks = hana::unpack(

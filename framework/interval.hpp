@@ -8,6 +8,13 @@ namespace gramsmith {
 struct Interval {
   double lower = -std::numeric_limits<double>::infinity();
   double upper = std::numeric_limits<double>::infinity();
+
+  /// Whether no finite number lies in it, as when an end is NaN.
+  [[nodiscard]] constexpr bool empty() const {
+    const bool ordered = lower <= upper;
+    return !ordered || lower > std::numeric_limits<double>::max() ||
+           upper < std::numeric_limits<double>::lowest();
+  }
 };
 
 }  // namespace gramsmith

@@ -70,6 +70,38 @@ void require_nonnegative(const arma::mat& matrix, std::string_view what) {
                [](double entry) { return entry < 0.0; });
 }
 
+void require_points(arma::uword points, const arma::mat& input, std::string_view what) {
+  if (points != input.n_rows) {
+    reject(what, " must be for the input's ", input.n_rows, " points, not for ", points);
+  }
+}
+
+arma::mat checked_symmetric_part(const arma::mat& matrix, std::string_view what) {
+  require_square(matrix, what);
+  return (matrix + matrix.t()) / 2;
+}
+
+double checked_radius(double radius, std::string_view what) {
+  if (std::isnan(radius) || radius < 0.0) {
+    reject(what, " must be zero or more, but is ", radius);
+  }
+  return radius;
+}
+
+double checked_finite(double parameter, std::string_view what) {
+  if (!std::isfinite(parameter)) {
+    reject(what, " must be a finite number, but is ", parameter);
+  }
+  return parameter;
+}
+
+Interval checked_interval(Interval interval, std::string_view what) {
+  if (interval.empty()) {
+    reject(what, " leave no number between ", interval.lower, " and ", interval.upper);
+  }
+  return interval;
+}
+
 void require_positive(double parameter, std::string_view what) {
   if (std::isnan(parameter) || parameter < 1e-20 || parameter > 1e20) {
     reject(what, " must be a positive number between 1e-20 and 1e20, but is ", parameter);

@@ -6,6 +6,8 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/interval.hpp>
+
 // `what` names the matrix in the message. Messages count rows and columns from 1.
 namespace gramsmith::detail {
 
@@ -21,6 +23,20 @@ void require_finite(const arma::mat& matrix, std::string_view what);
 void require_square(const arma::mat& matrix, std::string_view what);
 
 void require_nonnegative(const arma::mat& matrix, std::string_view what);
+
+/// For a set's or an objective's own data.
+void require_points(arma::uword points, const arma::mat& input, std::string_view what);
+
+/// The symmetric part of a finite square matrix.
+arma::mat checked_symmetric_part(const arma::mat& matrix, std::string_view what);
+
+/// Zero or more. Infinity is allowed.
+double checked_radius(double radius, std::string_view what);
+
+double checked_finite(double parameter, std::string_view what);
+
+/// Some finite number lies between its ends.
+Interval checked_interval(Interval interval, std::string_view what);
 
 /// For the weights of an objective, whose products must fit in single precision.
 void require_positive(double parameter, std::string_view what);

@@ -15,6 +15,7 @@
 #include <boost/hana/tuple.hpp>
 
 #include <gramsmith/framework/concepts.hpp>
+#include <gramsmith/framework/placement.hpp>
 
 namespace gramsmith {
 
@@ -31,35 +32,38 @@ namespace hana = boost::hana;
 template <class P>
 concept PlanPolicy = std::same_as<P, Fused> || std::same_as<P, Unfused>;
 
-enum class Place : unsigned char { graph_step, spectral_block, own_block };
+template <class S>
+constexpr SetTraits set_traits() {
+  SetTraits traits{SetKind::general, !Nonconvex<S>, ImpliesPsd<S>, ConstantRowSums<S>};
+  if constexpr (EntrywiseSet<S>) {
+    traits.kind = SetKind::entrywise;
+  } else if constexpr (SpectralSet<S>) {
+    traits.kind = SetKind::spectral;
+  } else if constexpr (RowSumSet<S>) {
+    traits.kind = SetKind::row_sums;
+  }
+  return traits;
+}
+
+template <class F>
+constexpr ObjectiveTraits objective_traits() {
+  return {!Nonconvex<F>, SquaredDistance<F>, EntrywiseObjective<F>};
+}
 
 /// Groups the positions of `Sets` at compile time.
 template <PlanPolicy Policy, class F, class... Sets>
 class Plan {
-  static constexpr bool fuses = std::same_as<Policy, Fused>;
-
   template <class S>
-  static constexpr bool shares_spectrum = fuses && SpectralSet<S> && !Nonconvex<S>;
-
-  template <class S>
-  static constexpr Place place_of() {
-    if (shares_spectrum<S> || (ConstantRowSums<S> && (shares_spectrum<Sets> || ...))) {
-      return Place::spectral_block;
-    }
-    // Newton's method on the row multipliers needs the graph step to be a projection.
-    const bool step_projects = SquaredDistance<F> || !EntrywiseObjective<F>;
-    if (EntrywiseSet<S> || (RowSumSet<S> && fuses && step_projects)) {
-      return Place::graph_step;
-    }
-    return Place::own_block;
-  }
+  static constexpr Place place =
+      place_of(set_traits<S>(), objective_traits<F>(), std::same_as<Policy, Fused>,
+               (set_traits<Sets>().shares_spectrum() || ...));
 
   template <Place Where>
   static constexpr auto positions() {
     return hana::filter(
         hana::to_tuple(hana::range_c<std::size_t, 0, sizeof...(Sets)>), [](auto position) {
           using Set = std::tuple_element_t<decltype(position)::value, std::tuple<Sets...>>;
-          return hana::bool_c < place_of<Set>() == Where > ;
+          return hana::bool_c<(place<Set> == Where)>;
         });
   }
 

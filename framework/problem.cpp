@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/problem.hpp>
@@ -21,8 +22,12 @@ std::string method_of_block(const Problem& problem, const Members& block) {
 
 }  // namespace
 
-bool Problem::convex() const {
-  return objective.convex && std::ranges::all_of(sets, &AnySet::convex);
+bool Problem::convex_sets() const { return std::ranges::all_of(sets, &AnySet::convex); }
+
+Members Problem::all() const {
+  Members members(sets.size());
+  std::iota(members.begin(), members.end(), 0);
+  return members;
 }
 
 bool Problem::single_projection() const {
@@ -70,16 +75,19 @@ std::string Problem::describe() const {
                        '\n');
 }
 
-Problem Problem::unfused() const {
-  Problem apart{objective, sets, {}, {}, false};
-  for (std::size_t member = 0; member < sets.size(); ++member) {
-    if (sets[member].kind == SetKind::entrywise) {
-      apart.graph_step.push_back(member);
+void Problem::plan(bool fuse) {
+  fused = fuse;
+  graph_step.clear();
+  const bool spectral_block = fuse && std::ranges::any_of(sets, &AnySet::shares_spectrum);
+  blocks.assign(spectral_block ? 1 : 0, {});
+  for (const std::size_t member : all()) {
+    const Place place = place_of(sets[member], objective, fuse, spectral_block);
+    if (place == Place::own_block) {
+      blocks.push_back({member});
     } else {
-      apart.blocks.push_back({member});
+      (place == Place::graph_step ? graph_step : blocks.front()).push_back(member);
     }
   }
-  return apart;
 }
 
 arma::vec tabulate_row_sums(const AnySet& set, arma::uword n) {

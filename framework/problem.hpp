@@ -9,38 +9,34 @@
 #include <armadillo>
 
 #include <gramsmith/framework/curvature.hpp>
+#include <gramsmith/framework/placement.hpp>
 
 // A planned problem with its types erased, so that the numerics are compiled once. Calls go out a
 // column or a matrix at a time; the work on each entry is inlined on the far side.
 namespace gramsmith::detail {
 
-enum class SetKind : unsigned char { entrywise, spectral, row_sums, general };
-
 /// A set of any kind. Only the member of its kind is filled.
-struct AnySet {
+struct AnySet : SetTraits {
   std::string name;
-  SetKind kind = SetKind::general;
-  bool convex = true;
-  bool implies_psd = false;
+  /// Whether it stands for where the objective is finite, and is none of the user's sets.
+  bool is_domain = false;
   /// Tightens the bounds of a column's entries from the diagonal down.
-  std::function<void(arma::uword column, std::span<double> lower, std::span<double> upper)> narrow;
-  std::function<void(arma::vec&)> project_spectrum;
-  std::function<double(arma::uword)> row_sum;
-  std::function<void(arma::mat&)> project;
+  std::function<void(arma::uword column, std::span<double> lower, std::span<double> upper)>
+      narrow{};
+  std::function<void(arma::vec&)> project_spectrum{};
+  std::function<double(arma::uword)> row_sum{};
+  std::function<void(arma::mat&)> project{};
 };
 
 /// An objective with one of its two proximal maps.
-struct AnyObjective {
+struct AnyObjective : ObjectiveTraits {
   std::string name;
-  bool convex = true;
-  bool squared_distance = false;
-  bool entrywise = true;
-  Curvature curvature;
-  std::function<double(const arma::mat& graph, const arma::mat& input)> value;
+  Curvature curvature{};
+  std::function<double(const arma::mat& graph, const arma::mat& input)> value{};
   /// Acts on a column's entries from the diagonal down.
   std::function<void(arma::uword column, double step, const double* input, std::span<double>)>
-      column_prox;
-  std::function<void(arma::mat&, double step, const arma::mat& input)> matrix_prox;
+      column_prox{};
+  std::function<void(arma::mat&, double step, const arma::mat& input)> matrix_prox{};
 };
 
 /// Positions in `Problem::sets`.
@@ -48,12 +44,15 @@ using Members = std::vector<std::size_t>;
 
 struct Problem {
   AnyObjective objective;
-  std::vector<AnySet> sets;
-  Members graph_step;
-  std::vector<Members> blocks;
+  std::vector<AnySet> sets{};
+  Members graph_step{};
+  std::vector<Members> blocks{};
   bool fused = true;
 
-  [[nodiscard]] bool convex() const;
+  [[nodiscard]] bool convex_sets() const;
+  [[nodiscard]] bool convex() const { return objective.convex && convex_sets(); }
+
+  [[nodiscard]] Members all() const;
 
   /// Whether the answer is the projection of the input onto one block.
   [[nodiscard]] bool single_projection() const;
@@ -69,8 +68,8 @@ struct Problem {
   /// The plan in words, a line for each step.
   [[nodiscard]] std::string describe() const;
 
-  /// The same problem with every set but the entrywise ones in a block of its own.
-  [[nodiscard]] Problem unfused() const;
+  /// Makes the plan at run time.
+  void plan(bool fuse);
 };
 
 /// The n sums that a row-sum set asks for.

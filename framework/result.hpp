@@ -32,10 +32,11 @@ struct SetReport {
   /// The graph's distance from the set, relative to ‖G‖. After a partial eigendecomposition, an
   /// upper bound on it.
   double violation = 0.0;
-  /// Zero when the set changes nothing.
   double multiplier_norm = 0.0;
   /// The time of the set's block, which fused sets share.
   double seconds = 0.0;
+  /// False if the multiplier is zero within the solve's error, so that the set changed nothing.
+  bool active = false;
 };
 
 class Result;
@@ -49,6 +50,7 @@ struct ResultData {
   Progress last;
   std::vector<SetReport> constraints;
   std::vector<std::string> warnings;
+  std::vector<std::string> conflict;
   /// One for each block, lower triangles only. Warm starts resume from them.
   std::vector<arma::mat> multipliers;
 };
@@ -85,6 +87,9 @@ class Result {
 
   /// In the order of the solver's sets.
   [[nodiscard]] const std::vector<SetReport>& constraints() const { return data_.constraints; }
+
+  /// If the status is `infeasible`, the names of sets that have no graph in common.
+  [[nodiscard]] const std::vector<std::string>& conflict() const { return data_.conflict; }
 
   /// Sentences for the user: a repaired input, a trivial answer, the sets in conflict.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return data_.warnings; }

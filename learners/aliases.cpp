@@ -1,6 +1,10 @@
 // The published methods, compiled once so that programs which use them compile quickly.
 #include <gramsmith/learners/bbs.hpp>
+#include <gramsmith/learners/kl_bistochastic.hpp>
+#include <gramsmith/learners/nearest_correlation.hpp>
 #include <gramsmith/learners/nlk.hpp>
+#include <gramsmith/learners/peng_wei.hpp>
+#include <gramsmith/learners/semidefinite_spectral.hpp>
 #include <gramsmith/learners/smkl.hpp>
 
 namespace gramsmith {
@@ -8,6 +12,10 @@ namespace gramsmith {
 template class SplittingALM<Frobenius, PSD, TraceNormBall, Nonnegative>;
 template class SplittingALM<Frobenius, PSD, TraceNormBall, Nonnegative, LabelZero>;
 template class SplittingALM<Frobenius, Nonnegative, Bistochastic>;
+template class SplittingALM<Frobenius, PSD, UnitDiagonal>;
+template class SplittingALM<KLDivergence, Nonnegative, Bistochastic>;
+template class SplittingALM<Frobenius, PSD, Nonnegative, Bistochastic>;
+template class SplittingALM<Linear, PSD, Nonnegative, Bistochastic, Trace>;
 template class SplittingALM<SelfExpression, Nonnegative>;
 
 }  // namespace gramsmith

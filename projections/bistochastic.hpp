@@ -6,9 +6,10 @@
 
 namespace gramsmith {
 
-/// G1 = 1: every row and column sums to one. It does not imply `Nonnegative`.
+/// Every row and column sums to one. It does not imply `Nonnegative`.
 struct Bistochastic {
   static constexpr std::string_view name = "bistochastic";
+  static constexpr std::string_view formula = "G1 = 1";
   static constexpr bool constant_row_sums = true;
 
   static double row_sum(arma::uword /*i*/) { return 1.0; }

@@ -12,10 +12,10 @@
 
 namespace gramsmith {
 
-/// G_ij = 0 where i and j have different known labels.
 class LabelZero {
  public:
   static constexpr std::string_view name = "label-zero";
+  static constexpr std::string_view formula = "G_ij = 0 where the known labels of i and j differ";
 
   /// Takes `Labels`, or anything that they are made from.
   template <class Source>

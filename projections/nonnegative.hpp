@@ -8,9 +8,9 @@
 
 namespace gramsmith {
 
-/// G_ij ≥ 0.
 struct Nonnegative {
   static constexpr std::string_view name = "nonnegative";
+  static constexpr std::string_view formula = "G_ij ≥ 0";
 
   static Interval bounds(arma::uword /*i*/, arma::uword /*j*/) { return {.lower = 0.0}; }
 };

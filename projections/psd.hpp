@@ -6,9 +6,10 @@
 
 namespace gramsmith {
 
-/// G ⪰ 0: no negative eigenvalue.
+/// No negative eigenvalue.
 struct PSD {
   static constexpr std::string_view name = "psd";
+  static constexpr std::string_view formula = "G ⪰ 0";
   static constexpr bool implies_psd = true;
 
   static void project_spectrum(arma::vec& eigenvalues) { eigenvalues.clamp(0.0, arma::datum::inf); }

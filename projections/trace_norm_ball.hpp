@@ -6,10 +6,11 @@
 
 namespace gramsmith {
 
-/// ‖G‖_* ≤ radius: the absolute eigenvalues sum to at most the radius, which favours a low rank.
+/// The absolute eigenvalues sum to at most the radius, which favours a low rank.
 class TraceNormBall {
  public:
   static constexpr std::string_view name = "trace-norm";
+  static constexpr std::string_view formula = "‖G‖_* ≤ radius";
 
   explicit TraceNormBall(double radius);
 

@@ -6,6 +6,7 @@
 #include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/solvers/alm.hpp>
+#include <gramsmith/solvers/conflict.hpp>
 #include <gramsmith/solvers/monitor.hpp>
 
 namespace gramsmith::detail {
@@ -34,14 +35,16 @@ class Run {
         monitor_(problem, input.norm()) {}
 
   /// Returns nothing if the inner iteration of a fused block gave up.
-  std::optional<Result> solve() {
+  std::optional<ResultData> solve() {
     const ResultData* warm = options_.warm_start != nullptr && !problem_.single_projection()
                                  ? &data_of(*options_.warm_start)
                                  : nullptr;
     double penalty = first_penalty(warm);
     backend_->start(penalty, warm);
     if (const auto contradiction = backend_->contradiction()) {
-      return finish(Status::infeasible, contradiction);
+      ResultData result = finish(Status::infeasible);
+      blame(problem_, *contradiction, result);
+      return result;
     }
     Accuracy accuracy = problem_.single_projection() ? Accuracy{options_.tolerance / 4, true}
                                                      : Accuracy{0.1, false};
@@ -102,6 +105,10 @@ class Run {
              "the size of the sets' parameters");
     }
     monitor_.record(step, projections, norms, progress_);
+    if (!problem_.objective.squared_distance && monitor_.looks_unbounded()) {
+      reject("the objective ", problem_.objective.name, " has no minimum in these sets: the graph ",
+             "grows without end, so add a set that bounds it");
+    }
     if (!problem_.objective.squared_distance && (policies_.read_objective || options_.observer)) {
       progress_.objective = backend_->objective();
     }
@@ -128,39 +135,26 @@ class Run {
                                                     : std::nullopt;
   }
 
-  /// The multipliers of the sets in conflict grow without bound, and soon dwarf the others.
-  [[nodiscard]] std::string conflict(const std::vector<SetReport>& reports) const {
-    const double largest =
-        std::ranges::max(reports, {}, &SetReport::multiplier_norm).multiplier_norm;
-    Members culprits;
-    for (std::size_t member = 0; member < reports.size(); ++member) {
-      if (reports[member].multiplier_norm > 1e-3 * largest) {
-        culprits.push_back(member);
-      }
-    }
-    return "no graph satisfies " + problem_.names(culprits);
-  }
-
-  Result finish(Status status, const std::optional<std::string>& contradiction = std::nullopt) {
+  ResultData finish(Status status) {
     ResultData result;
     const bool vanished = status == Status::optimal && monitor_.vanished(options_.tolerance);
     backend_->finish(vanished, result);
+    const double idle =
+        monitor_.idle_multiplier(std::min(progress_.error_estimate, options_.tolerance));
     for (SetReport& report : result.constraints) {
       report.violation /= monitor_.scale();
+      report.active = report.multiplier_norm > idle;
     }
     if (const auto& warning = input_.warning()) {
       result.warnings.push_back(*warning);
     }
-    if (status == Status::infeasible) {
-      result.warnings.push_back(contradiction ? *contradiction : conflict(result.constraints));
-    } else if (vanished && result.graph.is_zero()) {
+    if (vanished && result.graph.is_zero()) {
       result.warnings.emplace_back("the answer is trivial: the best graph is the zero matrix");
     }
     result.status = status;
     result.last = progress_;
     result.last.objective = problem_.objective.value(result.graph, input_.matrix());
-    result.last.seconds = input_.seconds();
-    return Result(std::move(result));
+    return result;
   }
 
   const Problem& problem_;
@@ -203,21 +197,41 @@ CheckedInput::CheckedInput(const arma::mat& input, const Options& options) : giv
   }
 }
 
-Result run_alm(const Problem& problem, const Policies& policies, const CheckedInput& input,
-               const Options& options) {
+Policies default_policies(const Problem& problem) {
+  return problem.block_share() > 0.0 ? erase_policies(LinearPenalty{}, ToleranceStop{})
+                                     : erase_policies(BalancedPenalty{}, ToleranceStop{});
+}
+
+ResultData iterate(const Problem& problem, const Policies& policies, const CheckedInput& input,
+                   const Options& options) {
   Progress progress;
-  std::optional<Result> result = Run(problem, policies, input, options, progress).solve();
+  std::optional<ResultData> result = Run(problem, policies, input, options, progress).solve();
   if (!result) {
     // Sets that conflict inside a fused block have no projection. Apart, they give a certificate.
-    const Problem apart = problem.unfused();
-    const Policies balanced{
-        BalancedPenalty{}.initial, {}, BalancedPenalty::next_penalty, policies.should_stop};
+    Problem apart = problem;
+    apart.plan(false);
+    Policies balanced = default_policies(apart);
+    balanced.should_stop = policies.should_stop;
+    balanced.read_objective = policies.read_objective;
     result = Run(apart, balanced, input, options, progress).solve();
   }
   if (!result) {
     throw std::logic_error("an unfused block has no inner iteration to fail");
   }
   return std::move(*result);
+}
+
+Result run_alm(const Problem& problem, const Policies& policies, const CheckedInput& input,
+               const Options& options) {
+  ResultData result = iterate(problem, policies, input, options);
+  if (const auto conflict = find_conflict(problem, input, options, result)) {
+    blame(problem, *conflict, result);
+  }
+  if (!problem.sets.empty() && problem.sets.back().is_domain) {
+    result.constraints.pop_back();
+  }
+  result.last.seconds = input.seconds();
+  return Result(std::move(result));
 }
 
 }  // namespace gramsmith::detail

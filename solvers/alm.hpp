@@ -11,6 +11,7 @@
 #include <gramsmith/framework/result.hpp>
 #include <gramsmith/framework/stopwatch.hpp>
 #include <gramsmith/solvers/penalties.hpp>
+#include <gramsmith/solvers/stopping.hpp>
 
 // The part of SplittingALM that depends on no type, compiled once.
 namespace gramsmith::detail {
@@ -24,6 +25,23 @@ struct Policies {
   /// Whether they may read `Progress::objective`, which can cost as much as an iteration.
   bool read_objective = true;
 };
+
+template <PenaltySchedule Penalty, StopRule Stop>
+Policies erase_policies(const Penalty& penalty, const Stop& stop) {
+  Policies erased{
+      penalty.initial,
+      {},
+      [penalty](double now, const Progress& last) { return penalty.next_penalty(now, last); },
+      [stop](const Progress& last, double goal) { return stop.should_stop(last, goal); },
+      !std::same_as<Penalty, BalancedPenalty> || !std::same_as<Stop, ToleranceStop>};
+  if constexpr (requires { penalty.multiplier_steps; }) {
+    erased.multiplier_steps = penalty.multiplier_steps;
+  }
+  return erased;
+}
+
+/// What a SplittingALM with this plan uses when it is given no policy.
+Policies default_policies(const Problem& problem);
 
 void check_options(const Options& options);
 
@@ -48,6 +66,11 @@ class CheckedInput {
   std::optional<std::string> warning_;
 };
 
+/// The iteration alone. It names a conflict only if one entry or row shows it.
+ResultData iterate(const Problem& problem, const Policies& policies, const CheckedInput& input,
+                   const Options& options);
+
+/// The iteration, and then the search for the sets in conflict.
 Result run_alm(const Problem& problem, const Policies& policies, const CheckedInput& input,
                const Options& options);
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <gramsmith/framework/kernels/entry_bounds.hpp>
+#include <gramsmith/framework/kernels/contradictions.hpp>
 #include <gramsmith/framework/kernels/spectral_projector.hpp>
 #include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/kernels/views.hpp>
@@ -65,7 +65,7 @@ bool project_directly(const Problem& problem, arma::mat& matrix, arma::mat& fact
   const std::size_t count = problem.sets.size();
   if (problem.of_kind(problem.graph_step, SetKind::entrywise).size() == count) {
     EntryBounds bounds(problem, problem.graph_step, matrix.n_rows);
-    if (bounds.contradiction()) {
+    if (find_contradiction(problem, bounds, matrix.n_rows)) {
       return false;
     }
     bounds.clamp(matrix);

@@ -6,9 +6,9 @@
 
 namespace gramsmith {
 
-/// ‖G − W‖²_F.
 struct Frobenius {
   static constexpr std::string_view name = "frobenius";
+  static constexpr std::string_view formula = "Σ (G_ij − W_ij)²";
   static constexpr bool squared_distance = true;
 
   static double value(const arma::mat& graph, const arma::mat& input) {

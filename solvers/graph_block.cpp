@@ -119,7 +119,7 @@ BlockStep GraphBlockCore::update(AlternatingState& state, const Turn& turn) {
   }
 
   // Otherwise the last graph is as near the optimum as this solve came, and stays.
-  if (warm_.last.objective <= to_beat) {
+  if (warm_.last.objective <= to_beat && !warm_.multipliers.empty()) {
     std::swap(state.graph, warm_.graph);
     state.constraints = warm_.constraints;
     warm_.graph = state.graph - warm_.graph;

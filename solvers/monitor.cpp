@@ -17,8 +17,8 @@ constexpr double primal_factor = 6.0;
 
 Monitor::Monitor(const Problem& problem, double input_norm)
     : squared_distance_(problem.objective.squared_distance),
-      convex_(problem.convex()),
-      least_curvature_(squared_distance_ ? 2.0 : problem.objective.curvature.least),
+      convex_sets_(problem.convex_sets()),
+      curvature_(squared_distance_ ? Curvature{2.0, 2.0} : problem.objective.curvature),
       // The optimum of another objective need not grow with the input.
       least_scale_(1e-6 * (squared_distance_ ? input_norm : std::min(input_norm, 1.0))),
       input_norm_(input_norm),
@@ -29,17 +29,21 @@ void Monitor::record(const Step& step, const Projections& projections, const Nor
                      Progress& progress) {
   graph_norm_ = norms.graph;
   scale_ = std::max({norms.graph, least_scale_, tiny});
-  largest_multiplier_ = std::max(largest_multiplier_, norms.multiplier);
+  if (steps_.empty()) {
+    first_norm_ = std::max({norms.graph, input_norm_, 1.0});
+  }
+  largest_multiplier_ = std::max({largest_multiplier_, norms.multiplier, norms.dual});
   // A stationarity error moves the optimum by at most itself over the curvature. Where none is
   // known, the multipliers set the scale.
-  const double dual_scale =
-      least_curvature_ > 0.0 ? least_curvature_ * scale_ : std::max(largest_multiplier_, tiny);
+  dual_scale_ = curvature_.least > 0.0
+                    ? curvature_.least * scale_
+                    : std::max({largest_multiplier_, 1e-6 * curvature_.typical * scale_, tiny});
 
   ++progress.iteration;
   progress.penalty = step.penalty;
   progress.rank = projections.rank;
   progress.primal_residual = norms.primal / scale_;
-  progress.dual_residual = std::hypot(norms.dual, projections.dual_error) / dual_scale;
+  progress.dual_residual = std::hypot(norms.dual, projections.dual_error) / dual_scale_;
   progress.step = norms.step / scale_;
   steps_.push_back(progress.step);
   // A projection of the input itself, at ρ = 0, is not one step of many.
@@ -47,13 +51,13 @@ void Monitor::record(const Step& step, const Projections& projections, const Nor
   progress.error_estimate = std::max({dual_factor * progress.dual_residual,
                                       primal_factor * progress.primal_residual, still_to_move});
 
-  looks_infeasible_ = convex_ &&
+  looks_infeasible_ = convex_sets_ &&
                       -norms.support > 1e6 * std::max(input_norm_, norms.graph) * norms.normal &&
                       progress.primal_residual > 1e-9;
   if (squared_distance_) {
     progress.objective = norms.distance_to_input * norms.distance_to_input;
   }
-  if (squared_distance_ && convex_) {
+  if (squared_distance_ && convex_sets_) {
     const double bound = norms.normal_on_input - (norms.normal * norms.normal / 4) - norms.support;
     progress.dual_objective = bound;
     progress.lower_bound =

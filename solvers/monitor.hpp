@@ -26,16 +26,26 @@ class Monitor {
   /// input or the graph. Proven only if the projections were certified.
   [[nodiscard]] bool looks_infeasible() const { return looks_infeasible_; }
 
+  /// A multiplier below this cannot be told from zero at this relative error.
+  [[nodiscard]] double idle_multiplier(double error) const {
+    return std::max(error / 10, 1e-12) * dual_scale_;
+  }
+
+  /// Whether the graph has grown so far that the objective can have no minimum.
+  [[nodiscard]] bool looks_unbounded() const { return graph_norm_ > 1e12 * first_norm_; }
+
  private:
   [[nodiscard]] double remaining_steps() const;
 
   bool squared_distance_;
-  bool convex_;
-  double least_curvature_;
+  bool convex_sets_;
+  Curvature curvature_;
   double least_scale_;
   double input_norm_;
   double graph_norm_;
   double scale_;
+  double first_norm_ = 0.0;
+  double dual_scale_ = 0.0;
   double largest_multiplier_ = 0.0;
   bool looks_infeasible_ = false;
   std::vector<double> steps_;

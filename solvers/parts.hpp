@@ -105,22 +105,14 @@ void store(Given& given, std::tuple<std::optional<Slots>...>& slots) {
 /// The part as it was passed, or its default for this input; checked against the input either way.
 template <class Part>
 Part resolve(const std::optional<Part>& slot, const arma::mat& input) {
-  Part part = [&]() -> Part {
-    if constexpr (HasDefault<Part>) {
-      return slot ? *slot : Part::default_for(input);
-    } else if constexpr (std::is_empty_v<Part>) {
-      return Part{};
-    } else {
-      return slot.value();  // NOLINT(bugprone-unchecked-optional-access): see require_given
-    }
-  }();
-  if constexpr (ChecksInput<Part>) {
-    part.check(input);
+  if constexpr (HasDefault<Part>) {
+    return prepared(slot ? *slot : Part::default_for(input), input);
+  } else if constexpr (std::is_empty_v<Part>) {
+    return prepared(Part{}, input);
+  } else {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): see require_given.
+    return prepared(slot.value(), input);
   }
-  if constexpr (Prepares<Part>) {
-    part.prepare(input);
-  }
-  return part;
 }
 
 }  // namespace gramsmith::detail

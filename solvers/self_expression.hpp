@@ -41,7 +41,7 @@ class SelfExpression {
   /// Decomposes the kernel for `prox` and `curvature`. A solver calls it.
   void prepare(const arma::mat& kernel);
 
-  [[nodiscard]] Curvature curvature() const { return curvature_; }
+  [[nodiscard]] Curvature curvature(const arma::mat& /*kernel*/) const { return curvature_; }
   [[nodiscard]] double value(const arma::mat& graph, const arma::mat& kernel) const;
   void prox(arma::mat& point, double step, const arma::mat& kernel) const;
 

@@ -44,9 +44,10 @@ class Model<PlanType, F, std::tuple<Sets...>> {
   [[nodiscard]] auto bind(const arma::mat& input, const Visitor& visit) const {
     const auto run = [&](const F& objective, const Sets&... sets) {
       Problem problem = outline();
-      bind_objective(problem.objective, objective);
+      bind_objective(problem.objective, objective, input);
       [[maybe_unused]] std::size_t position = 0;
       (bind_set(problem.sets[position++], sets), ...);
+      add_domain(problem, objective, input);
       return visit(problem);
     };
     return std::apply([&](const auto&... slot) { return run(resolve(slot, input)...); }, slots_);
@@ -72,9 +73,7 @@ struct SolverAccess {
 /// defaults will not do, a plan, a penalty schedule and a stop rule.
 template <class F, class... Parts>
 class SplittingALM {
-  static_assert(Objective<F>,
-                "An objective needs a static `name`, `double value(G, W) const`, and either "
-                "`double prox(v, step, w, i, j) const` or `void prox(V, step, W) const`.");
+  static_assert(detail::require_objective<F>());
   static_assert((detail::require_part<Parts, Parts...>() && ...));
 
   using Role = detail::Role;
@@ -143,18 +142,7 @@ class SplittingALM {
   friend struct detail::SolverAccess;
 
   [[nodiscard]] detail::Policies policies() const {
-    detail::Policies erased{
-        penalty_.initial,
-        {},
-        [this](double penalty, const Progress& last) {
-          return penalty_.next_penalty(penalty, last);
-        },
-        [this](const Progress& last, double goal) { return stop_.should_stop(last, goal); },
-        !std::same_as<Penalty, BalancedPenalty> || !std::same_as<Stop, ToleranceStop>};
-    if constexpr (requires { penalty_.multiplier_steps; }) {
-      erased.multiplier_steps = penalty_.multiplier_steps;
-    }
-    return erased;
+    return detail::erase_policies(penalty_, stop_);
   }
 
   template <class Given>

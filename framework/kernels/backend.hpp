@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include <armadillo>
 
+#include <gramsmith/framework/kernels/contradictions.hpp>
 #include <gramsmith/framework/options.hpp>
 #include <gramsmith/framework/problem.hpp>
 #include <gramsmith/framework/result.hpp>
@@ -70,8 +70,8 @@ class Backend {
   Backend& operator=(Backend&&) = delete;
   virtual ~Backend() = default;
 
-  /// A sentence on sets that contradict each other at one entry or row.
-  [[nodiscard]] virtual std::optional<std::string> contradiction() const = 0;
+  /// Sets that contradict each other at one entry or row.
+  virtual std::optional<Conflict> contradiction() = 0;
 
   /// Starts from the clamped input with zero multipliers, or from an earlier result.
   virtual void start(double penalty, const ResultData* warm) = 0;

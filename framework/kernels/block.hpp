@@ -47,7 +47,6 @@ std::unique_ptr<Block> make_row_sum_block(const Problem& problem, std::size_t me
                                           arma::uword n);
 std::unique_ptr<Block> make_general_block(const Problem& problem, std::size_t member);
 
-/// The objective's matrix prox, or for an entrywise objective a copy with no constraint.
 std::unique_ptr<Block> make_objective_block(const AnyObjective& objective, const arma::mat& input);
 
 }  // namespace gramsmith::detail

@@ -1,9 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include <gramsmith/framework/components.hpp>
-#include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/kernels/backend.hpp>
 #include <gramsmith/framework/kernels/block.hpp>
 #include <gramsmith/framework/kernels/graph_step.hpp>
@@ -40,25 +38,13 @@ class DenseBackend final : public Backend {
     for (const Members& members : problem.blocks) {
       blocks_.push_back(make_block(problem, members, n_, eigensolver));
     }
-    // With no block at all, a free copy turns the iteration into the proximal point method.
-    if (!problem.objective.entrywise || (blocks_.empty() && !problem.objective.squared_distance)) {
+    if (!problem.objective.entrywise) {
       blocks_.push_back(make_objective_block(problem.objective, input));
     }
   }
 
-  [[nodiscard]] std::optional<std::string> contradiction() const override {
-    Members all(problem_.sets.size());
-    std::iota(all.begin(), all.end(), 0);
-    const Members rows = problem_.of_kind(all, SetKind::row_sums);
-    for (const std::size_t member : rows) {
-      const arma::uvec differing = arma::find(tabulate_row_sums(problem_.sets[member], n_) !=
-                                              tabulate_row_sums(problem_.sets[rows.front()], n_));
-      if (!differing.is_empty()) {
-        return concat("no graph satisfies ", problem_.names({rows.front(), member}),
-                      ": they ask for different sums of row ", differing.front() + 1);
-      }
-    }
-    return graph_step_.bounds().contradiction();
+  std::optional<Conflict> contradiction() override {
+    return find_contradiction(problem_, graph_step_.bounds(), n_);
   }
 
   void start(double penalty, const ResultData* warm) override {

@@ -15,19 +15,29 @@ EntryBounds::EntryBounds(const Problem& problem, const Members& members, arma::u
       varying_.push_back(&problem.sets[member]);
     }
   }
-  contradiction_ = find_contradiction(problem, members);
+  if (!varying_.empty()) {
+    find_stretches();
+  }
 }
 
 ColumnBounds EntryBounds::column(arma::uword j) {
-  fill(uniform_, n_ - j);
-  for (const AnySet* set : varying_) {
-    set->narrow(j, {lower_.data(), n_ - j}, {upper_.data(), n_ - j});
+  if (stretches_.empty()) {
+    fill(uniform_, 0, n_ - j);
+    for (const AnySet* set : varying_) {
+      set->narrow(j, {lower_.data(), n_ - j}, {upper_.data(), n_ - j});
+    }
+  } else {
+    arma::uword first = 0;
+    for (const auto& [length, interval] : stretches_[j]) {
+      fill(interval, first, length);
+      first += length;
+    }
   }
   return {lower_.data(), upper_.data()};
 }
 
 ColumnBounds EntryBounds::column_of(const AnySet& set, arma::uword j) {
-  fill({}, n_ - j);
+  fill({}, 0, n_ - j);
   set.narrow(j, {lower_.data(), n_ - j}, {upper_.data(), n_ - j});
   return {lower_.data(), upper_.data()};
 }
@@ -42,9 +52,9 @@ void EntryBounds::clamp(arma::mat& matrix) {
   }
 }
 
-void EntryBounds::fill(const Interval& interval, arma::uword count) {
-  std::fill_n(lower_.begin(), count, interval.lower);
-  std::fill_n(upper_.begin(), count, interval.upper);
+void EntryBounds::fill(const Interval& interval, arma::uword first, arma::uword count) {
+  std::fill_n(lower_.data() + first, count, interval.lower);
+  std::fill_n(upper_.data() + first, count, interval.upper);
 }
 
 std::optional<Interval> EntryBounds::uniform_bounds(const AnySet& set) {
@@ -64,26 +74,24 @@ std::optional<Interval> EntryBounds::uniform_bounds(const AnySet& set) {
   return uniform ? std::optional(first) : std::nullopt;
 }
 
-std::optional<std::string> EntryBounds::find_contradiction(const Problem& problem,
-                                                           const Members& members) {
-  for (arma::uword j = 0; j < n_; ++j) {
+void EntryBounds::find_stretches() {
+  // This many take under a tenth of the memory of one matrix.
+  const arma::uword most = (n_ * n_ / 32) + (2 * n_);
+  arma::uword count = 0;
+  std::vector<std::vector<Stretch>> found(n_);
+  for (arma::uword j = 0; j < n_ && count <= most; ++j) {
     column(j);
     for (arma::uword k = 0; k < n_ - j; ++k) {
-      const Interval both{lower_[k], upper_[k]};
-      if (both.lower <= both.upper) {
-        continue;
+      if (k == 0 || lower_[k] != lower_[k - 1] || upper_[k] != upper_[k - 1]) {
+        found[j].push_back({0, {lower_[k], upper_[k]}});
       }
-      Members culprits = members;
-      std::erase_if(culprits, [&](std::size_t member) {
-        column_of(problem.sets[member], j);
-        return lower_[k] != both.lower && upper_[k] != both.upper;
-      });
-      return concat("no graph satisfies ", problem.names(culprits), ": the entry at row ",
-                    j + k + 1, ", column ", j + 1, " must be at least ", both.lower,
-                    " and at most ", both.upper);
+      ++found[j].back().length;
     }
+    count += found[j].size();
   }
-  return std::nullopt;
+  if (count <= most) {
+    stretches_ = std::move(found);
+  }
 }
 
 }  // namespace gramsmith::detail

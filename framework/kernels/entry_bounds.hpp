@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include <armadillo>
@@ -17,6 +16,8 @@ struct ColumnBounds {
   const double* lower;
   const double* upper;
 
+  [[nodiscard]] Interval at(arma::uword k) const { return {lower[k], upper[k]}; }
+
   [[nodiscard]] double clamp(double value, arma::uword k) const {
     const double least = lower[k];
     const double most = upper[k];
@@ -25,7 +26,8 @@ struct ColumnBounds {
 };
 
 /// All entrywise sets as one interval per entry, produced a column at a time so that no n × n table
-/// is stored. A set that bounds every entry alike is folded into a constant and never called again.
+/// is stored. A set that bounds every entry alike is folded into a constant and never called again,
+/// and neither are the others if their bounds change rarely down a column.
 class EntryBounds {
  public:
   EntryBounds(const Problem& problem, const Members& members, arma::uword n);
@@ -39,19 +41,24 @@ class EntryBounds {
   /// Clamps the lower triangle.
   void clamp(arma::mat& matrix);
 
-  [[nodiscard]] const std::optional<std::string>& contradiction() const { return contradiction_; }
-
  private:
-  void fill(const Interval& interval, arma::uword count);
+  /// Entries in a row down one column that have the same bounds.
+  struct Stretch {
+    arma::uword length;
+    Interval interval;
+  };
+
+  void fill(const Interval& interval, arma::uword first, arma::uword count);
   std::optional<Interval> uniform_bounds(const AnySet& set);
-  std::optional<std::string> find_contradiction(const Problem& problem, const Members& members);
+  void find_stretches();
 
   arma::uword n_;
   Interval uniform_;
   std::vector<const AnySet*> varying_;
+  /// Empty, or those of each column.
+  std::vector<std::vector<Stretch>> stretches_;
   std::vector<double> lower_;
   std::vector<double> upper_;
-  std::optional<std::string> contradiction_;
 };
 
 }  // namespace gramsmith::detail

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include <gramsmith/framework/kernels/entry_credit.hpp>
 #include <gramsmith/framework/kernels/graph_step.hpp>
 #include <gramsmith/framework/kernels/row_shift.hpp>
 
@@ -27,8 +29,9 @@ GraphStep::GraphStep(const Problem& problem, const arma::mat& input)
       input_(input),
       n_(input.n_rows),
       block_pull_(distance_curvature * problem.block_share()),
+      projects_(problem.objective.squared_distance || !problem.objective.entrywise),
       bounds_(problem, problem.of_kind(problem.graph_step, SetKind::entrywise), n_),
-      no_shift_(n_),
+      shift_(n_),
       counts_(n_, arma::fill::value(2.0)),
       minimizer_(n_),
       updated_(n_),
@@ -59,25 +62,22 @@ Norms GraphStep::run(const Step& step, arma::mat& graph, std::vector<BlockState>
   const double weight = own_weight(step.next_penalty, blocks.size());
   Norms norms;
   if (newton_) {
-    for (arma::uword j = 0; j < n_; ++j) {
-      minimize(j, advance, step.next_penalty, graph, blocks, from_diagonal(newton_target_, j));
-    }
-    norms.failed = !newton_->solve(newton_target_);
+    norms.failed = !find_shift(step, graph, blocks);
     // The graph is the exact projection for the row sums reached, not quite for those wanted.
-    norms.support = 2 * weight * arma::dot(newton_->shift(), newton_->excess());
+    norms.support = 2 * weight * arma::dot(shift_, newton_->excess());
   }
-  const arma::vec& shift = newton_ ? newton_->shift() : no_shift_;
   for (BlockState& block : blocks) {
     block.distance = block.skew_norm * block.skew_norm;
     norms.support += block.skew_support;
   }
   for (arma::uword j = 0; j < n_; ++j) {
-    minimize(j, advance, step.next_penalty, graph, blocks, minimizer_.memptr());
-    clamp_column(j, shift);
+    minimize(j, advance, step.next_penalty, graph, blocks);
+    const ColumnBounds bounds = clamp_column(j);
     for (BlockState& block : blocks) {
       update_block(j, step, graph, block, norms);
     }
-    update_column(j, weight, graph, norms);
+    add_own_normal(j, weight, bounds, norms);
+    update_column(j, graph, norms);
   }
   for (BlockState& block : blocks) {
     norms.primal += block.distance;
@@ -87,51 +87,128 @@ Norms GraphStep::run(const Step& step, arma::mat& graph, std::vector<BlockState>
                          &norms.distance_to_input, &norms.normal}) {
     *square = std::sqrt(*square);
   }
-  norms.dual = static_cast<double>(blocks.size()) * step.penalty * norms.step;
+  const bool proximal_point = blocks.empty() && !projects_;
+  norms.dual = norms.step * (proximal_point ? step.next_penalty
+                                            : static_cast<double>(blocks.size()) * step.penalty);
   return norms;
 }
 
-void GraphStep::minimize(arma::uword j, double advance, double penalty, const arma::mat& graph,
-                         const std::vector<BlockState>& blocks, double* minimizer) const {
+void GraphStep::gather(arma::uword j, double advance, double penalty, const arma::mat& graph,
+                       const std::vector<BlockState>& blocks, double* point) const {
   const arma::uword length = n_ - j;
-  const double* w = from_diagonal(input_, j);
+  const double* g = from_diagonal(graph, j);
   if (blocks.empty()) {
-    std::copy_n(w, length, minimizer);
+    // One projection of the input, or else a step of the proximal point method.
+    std::copy_n(projects_ ? from_diagonal(input_, j) : g, length, point);
     return;
   }
-  const double* g = from_diagonal(graph, j);
-  const auto count = static_cast<double>(blocks.size());
-  const double mean = 1.0 / count;
+  const double mean = 1.0 / static_cast<double>(blocks.size());
   const double inverse = 1.0 / penalty;
-  std::fill_n(minimizer, length, 0.0);
+  std::fill_n(point, length, 0.0);
   for (const BlockState& block : blocks) {
     const double* x = from_diagonal(block.copy, j);
     const double* l = from_diagonal(block.multiplier, j);
 #pragma omp simd
     for (arma::uword k = 0; k < length; ++k) {
-      minimizer[k] += mean * (x[k] + (l[k] + advance * (x[k] - g[k])) * inverse);
+      point[k] += mean * (x[k] + (l[k] + advance * (x[k] - g[k])) * inverse);
     }
-  }
-  const double share = 1.0 - (block_pull_ / distance_curvature);
-  if (problem_.objective.entrywise && share > 0.0) {
-    problem_.objective.column_prox(j, share / (count * penalty), w, {minimizer, length});
   }
 }
 
-void GraphStep::clamp_column(arma::uword j, const arma::vec& shift) {
+double GraphStep::prox_step(double penalty, std::size_t blocks) const {
+  const double share = 1.0 - (block_pull_ / distance_curvature);
+  return share / (static_cast<double>(std::max<std::size_t>(blocks, 1)) * penalty);
+}
+
+void GraphStep::apply_prox(arma::uword j, double step, std::span<double> entries) const {
+  if (problem_.objective.entrywise && step > 0.0) {
+    problem_.objective.column_prox(j, step, from_diagonal(input_, j), entries);
+  }
+}
+
+// The Frobenius prox is affine, so the shift may follow it, and Newton's method need not call it.
+void GraphStep::minimize(arma::uword j, double advance, double penalty, const arma::mat& graph,
+                         const std::vector<BlockState>& blocks) {
+  const arma::uword length = n_ - j;
+  const double step = prox_step(penalty, blocks.size());
+  gather(j, advance, penalty, graph, blocks, minimizer_.memptr());
+  if (projects_) {
+    apply_prox(j, step, {minimizer_.memptr(), length});
+  }
+  if (newton_) {
+    minimizer_.head(length) = minimizer_.head(length) + shift_.tail(length) + shift_[j];
+  }
+  if (!projects_) {
+    apply_prox(j, step, {minimizer_.memptr(), length});
+  }
+}
+
+bool GraphStep::find_shift(const Step& step, const arma::mat& graph,
+                           const std::vector<BlockState>& blocks) {
+  const double length = prox_step(step.next_penalty, blocks.size());
+  const RowSumNewton::Prox prox = [this, length](arma::uword j, double scale,
+                                                 std::span<double> entries) {
+    apply_prox(j, scale * length, entries);
+  };
+  for (arma::uword j = 0; j < n_; ++j) {
+    double* column = from_diagonal(newton_target_, j);
+    gather(j, step.early * step.penalty, step.next_penalty, graph, blocks, column);
+    if (projects_) {
+      prox(j, 1.0, {column, n_ - j});
+    }
+  }
+  // NOLINTBEGIN(bugprone-unchecked-optional-access): the caller has checked.
+  const bool reached = newton_->solve(newton_target_, own_weight(step.next_penalty, blocks.size()),
+                                      projects_ ? nullptr : prox);
+  shift_ = newton_->shift();
+  // NOLINTEND(bugprone-unchecked-optional-access)
+  return reached;
+}
+
+ColumnBounds GraphStep::clamp_column(arma::uword j) {
   const arma::uword length = n_ - j;
   const ColumnBounds bounds = bounds_.column(j);
-  const double* shifts = shift.memptr() + j;
-  const double own_shift = shift[j];
   const double* minimizer = minimizer_.memptr();
   double* updated = updated_.memptr();
 #pragma omp simd
   for (arma::uword k = 0; k < length; ++k) {
-    updated[k] = bounds.clamp(minimizer[k] + shifts[k] + own_shift, k);
+    updated[k] = bounds.clamp(minimizer[k], k);
   }
   for (arma::vec* sum : {&normal_, &multiplier_}) {
     std::fill_n(sum->memptr(), length, 0.0);
   }
+  return bounds;
+}
+
+// Under another objective the clamp hides part of the normal in the prox. Any normal of the bounds
+// serves a certificate, so this takes the one that cancels most of the others.
+void GraphStep::add_own_normal(arma::uword j, double weight, const ColumnBounds& bounds,
+                               Norms& squares) {
+  const arma::uword length = n_ - j;
+  const double* counts = counts_.memptr();
+  const double* minimizer = minimizer_.memptr();
+  const double* updated = updated_.memptr();
+  const double* shifts = shift_.memptr() + j;
+  double* normals = normal_.memptr();
+  double support = 0.0;
+  if (projects_) {
+#pragma omp simd reduction(+ : support)
+    for (arma::uword k = 0; k < length; ++k) {
+      const double own = weight * (minimizer[k] - updated[k] - shifts[k] - shifts[0]);
+      normals[k] += own;
+      support += counts[k] * own * updated[k];
+    }
+  } else {
+    for (arma::uword k = 0; k < length; ++k) {
+      const double of_rows = -weight * (shifts[k] + shifts[0]);
+      const double wanted = -(normals[k] + of_rows);
+      const bool allowed = updated[k] == (wanted < 0.0 ? bounds.lower[k] : bounds.upper[k]);
+      const double own = allowed ? -normals[k] : of_rows;
+      normals[k] += own;
+      support += counts[k] * own * updated[k];
+    }
+  }
+  squares.support += support;
 }
 
 void GraphStep::update_block(arma::uword j, const Step& step, const arma::mat& graph,
@@ -170,11 +247,10 @@ void GraphStep::update_block(arma::uword j, const Step& step, const arma::mat& g
   squares.support += support;
 }
 
-void GraphStep::update_column(arma::uword j, double weight, arma::mat& graph, Norms& squares) {
+void GraphStep::update_column(arma::uword j, arma::mat& graph, Norms& squares) {
   const double* w = from_diagonal(input_, j);
   double* g = from_diagonal(graph, j);
   const double* counts = counts_.memptr();
-  const double* minimizer = minimizer_.memptr();
   const double* updated = updated_.memptr();
   const double* normals = normal_.memptr();
   const double* multipliers = multiplier_.memptr();
@@ -185,20 +261,17 @@ void GraphStep::update_column(arma::uword j, double weight, arma::mat& graph, No
   double distance = 0.0;
   double normal = 0.0;
   double on_input = 0.0;
-  double support = 0.0;
-#pragma omp simd reduction(+ : step, size, multiplier, distance, normal, on_input, support)
+#pragma omp simd reduction(+ : step, size, multiplier, distance, normal, on_input)
   for (arma::uword k = 0; k < length; ++k) {
     const double count = counts[k];
     const double entry = updated[k];
-    const double own_normal = weight * (minimizer[k] - entry);
-    const double y = normals[k] + own_normal;
+    const double y = normals[k];
     step += count * (entry - g[k]) * (entry - g[k]);
     size += count * entry * entry;
     multiplier += count * multipliers[k] * multipliers[k];
     distance += count * (entry - w[k]) * (entry - w[k]);
     normal += count * y * y;
     on_input += count * y * w[k];
-    support += count * own_normal * entry;
     g[k] = entry;
   }
   squares.step += step;
@@ -207,42 +280,31 @@ void GraphStep::update_column(arma::uword j, double weight, arma::mat& graph, No
   squares.distance_to_input += distance;
   squares.normal += normal;
   squares.normal_on_input += on_input;
-  squares.support += support;
 }
 
 double GraphStep::own_weight(double penalty, std::size_t blocks) const {
   const double curvature =
       problem_.objective.squared_distance ? distance_curvature - block_pull_ : 0.0;
-  return curvature + (static_cast<double>(blocks) * penalty);
+  return curvature +
+         (static_cast<double>(projects_ ? blocks : std::max<std::size_t>(blocks, 1)) * penalty);
 }
 
 void GraphStep::report(const Step& step, const std::vector<BlockState>& blocks,
                        ResultData& result) {
   const double weight = own_weight(step.next_penalty, blocks.size());
-  const arma::vec& shift = newton_ ? newton_->shift() : no_shift_;
-  const Members entrywise = problem_.of_kind(problem_.graph_step, SetKind::entrywise);
-  arma::vec squares(problem_.sets.size());
-  for (arma::uword j = 0; j < n_; ++j) {
+  const arma::vec cuts = credit_cuts(problem_, bounds_, n_, [&](arma::uword j) {
     // Undoing the late multiplier step recovers the minimiser that was clamped.
-    minimize(j, -step.late * step.next_penalty, step.next_penalty, result.graph, blocks,
-             minimizer_.memptr());
-    minimizer_.head(n_ - j) += shift.tail(n_ - j) + shift[j];
-    // Each set is credited with what it cuts off after the sets before it.
-    for (const std::size_t member : entrywise) {
-      const ColumnBounds bounds = bounds_.column_of(problem_.sets[member], j);
-      for (arma::uword k = 0; k < n_ - j; ++k) {
-        const double cut = minimizer_[k] - bounds.clamp(minimizer_[k], k);
-        squares[member] += counts_[k] * cut * cut;
-        minimizer_[k] -= cut;
-      }
-    }
-  }
+    minimize(j, -step.late * step.next_penalty, step.next_penalty, result.graph, blocks);
+    return minimizer_.memptr();
+  });
+  // Row sums that stand twice are credited once.
+  double of_rows = weight * row_shift_norm(shift_);
   for (const std::size_t member : problem_.graph_step) {
     SetReport& report = result.constraints[member];
     if (problem_.sets[member].kind == SetKind::entrywise) {
-      report.multiplier_norm = weight * std::sqrt(squares[member]);
+      report.multiplier_norm = weight * cuts[member];
     } else {
-      report.multiplier_norm = weight * row_shift_norm(shift);
+      report.multiplier_norm = std::exchange(of_rows, 0.0);
       report.violation =
           distance_to_row_sums(result.graph, tabulate_row_sums(problem_.sets[member], n_));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <armadillo>
@@ -19,7 +20,6 @@ class GraphStep {
   GraphStep(const Problem& problem, const arma::mat& input);
 
   EntryBounds& bounds() { return bounds_; }
-  [[nodiscard]] const EntryBounds& bounds() const { return bounds_; }
 
   /// Sets the blocks' points for a first iteration.
   void aim(double penalty, const arma::mat& graph, std::vector<BlockState>& blocks) const;
@@ -33,13 +33,21 @@ class GraphStep {
   [[nodiscard]] double block_weight(double penalty) const { return block_pull_ + penalty; }
 
  private:
-  /// The unconstrained minimiser in column j, for multipliers L + `advance`·(X − G).
+  /// What the blocks ask of column j, for multipliers L + `advance`·(X − G).
+  void gather(arma::uword j, double advance, double penalty, const arma::mat& graph,
+              const std::vector<BlockState>& blocks, double* point) const;
+  void apply_prox(arma::uword j, double step, std::span<double> entries) const;
+  [[nodiscard]] double prox_step(double penalty, std::size_t blocks) const;
+
+  /// Sets the minimiser of column j under the row sums, before the clamp.
   void minimize(arma::uword j, double advance, double penalty, const arma::mat& graph,
-                const std::vector<BlockState>& blocks, double* minimizer) const;
-  void clamp_column(arma::uword j, const arma::vec& shift);
+                const std::vector<BlockState>& blocks);
+  bool find_shift(const Step& step, const arma::mat& graph, const std::vector<BlockState>& blocks);
+  ColumnBounds clamp_column(arma::uword j);
+  void add_own_normal(arma::uword j, double weight, const ColumnBounds& bounds, Norms& squares);
   void update_block(arma::uword j, const Step& step, const arma::mat& graph, BlockState& block,
                     Norms& squares);
-  void update_column(arma::uword j, double weight, arma::mat& graph, Norms& squares);
+  void update_column(arma::uword j, arma::mat& graph, Norms& squares);
   [[nodiscard]] double own_weight(double penalty, std::size_t blocks) const;
 
   const Problem& problem_;
@@ -47,10 +55,12 @@ class GraphStep {
   arma::uword n_;
   /// The curvature of the part of the objective that a block step carries.
   double block_pull_;
+  /// Whether the step is a projection, as it is for an objective that is Frobenius or a block.
+  bool projects_;
   EntryBounds bounds_;
   std::optional<RowSumNewton> newton_;
   arma::mat newton_target_;
-  arma::vec no_shift_;
+  arma::vec shift_;
 
   // One column each.
   arma::vec counts_;  ///< 1 for the diagonal entry and 2 for the others, which stand for a pair.

@@ -87,12 +87,10 @@ class ObjectiveBlock final : public Block {
   Projections project(BlockState& state, const Step& /*step*/,
                       const Accuracy& /*accuracy*/) override {
     mirror_lower(state.point, state.copy);
-    if (!objective_.entrywise) {
-      objective_.matrix_prox(state.copy, 1.0 / state.weight, input_);
-      require_same_shape(state.copy, input_.n_rows, "prox of the objective " + objective_.name);
-      if (!exactly_symmetric(state.copy) && !state.copy.is_symmetric(1e-8)) {
-        reject("prox of the objective ", objective_.name, " must leave a symmetric matrix");
-      }
+    objective_.matrix_prox(state.copy, 1.0 / state.weight, input_);
+    require_same_shape(state.copy, input_.n_rows, "prox of the objective " + objective_.name);
+    if (!exactly_symmetric(state.copy) && !state.copy.is_symmetric(1e-8)) {
+      reject("prox of the objective ", objective_.name, " must leave a symmetric matrix");
     }
     // V − X is a gradient here, and no certificate may count it as a set's normal.
     copy_scaled(lower(state.copy), 1.0, lower(state.point));

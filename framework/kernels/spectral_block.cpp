@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <utility>
 
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/kernels/block.hpp>
@@ -87,9 +89,10 @@ class SpectralBlock final : public Block {
     const arma::uword n = result.graph.n_rows;
     // Exact violations take the graph's whole spectrum, which the partial path exists to avoid.
     const arma::vec spectrum = projector_.was_full() ? eigenvalues(result.graph) : arma::vec();
+    const auto corrections = projector_.last_corrections();
     for (std::size_t k = 0; k < spectral_.size(); ++k) {
       SetReport& report = result.constraints[spectral_[k]];
-      report.multiplier_norm = state.weight * projector_.correction_norm(k);
+      report.multiplier_norm = state.weight * corrections.norms[k];
       report.violation = state.distance;
       if (projector_.was_full()) {
         arma::vec projected = spectrum;
@@ -97,10 +100,12 @@ class SpectralBlock final : public Block {
         report.violation = arma::norm(projected - spectrum);
       }
     }
+    // Row sums that stand twice are credited once.
+    double of_rows = std::hypot(removed_beside_, removed_at_pin_ + corrections.pin);
     for (const std::size_t member : rows_) {
       result.constraints[member].violation =
           distance_to_row_sums(result.graph, tabulate_row_sums(problem_.sets[member], n));
-      result.constraints[member].multiplier_norm = state.weight * row_correction_;
+      result.constraints[member].multiplier_norm = state.weight * std::exchange(of_rows, 0.0);
     }
     if (problem_.sets[spectral_.front()].implies_psd) {
       result.factor = factor();
@@ -114,8 +119,9 @@ class SpectralBlock final : public Block {
                                              lower(state.copy).without_first(), accuracy);
     state.copy.col(0).zeros();
     state.copy.front() = row_sum;
-    const arma::vec removed = state.point.col(0) - state.copy.col(0);
-    row_correction_ = std::sqrt(2 * arma::dot(removed, removed) - removed[0] * removed[0]);
+    removed_at_pin_ = state.point.front() - row_sum;
+    removed_beside_ =
+        std::numbers::sqrt2 * arma::norm(state.point.col(0).tail(state.point.n_rows - 1));
     reflection_.conjugate(lower(state.point));
     reflection_.conjugate(lower(state.copy));
     outcome.rank = outcome.rank.value_or(0) + (row_sum == 0.0 ? 0 : 1);
@@ -139,7 +145,10 @@ class SpectralBlock final : public Block {
   std::optional<double> row_sum_;
   Reflection reflection_;
   SpectralProjector projector_;
-  double row_correction_ = 0.0;
+  /// What the last projection took from the reflected matrix's corner, and from the rest of its
+  /// first row and column.
+  double removed_at_pin_ = 0.0;
+  double removed_beside_ = 0.0;
 };
 
 }  // namespace

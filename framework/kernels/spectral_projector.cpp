@@ -54,11 +54,11 @@ Projections SpectralProjector::project(Symmetric point, Symmetric copy, const Ac
 }
 
 Projections SpectralProjector::project_fully(Symmetric point, Symmetric copy) {
-  arma::vec values(n_);
+  eigenvalues_.set_size(n_);
   reflections_.set_size(n_, n_);
   copy_scaled(point, 1.0, lower(reflections_));
-  full_.find_values(lower(reflections_), values.memptr());
-  spectrum_ = project_spectrum(sets_, values, pinned_);
+  full_.find_values(lower(reflections_), eigenvalues_.memptr());
+  spectrum_ = project_spectrum(sets_, eigenvalues_, pinned_);
   unseen_correction_ = 0.0;
   const arma::uvec nonzero = arma::find(spectrum_.values);
   const arma::uword rank = nonzero.n_elem;
@@ -73,7 +73,8 @@ Projections SpectralProjector::project_fully(Symmetric point, Symmetric copy) {
   const arma::mat vectors(full_.top_vectors(lower(reflections_), count), n_, count, false);
   const arma::vec kept = spectrum_.values.tail(count);
   factor_ = factor_of(vectors, kept);
-  if (arma::norm(spectrum_.values - values, "inf") <= 1e-13 * arma::norm(values, "inf")) {
+  if (arma::norm(spectrum_.values - eigenvalues_, "inf") <=
+      1e-13 * arma::norm(eigenvalues_, "inf")) {
     copy_scaled(point, 1.0, copy);
   } else {
     add_outer(copy, 0.0, 1.0, columns(factor_));
@@ -188,10 +189,16 @@ void SpectralProjector::measure_unseen(Symmetric point) {
   unseen_correction_ = squares - 2 * others * sum + count * (others * others - padded * padded);
 }
 
-double SpectralProjector::correction_norm(std::size_t index) const {
-  const arma::vec& correction = spectrum_.corrections[index];
-  const double unseen = index == 0 ? unseen_correction_ : 0.0;
-  return std::sqrt(std::max(arma::dot(correction, correction) + unseen, 0.0));
+SpectralProjector::Corrections SpectralProjector::last_corrections() const {
+  // Only the whole spectrum can show that a set is idle.
+  const ProjectedSpectrum last =
+      was_full_ ? without_idle_sets(sets_, eigenvalues_, pinned_, spectrum_) : spectrum_;
+  arma::vec squares(sets_.size());
+  for (std::size_t k = 0; k < sets_.size(); ++k) {
+    squares[k] = arma::dot(last.corrections[k], last.corrections[k]);
+  }
+  squares.front() = std::max(squares.front() + unseen_correction_, 0.0);
+  return {arma::sqrt(squares), last.pin_correction};
 }
 
 }  // namespace gramsmith::detail

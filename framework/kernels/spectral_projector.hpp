@@ -33,8 +33,13 @@ class SpectralProjector {
 
   [[nodiscard]] bool was_full() const { return was_full_; }
 
-  /// The norm of what set `index` took away in the last projection.
-  [[nodiscard]] double correction_norm(std::size_t index) const;
+  struct Corrections {
+    /// The norm of what each set took away.
+    arma::vec norms;
+    /// What the pin would have taken from an eigenvalue that was already in place.
+    double pin;
+  };
+  [[nodiscard]] Corrections last_corrections() const;
 
  private:
   std::optional<Projections> project_partially(Symmetric point, Symmetric copy,
@@ -63,6 +68,8 @@ class SpectralProjector {
   StagedEigensolver full_;
   arma::mat reflections_;
   PartialEigensolver partial_;
+  /// Those of the last full decomposition.
+  arma::vec eigenvalues_;
   ProjectedSpectrum spectrum_;
   arma::mat factor_;
   /// What the padding understates of the squared norm that the PSD set takes away.

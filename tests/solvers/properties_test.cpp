@@ -135,7 +135,7 @@ TEST_CASE("the reported violations are the graph's distances from the sets") {
   CHECK(sets[3].violation == near(relative_error(naive_bistochastic(graph), graph), 1e-6));
   for (const SetReport& set : sets) {
     CHECK(set.violation < 1e-3);
-    CHECK(set.multiplier_norm > 0.0);
+    CHECK(set.active == (set.name != "psd"));
   }
 }
 

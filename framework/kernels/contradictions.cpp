@@ -1,0 +1,107 @@
+#include <algorithm>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/kernels/contradictions.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+Conflict at_entry(const Problem& problem, EntryBounds& bounds, arma::uword i, arma::uword j) {
+  const Members entrywise = problem.of_kind(problem.all(), SetKind::entrywise);
+  const auto interval_of = [&](std::size_t member) {
+    return bounds.column_of(problem.sets[member], j).at(i - j);
+  };
+  const auto lower_of = [&](std::size_t member) { return interval_of(member).lower; };
+  const auto upper_of = [&](std::size_t member) { return interval_of(member).upper; };
+  const std::size_t floor = std::ranges::max(entrywise, {}, lower_of);
+  const std::size_t ceiling = std::ranges::min(entrywise, {}, upper_of);
+  return {floor == ceiling ? Members{floor}
+                           : Members{std::min(floor, ceiling), std::max(floor, ceiling)},
+          concat("the entry at row ", i + 1, ", column ", j + 1, " must be at least ",
+                 lower_of(floor), " and at most ", upper_of(ceiling))};
+}
+
+/// The least and the most that a row can sum to within some of the entrywise sets.
+Interval reach_of(const Problem& problem, EntryBounds& bounds, const Members& members,
+                  arma::uword row, arma::uword n) {
+  Interval reach{0.0, 0.0};
+  for (arma::uword other = 0; other < n; ++other) {
+    Interval entry;
+    const auto [j, i] = std::minmax(row, other);
+    for (const std::size_t member : members) {
+      const Interval own = bounds.column_of(problem.sets[member], j).at(i - j);
+      entry = {std::max(entry.lower, own.lower), std::min(entry.upper, own.upper)};
+    }
+    reach = {reach.lower + entry.lower, reach.upper + entry.upper};
+  }
+  return reach;
+}
+
+bool misses(const Interval& reach, double sum) {
+  return std::max(reach.lower - sum, sum - reach.upper) > 1e-9 * std::abs(sum) + 1e-14;
+}
+
+Conflict at_row(const Problem& problem, EntryBounds& bounds, std::size_t sums, arma::uword row,
+                arma::uword n) {
+  const double sum = problem.sets[sums].row_sum(row);
+  Members needed = problem.of_kind(problem.all(), SetKind::entrywise);
+  for (const std::size_t member : Members(needed)) {
+    Members others = needed;
+    std::erase(others, member);
+    if (misses(reach_of(problem, bounds, others, row, n), sum)) {
+      needed = others;
+    }
+  }
+  const Interval reach = reach_of(problem, bounds, needed, row, n);
+  needed.insert(std::ranges::lower_bound(needed, sums), sums);
+  return {needed, concat("row ", row + 1, " must sum to ", sum, ", but its entries add up to ",
+                         sum < reach.lower ? "at least " : "at most ",
+                         sum < reach.lower ? reach.lower : reach.upper)};
+}
+
+std::optional<Conflict> among_rows(const Problem& problem, EntryBounds& bounds, arma::uword n) {
+  const Members rows = problem.of_kind(problem.all(), SetKind::row_sums);
+  if (rows.empty()) {
+    return std::nullopt;
+  }
+  const arma::vec sums = tabulate_row_sums(problem.sets[rows.front()], n);
+  for (const std::size_t member : rows) {
+    const arma::uvec differing = arma::find(tabulate_row_sums(problem.sets[member], n) != sums);
+    if (!differing.is_empty()) {
+      return Conflict{{rows.front(), member},
+                      concat("they ask for different sums of row ", differing.front() + 1)};
+    }
+  }
+  std::vector<Interval> reach(n, {0.0, 0.0});
+  for (arma::uword j = 0; j < n; ++j) {
+    const ColumnBounds column = bounds.column(j);
+    for (arma::uword i = j; i < n; ++i) {
+      const Interval entry = column.at(i - j);
+      reach[i] = {reach[i].lower + entry.lower, reach[i].upper + entry.upper};
+      if (i > j) {
+        reach[j] = {reach[j].lower + entry.lower, reach[j].upper + entry.upper};
+      }
+    }
+    if (misses(reach[j], sums[j])) {
+      return at_row(problem, bounds, rows.front(), j, n);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Conflict> find_contradiction(const Problem& problem, EntryBounds& bounds,
+                                           arma::uword n) {
+  for (arma::uword j = 0; j < n; ++j) {
+    const ColumnBounds column = bounds.column(j);
+    for (arma::uword i = j; i < n; ++i) {
+      if (column.at(i - j).empty()) {
+        return at_entry(problem, bounds, i, j);
+      }
+    }
+  }
+  return among_rows(problem, bounds, n);
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <armadillo>
+
+namespace gramsmith {
+
+/// Two points, counted from 0, in either order.
+using Pair = std::pair<arma::uword, arma::uword>;
+
+/// A number for a pair of points.
+struct Entry {
+  arma::uword row;
+  arma::uword column;
+  double value;
+};
+
+namespace detail {
+
+/// The numbers of a few pairs. `owner` is the set that messages name.
+class PairTable {
+ public:
+  PairTable(const std::vector<Entry>& entries, std::string_view owner);
+  PairTable(const std::vector<Pair>& pairs, double value, std::string_view owner);
+
+  [[nodiscard]] std::optional<double> find(arma::uword i, arma::uword j) const {
+    if (std::max(i, j) >= rows_.size()) {
+      return std::nullopt;
+    }
+    const std::vector<Entry>& row = rows_[std::max(i, j)];
+    const auto found = std::ranges::lower_bound(row, std::min(i, j), {}, &Entry::column);
+    return found != row.end() && found->column == std::min(i, j) ? std::optional(found->value)
+                                                                 : std::nullopt;
+  }
+
+  void check(const arma::mat& input, std::string_view owner) const;
+
+ private:
+  /// The lower triangle, each row sorted by column.
+  std::vector<std::vector<Entry>> rows_;
+};
+
+}  // namespace detail
+}  // namespace gramsmith

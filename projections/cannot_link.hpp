@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/framework/interval.hpp>
+#include <gramsmith/framework/pairs.hpp>
+
+namespace gramsmith {
+
+class CannotLink {
+ public:
+  static constexpr std::string_view name = "cannot-link";
+  static constexpr std::string_view formula = "G_ij = 0 for the listed pairs";
+
+  explicit CannotLink(const std::vector<Pair>& pairs) : table_(pairs, 0.0, name) {}
+
+  [[nodiscard]] Interval bounds(arma::uword i, arma::uword j) const {
+    return table_.find(i, j) ? Interval{0.0, 0.0} : Interval{};
+  }
+
+  void check(const arma::mat& input) const { table_.check(input, name); }
+
+ private:
+  detail::PairTable table_;
+};
+
+}  // namespace gramsmith

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string_view>
+
+#include <armadillo>
+
+#include <gramsmith/framework/matrix_checks.hpp>
+
+namespace gramsmith {
+
+/// One linear inequality. Only the symmetric part of the normal matters.
+class HalfSpace {
+ public:
+  static constexpr std::string_view name = "half-space";
+  static constexpr std::string_view formula = "⟨normal, G⟩ ≤ bound";
+
+  HalfSpace(const arma::mat& normal, double bound);
+
+  void project(arma::mat& matrix) const;
+
+  void check(const arma::mat& input) const {
+    detail::require_points(normal_.n_rows, input, "the normal of half-space");
+  }
+
+ private:
+  /// Of unit length, with the bound scaled to match.
+  arma::mat normal_;
+  double bound_;
+};
+
+}  // namespace gramsmith

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include <armadillo>
+
+#include <gramsmith/framework/interval.hpp>
+#include <gramsmith/framework/matrix_checks.hpp>
+
+namespace gramsmith {
+
+/// No new edges. A pair stays free if the pattern has it in either direction.
+class Support {
+ public:
+  static constexpr std::string_view name = "support";
+  static constexpr std::string_view formula = "G_ij = 0 where the pattern is zero";
+
+  explicit Support(const arma::mat& pattern);
+
+  /// The input's own pattern.
+  static Support default_for(const arma::mat& input) { return Support(input); }
+
+  [[nodiscard]] Interval bounds(arma::uword i, arma::uword j) const {
+    return free_.at(std::max(i, j), std::min(i, j)) != 0 ? Interval{} : Interval{0.0, 0.0};
+  }
+
+  void check(const arma::mat& input) const {
+    detail::require_points(free_.n_rows, input, "the pattern of support");
+  }
+
+ private:
+  arma::uchar_mat free_;
+};
+
+}  // namespace gramsmith

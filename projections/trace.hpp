@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include <armadillo>
+
+#include <gramsmith/framework/matrix_checks.hpp>
+
+namespace gramsmith {
+
+/// Beside `PSD` and `Bistochastic`, the trace stands for the number of clusters.
+class Trace {
+ public:
+  static constexpr std::string_view name = "trace";
+  static constexpr std::string_view formula = "tr G = k";
+
+  explicit Trace(double k) : k_(detail::checked_finite(k, "the trace")) {}
+
+  void project_spectrum(arma::vec& eigenvalues) const {
+    eigenvalues += (k_ - arma::accu(eigenvalues)) / static_cast<double>(eigenvalues.n_elem);
+  }
+
+ private:
+  double k_;
+};
+
+}  // namespace gramsmith

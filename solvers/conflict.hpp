@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include <gramsmith/framework/kernels/contradictions.hpp>
+#include <gramsmith/solvers/alm.hpp>
+
+namespace gramsmith::detail {
+
+/// After an iteration that ended as `result` did, a conflict that is not yet named. It drops one
+/// set after another, for as long as the rest are still proven infeasible.
+std::optional<Conflict> find_conflict(const Problem& problem, const CheckedInput& input,
+                                      const Options& options, const ResultData& result);
+
+/// Marks the result infeasible, and names the sets.
+void blame(const Problem& problem, const Conflict& conflict, ResultData& result);
+
+}  // namespace gramsmith::detail

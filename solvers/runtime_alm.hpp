@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/framework/erase.hpp>
+#include <gramsmith/solvers/alm.hpp>
+#include <gramsmith/solvers/frobenius.hpp>
+
+namespace gramsmith::detail {
+
+/// A SplittingALM whose parts are chosen at run time. Each goes through the adaptor of its kind to
+/// the same plan and the same iteration.
+class RuntimeALM {
+ public:
+  RuntimeALM() { minimize(Frobenius{}); }
+
+  template <Objective F>
+  void minimize(F objective) {
+    objective_ = [given = std::move(objective)](Problem& problem, const arma::mat& input) {
+      auto ready = std::make_shared<const F>(prepared(given, input));
+      problem.objective = outline_objective<F>();
+      bind_objective(problem.objective, *ready, input);
+      add_domain(problem, *ready, input);
+      return ready;
+    };
+  }
+
+  template <ConstraintSet S>
+  void add(S set) {
+    sets_.emplace_back([given = std::move(set)](Problem& problem, const arma::mat& input) {
+      auto ready = std::make_shared<const S>(prepared(given, input));
+      bind_set(problem.sets.emplace_back(outline_set<S>()), *ready);
+      return ready;
+    });
+  }
+
+  template <PlanPolicy PlanType, PenaltySchedule Penalty, StopRule Stop>
+  void use(PlanType /*plan*/, const Penalty& penalty, const Stop& stop) {
+    fused_ = std::same_as<PlanType, Fused>;
+    policies_ = erase_policies(penalty, stop);
+  }
+
+  [[nodiscard]] Result solve(const arma::mat& input, const Options& options = {}) const;
+
+ private:
+  /// Puts a part in the problem, and returns what the problem then refers to.
+  using Adaptor = std::function<std::shared_ptr<const void>(Problem&, const arma::mat&)>;
+
+  Adaptor objective_;
+  std::vector<Adaptor> sets_;
+  bool fused_ = true;
+  std::optional<Policies> policies_;
+};
+
+}  // namespace gramsmith::detail
