@@ -54,7 +54,12 @@ add_library(gramsmith STATIC
   framework/kernels/spectral_projector.cpp
   framework/kernels/spectrum_projection.cpp
   framework/labels.cpp
+  framework/laws/display.cpp
+  framework/laws/objective_laws.cpp
+  framework/laws/search.cpp
+  framework/laws/set_laws.cpp
   framework/matrix_checks.cpp
+  framework/memory.cpp
   framework/pairs.cpp
   framework/problem.cpp
   framework/result.cpp

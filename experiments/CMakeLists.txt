@@ -15,6 +15,7 @@ add_library(gramsmith_files STATIC
   files/matrix_market.cpp
   files/npy.cpp
   files/numbers.cpp
+  files/pair_file.cpp
   files/table.cpp
   files/table_layout.cpp)
 target_link_libraries(gramsmith_files PUBLIC gramsmith PRIVATE PkgConfig::matio ${CSV_LIBRARY})
@@ -25,15 +26,19 @@ target_link_libraries(gramsmith_experiments PUBLIC gramsmith)
 
 add_library(gramsmith_commands STATIC
   cli/arguments.cpp
+  cli/catalogue.cpp
   cli/commands.cpp
+  cli/constraints.cpp
   cli/demo.cpp
   cli/figure.cpp
   cli/input.cpp
   cli/kind.cpp
   cli/learners.cpp
+  cli/list.cpp
   cli/methods.cpp
   cli/monitoring.cpp
   cli/report.cpp
+  cli/term.cpp
   cli/views.cpp)
 target_compile_definitions(gramsmith_commands PRIVATE GRAMSMITH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gramsmith_commands PUBLIC gramsmith_files gramsmith_experiments

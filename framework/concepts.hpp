@@ -74,6 +74,10 @@ concept Objective = EntrywiseObjective<F> || MatrixObjective<F>;
 
 namespace detail {
 
+/// Whether a part that may fit no concept is to hear what an objective lacks, or what a set does.
+template <class T>
+concept MeantAsObjective = !ConstraintSet<T> && (Valued<T> || requires { &T::prox; });
+
 // The optional members, which docs/extending.md describes.
 template <class T>
 concept Nonconvex = requires { requires !T::convex; };

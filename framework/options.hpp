@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <optional>
 
 #include <gramsmith/framework/progress.hpp>
 
@@ -27,6 +28,8 @@ struct Options {
   /// The result of a similar problem of the same size.
   const Result* warm_start = nullptr;
   Eigensolver eigensolver = Eigensolver::automatic;
+  /// In bytes. By default what the system and any container have free.
+  std::optional<double> memory_limit{};
 };
 
 }  // namespace gramsmith

@@ -4,6 +4,7 @@
 #include <gramsmith/framework/composition.hpp>
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/labels.hpp>
+#include <gramsmith/framework/laws.hpp>
 #include <gramsmith/learners/affinity.hpp>
 #include <gramsmith/learners/bbs.hpp>
 #include <gramsmith/learners/kernel_bank.hpp>

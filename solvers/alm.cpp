@@ -5,6 +5,7 @@
 #include <gramsmith/framework/kernels/backend.hpp>
 #include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/memory.hpp>
 #include <gramsmith/solvers/alm.hpp>
 #include <gramsmith/solvers/conflict.hpp>
 #include <gramsmith/solvers/monitor.hpp>
@@ -178,6 +179,7 @@ void check_options(const Options& options) {
   if (std::isnan(options.time_limit) || options.time_limit < 0.0) {
     reject("the time limit must be zero or more, but is ", options.time_limit);
   }
+  checked_radius(options.memory_limit.value_or(0.0), "the memory limit");
 }
 
 CheckedInput::CheckedInput(const arma::mat& input, const Options& options) : given_(input) {
@@ -195,6 +197,10 @@ CheckedInput::CheckedInput(const arma::mat& input, const Options& options) : giv
   if (norm_ > 1e100 || (norm_ > 0.0 && norm_ < 1e-100)) {
     reject("the input matrix has norm ", norm_, "; rescale it to lie between 1e-100 and 1e100");
   }
+}
+
+void require_room(const Problem& problem, arma::uword n, const Options& options) {
+  require_memory(n, dense_matrices(problem), options.memory_limit);
 }
 
 Policies default_policies(const Problem& problem) {

@@ -66,6 +66,9 @@ class CheckedInput {
   std::optional<std::string> warning_;
 };
 
+/// Refuses a problem that does not fit in memory. Its parts need not be bound yet.
+void require_room(const Problem& problem, arma::uword n, const Options& options);
+
 /// The iteration alone. It names a conflict only if one entry or row shows it.
 ResultData iterate(const Problem& problem, const Policies& policies, const CheckedInput& input,
                    const Options& options);

@@ -3,6 +3,7 @@
 
 #include <gramsmith/framework/components.hpp>
 #include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/memory.hpp>
 #include <gramsmith/framework/stopwatch.hpp>
 #include <gramsmith/solvers/alm.hpp>
 #include <gramsmith/solvers/alternation.hpp>
@@ -83,6 +84,7 @@ AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelLis
   if (kernels.size() == 0) {
     reject("there is no kernel");
   }
+  require_memory(kernels.points(), alternation_matrices);
   const Stopwatch watch;
   double accuracy = inner_accuracy(1.0, options.tolerance);
   const auto turn = [&] {

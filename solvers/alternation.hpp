@@ -145,6 +145,9 @@ class AlternatingResult {
 
 namespace detail {
 
+/// The n × n matrices that SMKL's rounds hold at their peak, beside the kernels.
+inline constexpr double alternation_matrices = 11.0;
+
 /// A block with its type erased. `start` and `finish` may be empty.
 struct AnyBlock {
   std::function<void(AlternatingState&, const Turn&)> start;

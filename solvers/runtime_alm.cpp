@@ -12,6 +12,7 @@ Result RuntimeALM::solve(const arma::mat& input, const Options& options) const {
   }
   parts.push_back(objective_(problem, checked.matrix()));
   problem.plan(fused_);
+  require_room(problem, input.n_rows, options);
   return run_alm(problem, policies_.value_or(default_policies(problem)), checked, options);
 }
 

@@ -59,6 +59,11 @@ class Model<PlanType, F, std::tuple<Sets...>> {
 
 /// For solvers that are built on a SplittingALM.
 struct SolverAccess {
+  template <class Solver>
+  static Problem outline() {
+    return Solver::Model::outline();
+  }
+
   template <class Solver, class Visitor>
   static auto bind(const Solver& solver, const arma::mat& input, const Visitor& visit) {
     return solver.model_.bind(
@@ -169,6 +174,7 @@ class SplittingALM {
 template <class F, class... Parts>
 Result SplittingALM<F, Parts...>::solve(const arma::mat& input, const Options& options) const {
   const detail::CheckedInput checked(input, options);
+  detail::require_room(Model::outline(), input.n_rows, options);
   return model_.bind(checked.matrix(), [&](const detail::Problem& problem) {
     return detail::run_alm(problem, policies(), checked, options);
   });

@@ -6,6 +6,7 @@
 #include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/cli/demo.hpp>
 #include <gramsmith/experiments/cli/learners.hpp>
+#include <gramsmith/experiments/cli/list.hpp>
 #include <gramsmith/experiments/cli/methods.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/framework/errors.hpp>
@@ -66,9 +67,18 @@ void add_input_options(CLI::App& command, Settings& settings) {
 
 void add_method_options(CLI::App& command, Settings& settings) {
   command.option_defaults()->group("Method");
-  command.add_option("--method", settings.method, "How to learn the graph")
-      ->transform(one_of(method_names()))
-      ->capture_default_str();
+  auto* method = command.add_option("--method", settings.method, "How to learn the graph")
+                     ->transform(one_of(method_names()))
+                     ->capture_default_str();
+  auto* sets =
+      command
+          .add_option("--constraints", settings.constraints,
+                      "Sets in place of a method, as in psd,trace-norm=3; see gramsmith list")
+          ->delimiter(',')
+          ->allow_extra_args(false)
+          ->excludes(method);
+  command.add_option("--objective", settings.objective, "What --constraints minimises [frobenius]")
+      ->needs(sets);
   auto* radius = command.add_option("--trace-norm", settings.trace_norm,
                                     "NLK's radius; larger gives a higher rank [k for cluster]");
   command
@@ -156,7 +166,9 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
   Settings settings;
   CLI::App* forge = app.add_subcommand("forge", "Learn a better graph");
   forge->add_option("-o,--output", settings.output, "The graph: .npy or .csv")->required();
-  forge->add_option("-k,--clusters", settings.clusters, "For SMKL: the number of clusters")
+  forge
+      ->add_option("-k,--clusters", settings.clusters,
+                   "The number of clusters, for a method or a set that needs it")
       ->transform(whole_number(1));
   CLI::App* cluster = app.add_subcommand("cluster", "Forge a graph and cluster it");
   cluster->add_option("-k,--clusters", settings.clusters, "The number of clusters")
@@ -174,6 +186,8 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
     add_solver_options(*command, settings);
   }
 
+  const CLI::App* list = app.add_subcommand("list", "Show the sets, objectives and methods");
+
   try {
     std::ranges::reverse(arguments);  // CLI11 takes them from the back.
     app.parse(arguments);
@@ -186,6 +200,9 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
   if (app.get_subcommands().empty()) {
     console.err << app.help();
     return ExitCode::bad_input;
+  }
+  if (list->parsed()) {
+    return run_list(console);
   }
   settings.command = app.get_subcommands().front()->get_name();
   return demo->parsed() ? run_demo(demo_settings, console) : run_pipeline(settings, console);

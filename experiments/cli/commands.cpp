@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/experiments/cli/commands.hpp>
+#include <gramsmith/experiments/cli/constraints.hpp>
 #include <gramsmith/experiments/cli/learners.hpp>
 #include <gramsmith/experiments/cli/methods.hpp>
 #include <gramsmith/experiments/cli/monitoring.hpp>
@@ -11,6 +12,7 @@
 #include <gramsmith/framework/components.hpp>
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/learners/ncut.hpp>
 #include <gramsmith/solvers/alm.hpp>
 
@@ -24,6 +26,7 @@ void check_destinations(const Settings& settings) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
   };
   std::ranges::transform(settings.inputs, std::back_inserter(taken), resolved);
+  std::ranges::transform(constraint_files(settings), std::back_inserter(taken), resolved);
   for (const auto& source : {settings.labels, settings.truth}) {
     if (source) {
       taken.push_back(resolved(*source));
@@ -50,11 +53,14 @@ void check_destinations(const Settings& settings) {
 Learned solve_with_progress(Input& input, Settings& settings, const Console& console,
                             std::vector<Progress>& history) {
   ProgressLine line(console, settings.solver.tolerance);
-  return run_method(input, settings, [&](const Progress& progress) {
-    history.push_back(progress);
-    line.show(progress);
-    return Control::proceed;
-  });
+  return run_method(
+      input, settings,
+      [&](const Progress& progress) {
+        history.push_back(progress);
+        line.show(progress);
+        return Control::proceed;
+      },
+      console);
 }
 
 ExitCode exit_code_of(Status status, std::vector<std::string>& warnings) {
@@ -80,12 +86,17 @@ ExitCode judge(const Settings& settings, Outcome& outcome) {
   }
   warnings = result->warnings();
   const auto rank = result->rank();
-  if (rank && settings.clusters && *rank < *settings.clusters) {
-    warnings.push_back(concat("the forged graph has rank ", *rank, ", so clusters beyond that are ",
-                              "noise; a larger --trace-norm raises the rank"));
+  if (rank && settings.clusters && *rank < *settings.clusters &&
+      result->status() != Status::infeasible) {
+    warnings.push_back(
+        concat("the forged graph has rank ", *rank, ", so clusters beyond that are noise; ",
+               settings.trace_norm ? "a larger --trace-norm raises" : "looser spectral sets raise",
+               " the rank"));
   }
   if (result->status() == Status::stationary) {
-    warnings.emplace_back("the iteration stalled, and the result may miss the tolerance");
+    warnings.emplace_back(result->error_estimate() > settings.solver.tolerance
+                              ? "the iteration stalled, and the result may miss the tolerance"
+                              : "a set is not convex, so a better graph may exist");
   }
   return exit_code_of(result->status(), warnings);
 }
@@ -153,8 +164,8 @@ void write_labels(const Labels& known, const Input& input, const Settings& setti
   check_class_names(known, input, outcome.warnings);
   outcome.unreached = found.unreached.n_elem;
   if (const arma::uword cut_off = count_cut_off(input.graph, known); cut_off > outcome.unreached) {
-    outcome.warnings.push_back(concat(cut_off, " points had no path to a label before --method ",
-                                      settings.method, " added edges"));
+    outcome.warnings.push_back(concat(cut_off, " points had no path to a label before ",
+                                      settings.method_flag(), " added edges"));
   }
   for (std::size_t point = 0; point < known.size(); ++point) {
     outcome.labelled += known[point] ? 1 : 0;
@@ -181,6 +192,23 @@ void write_graph(const arma::mat& graph, const Input& input, const Path& path) {
   });
 }
 
+void write_answer(const Input& input, const Settings& settings, const Console& console,
+                  Outcome& outcome) {
+  const arma::mat& graph = graph_of(outcome.learned, input);
+  if (settings.command != "forge" && settings.method != "none") {
+    require_nonnegative(
+        graph, concat("the graph of ", settings.method_flag(), " lacks the set nonnegative; to ",
+                      settings.command, " it, its weights"));
+  }
+  if (settings.command == "cluster" && settings.clusters) {
+    write_clusters(*settings.clusters, input, settings, console, outcome);
+  } else if (settings.command == "classify" && input.known) {
+    write_labels(*input.known, input, settings, console, outcome);
+  } else if (settings.output) {
+    write_graph(graph, input, *settings.output);
+  }
+}
+
 }  // namespace
 
 ExitCode run_pipeline(Settings settings, const Console& console) {
@@ -193,7 +221,8 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
   if (settings.threads && !set_blas_threads(*settings.threads)) {
     console.err << "warning: --threads has no effect, since the BLAS in use is not OpenBLAS\n";
   }
-  Input input = load_input(settings, learns_from_kernels(settings), console);
+  Input input =
+      load_input(settings, learns_from_kernels(settings), method_matrices(settings), console);
 
   std::vector<Progress> history;
   Outcome outcome;
@@ -202,12 +231,8 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
   outcome.kernel_names = input.kernels.names();
   outcome.learned = solve_with_progress(input, settings, console, history);
   const ExitCode code = judge(settings, outcome);
-  if (settings.command == "cluster" && settings.clusters) {
-    write_clusters(*settings.clusters, input, settings, console, outcome);
-  } else if (settings.command == "classify" && input.known) {
-    write_labels(*input.known, input, settings, console, outcome);
-  } else if (settings.output) {
-    write_graph(graph_of(outcome.learned, input), input, *settings.output);
+  if (code != ExitCode::infeasible) {
+    write_answer(input, settings, console, outcome);
   }
   if (settings.history) {
     const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned);

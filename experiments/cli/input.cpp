@@ -4,6 +4,7 @@
 #include <gramsmith/experiments/files/label_file.hpp>
 #include <gramsmith/framework/components.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/memory.hpp>
 #include <gramsmith/learners/classifier.hpp>
 #include <gramsmith/learners/kernel_bank.hpp>
 #include <gramsmith/learners/kmeans.hpp>
@@ -183,6 +184,14 @@ void build_graph(std::deque<View>& views, const Settings& settings, const Consol
   input.description += views.size() > 1 ? "; their mean" : "";
 }
 
+/// A bank has twelve kernels at most.
+double matrices_to_build(std::size_t views, bool as_kernels, const Settings& settings) {
+  if (is_similarity(settings)) {
+    return 0.0;
+  }
+  return as_kernels ? 12.0 * static_cast<double>(views) : 1.0;
+}
+
 std::string common_kind(const std::deque<View>& views, bool as_kernels) {
   const auto kind_of = [](const View& view) {
     return naming_file(view.source, [&] { return infer_kind(view.data); });
@@ -227,7 +236,8 @@ void describe_components(Input& input, const Console& console) {
 
 }  // namespace
 
-Input load_input(Settings& settings, bool as_kernels, const Console& console) {
+Input load_input(Settings& settings, bool as_kernels, double method_matrices,
+                 const Console& console) {
   std::deque<View> views = read_views(settings);
   Dataset& data = views.front().data;
   const arma::uword n = data.values.n_rows;
@@ -258,6 +268,8 @@ Input load_input(Settings& settings, bool as_kernels, const Console& console) {
     settings.kind = common_kind(views, as_kernels);
   }
   resolve_affinity(settings, as_kernels);
+  require_within_limit(n);
+  require_memory(n, method_matrices + matrices_to_build(views.size(), as_kernels, settings));
   input.description = concat(*settings.kind, ", ", describe_size(views));
   if (as_kernels) {
     build_kernels(views, settings, console, input);

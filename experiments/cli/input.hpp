@@ -28,7 +28,8 @@ struct Input {
 };
 
 /// Reads every file that `settings` names and builds the graph or the kernels, with notes to the
-/// console.
-Input load_input(Settings& settings, bool as_kernels, const Console& console);
+/// console. First it checks that they and the method's n × n matrices fit in memory.
+Input load_input(Settings& settings, bool as_kernels, double method_matrices,
+                 const Console& console);
 
 }  // namespace gramsmith::detail

@@ -2,12 +2,11 @@
 #include <array>
 #include <cmath>
 
+#include <gramsmith/experiments/cli/constraints.hpp>
 #include <gramsmith/experiments/cli/methods.hpp>
+#include <gramsmith/framework/kernels/backend.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/learners/bbs.hpp>
-#include <gramsmith/learners/nlk.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
-#include <gramsmith/learners/smkl.hpp>
+#include <gramsmith/gramsmith.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -27,6 +26,9 @@ struct Job {
   // NOLINTBEGIN(bugprone-unchecked-optional-access): resolve_method and run_method fill these in.
   [[nodiscard]] TraceNormBall ball() const { return TraceNormBall{settings.trace_norm.value()}; }
   [[nodiscard]] LabelZero labels() const { return LabelZero{input.known.value()}; }
+  [[nodiscard]] Trace trace() const {
+    return Trace{static_cast<double>(settings.clusters.value())};
+  }
 
   /// With known labels, the semi-supervised form of the method.
   template <class Method>
@@ -53,28 +55,56 @@ struct Job {
   // NOLINTEND(bugprone-unchecked-optional-access)
 };
 
-enum class Family : unsigned char { plain, radius, kernels };
-
 struct Method {
   std::string_view name;
-  Family family;
-  bool needs_labels;
+  Needs needs;
   Learned (*solve)(const Job&);
+  /// For a SplittingALM.
+  Problem (*outline)() = nullptr;
+  /// For any other.
+  std::string_view description{};
 };
+
+/// `Parts` are the members of `Job` that give the alias its parameters.
+template <class Alias, auto... Parts>
+constexpr Method alias(std::string_view name, Needs needs = {}) {
+  return {name, needs, [](const Job& job) { return job.solve<Alias>((job.*Parts)()...); },
+          SolverAccess::outline<Alias>};
+}
+
+template <class Alias>
+constexpr Method alternating(std::string_view name, std::string_view description) {
+  return {name,
+          {.kernels = true},
+          [](const Job& job) { return job.alternate<Alias>(); },
+          nullptr,
+          description};
+}
 
 constexpr std::array methods{
-    Method{"nlk", Family::radius, false, [](const Job& job) { return job.solve<NLK>(job.ball()); }},
-    Method{"nlk-semi", Family::radius, true,
-           [](const Job& job) { return job.solve<NLKSemi>(job.ball(), job.labels()); }},
-    Method{"bbs", Family::plain, false, [](const Job& job) { return job.solve<BBS>(); }},
-    Method{"smkl", Family::kernels, false, [](const Job& job) { return job.alternate<SMKL>(); }},
-    Method{"smkl-clipped", Family::kernels, false,
-           [](const Job& job) { return job.alternate<SMKLClipped>(); }},
-    Method{"none", Family::plain, false, [](const Job& /*job*/) { return Learned{}; }},
+    alias<NLK, &Job::ball>("nlk", {.radius = true}),
+    alias<NLKSemi, &Job::ball, &Job::labels>("nlk-semi", {.radius = true, .labels = true}),
+    alias<BBS>("bbs"),
+    alias<KLBistochastic>("kl-bistochastic"),
+    alias<SemidefiniteSpectral>("semidefinite-spectral"),
+    alias<PengWei, &Job::trace>("peng-wei", {.k = true}),
+    alias<NearestCorrelation>("nearest-correlation"),
+    alternating<SMKL>("smkl", "a graph and a consensus of several kernels"),
+    alternating<SMKLClipped>("smkl-clipped", "the same by the published steps"),
+    Method{"none",
+           {},
+           [](const Job& /*job*/) { return Learned{}; },
+           nullptr,
+           "the input's graph as it is"},
 };
 
-const Method& method_of(const Settings& settings) {
-  return *std::ranges::find(methods, settings.method, &Method::name);
+const Method& method_named(const std::string& name) {
+  return *std::ranges::find(methods, name, &Method::name);
+}
+
+Needs needs_of(const Settings& settings) {
+  return settings.constraints.empty() ? method_named(settings.method).needs
+                                      : check_constraints(settings);
 }
 
 void require_size(const std::optional<double>& value, std::string_view flag) {
@@ -88,8 +118,7 @@ void resolve_radius(Settings& settings, bool has_radius) {
   require_size(settings.trace_fraction, "--trace-fraction");
   const bool given = settings.trace_norm || settings.trace_fraction;
   if (given && !has_radius) {
-    reject("--method ", settings.method,
-           " has no radius for --trace-norm or --trace-fraction to set");
+    reject(settings.method_flag(), " has no radius for --trace-norm or --trace-fraction to set");
   }
   if (has_radius && !given) {
     if (settings.clusters) {
@@ -119,6 +148,33 @@ void resolve_smkl(Settings& settings) {
   require_positive(*settings.gamma, "--gamma");
 }
 
+void check_needs(const Settings& settings, const Needs& needs) {
+  const bool forges = settings.command == "forge";
+  if (needs.labels && !settings.labels) {
+    reject(settings.constraints.empty() ? settings.method_flag() : "label-zero", " needs --labels");
+  }
+  if (settings.labels && !needs.labels && settings.command != "classify" &&
+      !(needs.kernels && forges)) {
+    reject(settings.method_flag(),
+           " uses no --labels here; nlk-semi and label-zero do, and --truth scores clusters");
+  }
+  if (needs.kernels) {
+    return;
+  }
+  if (settings.alpha || settings.beta || settings.gamma || settings.adapt_alpha) {
+    reject("--alpha, --beta, --gamma and --adapt-alpha need --method smkl or smkl-clipped");
+  }
+  if (needs.k && !settings.clusters) {
+    reject(settings.method_flag(),
+           " needs -k here; in --constraints, a number as in trace=3 stands for it");
+  }
+  if (forges && settings.clusters && !needs.k) {
+    reject(
+        "forge takes -k for smkl, peng-wei and a trace, fantope or rank without a number; NLK's "
+        "rank follows --trace-norm");
+  }
+}
+
 template <class Defaults>
 void resolve_limits(Settings& settings, const Defaults& defaults) {
   settings.solver.tolerance = settings.tolerance.value_or(defaults.tolerance);
@@ -133,39 +189,50 @@ std::vector<std::string> method_names() {
   return names;
 }
 
+std::string describe_method(const std::string& name) {
+  const Method& method = method_named(name);
+  if (method.outline == nullptr) {
+    return std::string(method.description);
+  }
+  const Problem problem = method.outline();
+  return concat(problem.objective.name, " with ", problem.names(problem.all()));
+}
+
 void resolve_method(Settings& settings) {
-  const Method& method = method_of(settings);
-  const bool kernels = method.family == Family::kernels;
-  const bool forges = settings.command == "forge";
-  if (method.needs_labels && !settings.labels) {
-    reject("--method ", method.name, " needs --labels");
+  const Needs needs = needs_of(settings);
+  const bool listed = !settings.constraints.empty();
+  if (listed) {
+    settings.method = "constraints";
+    settings.objective = settings.objective.value_or(std::string(Frobenius::name));
   }
-  if (settings.labels && !method.needs_labels && settings.command != "classify" &&
-      !(kernels && forges)) {
-    reject("--method ", method.name,
-           " uses no --labels here; nlk-semi does, and --truth scores clusters");
-  }
-  resolve_radius(settings, method.family == Family::radius);
-  if (kernels) {
+  check_needs(settings, needs);
+  resolve_radius(settings, needs.radius);
+  if (needs.kernels) {
     resolve_smkl(settings);
     resolve_limits(settings, AlternatingOptions{});
-  } else if (settings.alpha || settings.beta || settings.gamma || settings.adapt_alpha) {
-    reject("--alpha, --beta, --gamma and --adapt-alpha need --method smkl or smkl-clipped");
-  } else if (forges && settings.clusters) {
-    reject(
-        "forge takes -k for --method smkl and smkl-clipped only; NLK's rank follows --trace-norm");
   } else {
     resolve_limits(settings, Options{});
   }
-  settings.normalize =
-      settings.normalize.value_or(method.family == Family::radius ? "symmetric" : "none");
+  settings.normalize = settings.normalize.value_or(needs.radius && !listed ? "symmetric" : "none");
 }
 
-bool learns_from_kernels(const Settings& settings) {
-  return method_of(settings).family == Family::kernels;
+bool learns_from_kernels(const Settings& settings) { return needs_of(settings).kernels; }
+
+double method_matrices(const Settings& settings) {
+  if (learns_from_kernels(settings)) {
+    return alternation_matrices;
+  }
+  if (settings.method == "none") {
+    return 2.0;
+  }
+  Problem problem = settings.constraints.empty() ? method_named(settings.method).outline()
+                                                 : outline_of_constraints(settings);
+  problem.plan(settings.algorithm == "fused");
+  return dense_matrices(problem);
 }
 
-Learned run_method(Input& input, Settings& settings, const Observer& observer) {
+Learned run_method(Input& input, Settings& settings, const Observer& observer,
+                   const Console& console) {
   if (settings.normalize == "symmetric") {
     require_nonnegative(input.graph, "unless --normalize none is given, the similarities");
     input.graph = normalize_symmetric(input.graph);
@@ -175,7 +242,10 @@ Learned run_method(Input& input, Settings& settings, const Observer& observer) {
   }
   Options options = settings.solver;
   options.observer = observer;
-  return method_of(settings).solve({input, settings, options});
+  if (!settings.constraints.empty()) {
+    return solver_of_constraints(input, settings, console).solve(input.graph, options);
+  }
+  return method_named(settings.method).solve({input, settings, options});
 }
 
 }  // namespace gramsmith::detail

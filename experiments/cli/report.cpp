@@ -1,5 +1,6 @@
 #include <iomanip>
 
+#include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
 
 #include <gramsmith/experiments/cli/report.hpp>
@@ -30,6 +31,8 @@ Json options_of(const Settings& settings) {
           {"bandwidth", or_null(settings.bandwidth)},
           {"normalize", or_null(settings.normalize)},
           {"method", settings.method},
+          {"constraints", settings.constraints},
+          {"objective", or_null(settings.objective)},
           {"trace_norm", or_null(settings.trace_norm)},
           {"trace_fraction", or_null(settings.trace_fraction)},
           {"labels", or_null(settings.labels)},
@@ -60,6 +63,7 @@ void add_common(Json& report, const AnyResult& result) {
     report["constraints"].push_back({{"name", set.name},
                                      {"violation", set.violation},
                                      {"multiplier_norm", set.multiplier_norm},
+                                     {"active", set.active},
                                      {"seconds", set.seconds}});
   }
 }
@@ -68,6 +72,7 @@ void add_result(Json& report, const Result& result) {
   add_common(report, result);
   report["lower_bound"] = or_null(result.lower_bound());
   report["rank"] = or_null(result.rank());
+  report["conflict"] = result.conflict();
 }
 
 void add_result(Json& report, const AlternatingResult& result,
@@ -101,6 +106,11 @@ void summarize(std::ostream& text, const AlternatingResult& result,
 }
 
 void summarize(std::ostream& text, const Result& result) {
+  if (result.status() == Status::infeasible) {
+    text << "status      infeasible\nconflict    "
+         << boost::algorithm::join(result.conflict(), ", ") << '\n';
+    return;
+  }
   summarize_status(text, result, "iteration");
   if (const auto bound = result.lower_bound()) {
     text << "; lower bound " << *bound;
@@ -111,7 +121,7 @@ void summarize(std::ostream& text, const Result& result) {
   std::string_view lead = "\nviolations  ";
   for (const SetReport& set : result.constraints()) {
     text << std::exchange(lead, ", ") << set.name << ' ' << std::setprecision(2) << set.violation
-         << (set.multiplier_norm == 0.0 ? " (inactive)" : "");
+         << (set.active ? "" : " (inactive)");
   }
   text << '\n';
 }
@@ -120,7 +130,10 @@ void summarize(std::ostream& text, const Result& result) {
 
 void write_summary(std::ostream& stream, const Settings& settings, const Outcome& outcome) {
   std::ostringstream text;
-  text << "input       " << outcome.input_description << "\nmethod      " << settings.method
+  text << "input       " << outcome.input_description << "\nmethod      "
+       << (settings.objective ? concat(*settings.objective, " with ",
+                                       boost::algorithm::join(settings.constraints, ", "))
+                              : settings.method)
        << (settings.algorithm == "paper" ? " by the paper's algorithm" : "")
        << (settings.normalize == "symmetric" ? ", on the normalised graph" : "")
        << (settings.trace_norm ? concat(", radius ", *settings.trace_norm) : "") << '\n';
@@ -129,8 +142,8 @@ void write_summary(std::ostream& stream, const Settings& settings, const Outcome
   } else if (const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned)) {
     summarize(text, *rounds, outcome.kernel_names);
   }
-  if (settings.learner) {
-    text << "learner     " << *settings.learner << "\nlabelled    " << outcome.labelled
+  if (outcome.labelled > 0) {
+    text << "learner     " << settings.learner.value_or("") << "\nlabelled    " << outcome.labelled
          << "\nunreached   " << outcome.unreached << '\n';
   }
   if (const auto& score = outcome.score) {
@@ -159,6 +172,7 @@ void write_report(std::ostream& stream, const Settings& settings, const Outcome&
               {"rank", nullptr},
               {"seconds", 0.0},
               {"constraints", Json::array()},
+              {"conflict", Json::array()},
               {"kernels", Json::array()},
               {"alpha", nullptr},
               {"labelled", settings.learner ? Json(outcome.labelled) : Json()},

@@ -44,7 +44,10 @@ struct Settings {
   std::optional<double> bandwidth;
   std::optional<bool> standardize;
 
+  /// "constraints" if those stand in place of a method.
   std::string method = "nlk";
+  std::vector<std::string> constraints;
+  std::optional<std::string> objective;
   std::string algorithm = "fused";
   std::optional<std::string> normalize;
   std::optional<double> trace_norm;
@@ -67,6 +70,11 @@ struct Settings {
   std::optional<arma::uword> clusters;
   std::uint64_t seed = 0;
   std::optional<int> threads;
+
+  /// How the user chose the method, for messages.
+  [[nodiscard]] std::string method_flag() const {
+    return constraints.empty() ? "--method " + method : "--constraints";
+  }
 };
 
 struct DemoSettings {

@@ -7,6 +7,7 @@
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/table.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/memory.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -101,6 +102,9 @@ void require_storable(std::uint64_t rows, std::uint64_t columns, std::uint64_t s
   if (rows > max_entries / columns / slices) {
     reject("a matrix of ", rows, " by ", columns, slices > 1 ? concat(" by ", slices) : "",
            " is past the limit of ", max_entries, " entries");
+  }
+  if (rows == columns) {
+    require_memory(rows, static_cast<double>(slices));
   }
 }
 

@@ -85,6 +85,9 @@ class Backend {
   virtual void finish(bool vanished, ResultData& result) = 0;
 };
 
+/// The most n × n matrices that the dense back end holds at once, beside the input.
+double dense_matrices(const Problem& problem);
+
 /// Dense matrices in main memory. `problem` and `input` must outlive the back end.
 std::unique_ptr<Backend> make_dense_backend(const Problem& problem, const arma::mat& input,
                                             Eigensolver eigensolver);

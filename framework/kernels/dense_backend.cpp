@@ -139,6 +139,17 @@ class DenseBackend final : public Backend {
 
 }  // namespace
 
+double dense_matrices(const Problem& problem) {
+  // The graph; and for Newton's method its target and the list of free entries.
+  double matrices = problem.of_kind(problem.graph_step, SetKind::row_sums).empty() ? 1.0 : 3.0;
+  // A block has a state of three, and as many again while it projects.
+  for (const Members& block : problem.blocks) {
+    const bool rows_alone = problem.of_kind(block, SetKind::row_sums).size() == block.size();
+    matrices += rows_alone ? 3.0 : 7.0;
+  }
+  return matrices + (problem.objective.entrywise ? 0.0 : 6.0);
+}
+
 std::unique_ptr<Backend> make_dense_backend(const Problem& problem, const arma::mat& input,
                                             Eigensolver eigensolver) {
   return std::make_unique<DenseBackend>(problem, input, eigensolver);

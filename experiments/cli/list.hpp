@@ -1,0 +1,10 @@
+#pragma once
+
+#include <gramsmith/experiments/cli/settings.hpp>
+
+namespace gramsmith::detail {
+
+/// Prints every set, objective and method that can be chosen by name.
+ExitCode run_list(const Console& console);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,138 @@
+#include <cmath>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/kernels/entry_bounds.hpp>
+#include <gramsmith/framework/laws/search.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+class ObjectiveLaws {
+ public:
+  ObjectiveLaws(const Problem& problem, const arma::mat& input, double tolerance)
+      : problem_(problem),
+        objective_(problem.objective),
+        input_(input),
+        tolerance_(tolerance),
+        subject_{Shape::symmetric, input.n_rows, true,
+                 std::bind_front(&ObjectiveLaws::prox, this)} {}
+
+  [[nodiscard]] const Subject& subject() const { return subject_; }
+
+  [[nodiscard]] std::vector<Law> all() const {
+    std::vector<Law> laws;
+    const auto add = [&](bool applies, const char* name, bool uses_y, auto member) {
+      if (applies) {
+        laws.push_back({name, uses_y, std::bind_front(member, this)});
+      }
+    };
+    add(true, "symmetry", false, &ObjectiveLaws::symmetry);
+    add(true, "finite value", false, &ObjectiveLaws::finite_value);
+    add(true, "the minimiser", true, &ObjectiveLaws::minimizer);
+    add(objective_.convex, "the subgradient inequality", true, &ObjectiveLaws::subgradient);
+    if (objective_.convex) {
+      laws.push_back(non_expansiveness(subject_, tolerance_));
+    }
+    add(objective_.curvature.least > 0.0, "curvature", true, &ObjectiveLaws::curvature);
+    add(!problem_.sets.empty(), "domain", false, &ObjectiveLaws::domain);
+    return laws;
+  }
+
+ private:
+  [[nodiscard]] arma::mat prox(arma::mat point, double step) const {
+    if (!objective_.entrywise) {
+      objective_.matrix_prox(point, step, input_);
+      return point;
+    }
+    for (arma::uword j = 0; j < point.n_rows; ++j) {
+      objective_.column_prox(j, step, &input_(j, j), {&point(j, j), point.n_rows - j});
+    }
+    return arma::symmatl(point);
+  }
+
+  [[nodiscard]] arma::mat within_domain(arma::mat point) const {
+    EntryBounds(problem_, problem_.all(), point.n_rows).clamp(point);
+    return arma::symmatl(point);
+  }
+
+  /// The most that the value at y or at prox(y) falls below the parabola of this curvature which
+  /// touches it at prox(x), with the slope that the prox implies. Zero if that is rounding.
+  [[nodiscard]] double shortfall(const Sample& sample, double curvature) const {
+    const arma::mat own = prox(sample.x, sample.step);
+    const arma::mat slope = (sample.x - own) / sample.step;
+    const double at_own = objective_.value(own, input_);
+    double worst = 0.0;
+    for (const arma::mat& other : {within_domain(sample.y), prox(sample.y, sample.step)}) {
+      const double at_other = objective_.value(other, input_);
+      const double distance = size_of(other - own);
+      const double gap =
+          at_own + arma::dot(slope, other - own) + (curvature * distance * distance / 2) - at_other;
+      const double error = tolerance_ * (size_of(sample.x) + size_of(own) + size_of(input_));
+      const double allowed = (tolerance_ * (std::abs(at_own) + std::abs(at_other))) +
+                             (error * (size_of(slope) + (distance + error) / sample.step));
+      worst = gap > allowed ? std::max(worst, gap) : worst;
+    }
+    return worst;
+  }
+
+  [[nodiscard]] Breach symmetry(const Sample& sample) const {
+    const arma::mat image = prox(sample.x, sample.step);
+    return size_of(image - image.t()) <= tolerance_ * (size_of(sample.x) + size_of(image))
+               ? Breach()
+               : "prox(x) is not symmetric, though x is; minimise over symmetric matrices";
+  }
+
+  [[nodiscard]] Breach finite_value(const Sample& sample) const {
+    const double value = objective_.value(prox(sample.x, sample.step), input_);
+    return std::isfinite(value) ? Breach() : concat("the value at prox(x) is ", value);
+  }
+
+  [[nodiscard]] Breach minimizer(const Sample& sample) const {
+    const double gap = shortfall(sample, -1.0 / sample.step);
+    return gap == 0.0
+               ? Breach()
+               : concat(
+                     "value(G) + ‖G − x‖² / (2 step) is lower at y or prox(y) than at prox(x), by ",
+                     gap);
+  }
+
+  [[nodiscard]] Breach subgradient(const Sample& sample) const {
+    const double gap = shortfall(sample, 0.0);
+    return gap == 0.0
+               ? Breach()
+               : concat("the value at y or prox(y) is ", gap,
+                        " below the plane through prox(x) with the slope (x − prox(x)) / step");
+  }
+
+  [[nodiscard]] Breach curvature(const Sample& sample) const {
+    return shortfall(sample, objective_.curvature.least) == 0.0
+               ? Breach()
+               : concat(
+                     "between prox(x) and y or prox(y), the second derivative is below the "
+                     "declared ",
+                     objective_.curvature.least);
+  }
+
+  [[nodiscard]] Breach domain(const Sample& sample) const {
+    const arma::mat image = prox(sample.x, sample.step);
+    return size_of(image - within_domain(image)) <= tolerance_ * size_of(image)
+               ? Breach()
+               : "prox(x) lies outside the domain";
+  }
+
+  const Problem& problem_;
+  const AnyObjective& objective_;
+  const arma::mat& input_;
+  double tolerance_;
+  Subject subject_;
+};
+
+}  // namespace
+
+LawReport check_objective_laws(const Problem& problem, const arma::mat& input,
+                               const LawOptions& options) {
+  const ObjectiveLaws laws(problem, input, options.tolerance);
+  return try_laws(problem.objective.name, laws.subject(), laws.all(), options);
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,211 @@
+#include <algorithm>
+#include <cmath>
+#include <exception>
+
+#include <boost/random/mersenne_twister.hpp>
+#include <boost/random/normal_distribution.hpp>
+#include <boost/random/uniform_int_distribution.hpp>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/laws/display.hpp>
+#include <gramsmith/framework/laws/search.hpp>
+#include <gramsmith/framework/matrix_checks.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+arma::mat in_shape(Shape shape, const arma::mat& point) {
+  if (shape == Shape::spectrum) {
+    return arma::sort(point);
+  }
+  return shape == Shape::symmetric ? arma::mat(arma::symmatl(point)) : point;
+}
+
+class Sampler {
+ public:
+  Sampler(const Subject& subject, std::uint64_t seed) : subject_(subject), engine_(seed) {}
+
+  /// It calls nothing of the subject's, which may not even give finite values.
+  Sample blind() { return {anywhere(), anywhere(), std::pow(10.0, between(-2, 2))}; }
+
+  /// Wrong projections hide from distant pairs, so many of these lie close to each other, inside
+  /// the set or just off it.
+  Sample next() {
+    Sample sample = blind();
+    const auto image = [&](const arma::mat& point) { return subject_.map(point, sample.step); };
+    const int place = between(0, 5);
+    if (place == 0) {
+      sample.x = in_shape(subject_.shape, (image(sample.x) + image(sample.y)) / 2);
+    } else if (place == 1) {
+      sample.x = beside(image(sample.x));
+    }
+    const int partner = between(0, 3);
+    if (partner > 0) {
+      sample.y = beside(partner == 1 ? sample.x : image(sample.x));
+    }
+    return sample;
+  }
+
+  arma::mat noise(arma::uword columns) {
+    arma::mat values(subject_.n, columns);
+    values.imbue([this] { return normal_(engine_); });
+    return values;
+  }
+
+ private:
+  int between(int least, int most) {
+    return boost::random::uniform_int_distribution<int>(least, most)(engine_);
+  }
+
+  arma::mat anywhere() {
+    arma::mat point = noise(subject_.shape == Shape::spectrum ? 1 : subject_.n);
+    const int style = between(0, 4);
+    if (style == 0) {
+      point = arma::abs(point);
+    } else if (style == 1) {
+      point = arma::round(point);  // Ties and zeros.
+    }
+    const int exponent = between(0, 1) == 0 ? between(-1, 0) : between(-4, 4);
+    return in_shape(subject_.shape, std::pow(10.0, exponent) * point);
+  }
+
+  arma::mat beside(const arma::mat& point) {
+    const arma::mat direction = noise(point.n_cols);
+    const double length = std::pow(10.0, between(-4, 0)) * size_of(point) / size_of(direction);
+    return in_shape(subject_.shape, point + length * direction);
+  }
+
+  const Subject& subject_;
+  boost::random::mt19937_64 engine_;
+  boost::random::normal_distribution<double> normal_;
+};
+
+Breach breach_of(const Law& law, const Sample& sample) {
+  try {
+    return law.breach(sample);
+  } catch (const std::exception& error) {
+    return concat("it throws \"", error.what(), '"');
+  }
+}
+
+/// Zeroes and rounds as much of a counter-example as leaves it one.
+Sample simplified(Sample sample, const Law& law, Shape shape) {
+  int budget = 600;
+  const auto attempt = [&](const auto& change) {
+    Sample trial = sample;
+    change(trial);
+    trial = {in_shape(shape, trial.x), in_shape(shape, trial.y), trial.step};
+    const bool differs = arma::accu(trial.x != sample.x) + arma::accu(trial.y != sample.y) > 0;
+    const bool kept = differs && budget-- > 0 && breach_of(law, trial);
+    if (kept) {
+      sample = std::move(trial);
+    }
+    return kept;
+  };
+  const arma::uword count = sample.x.n_elem;
+  for (arma::uword length = count; length > 0 && budget > 0; length /= 2) {
+    for (arma::uword first = 0; first < count && budget > 0; first += length) {
+      const auto zero = [&](arma::mat& point) {
+        std::fill_n(&point[first], std::min(length, count - first), 0.0);
+      };
+      const bool both = attempt([&](Sample& trial) {
+        zero(trial.x);
+        zero(trial.y);
+      });
+      if (!both && law.uses_y && !attempt([&](Sample& trial) { zero(trial.y); })) {
+        attempt([&](Sample& trial) { zero(trial.x); });
+      }
+    }
+  }
+  constexpr int most_digits = 6;
+  budget = most_digits;
+  for (int digits = 1; digits <= most_digits; ++digits) {
+    const auto rounded = [digits](double value) {
+      const double unit = std::pow(10.0, std::floor(std::log10(std::abs(value))) + 1 - digits);
+      return unit > 0.0 ? std::round(value / unit) * unit : 0.0;
+    };
+    if (attempt([&](Sample& trial) {
+          trial.x.transform(rounded);
+          trial.y.transform(rounded);
+        })) {
+      break;
+    }
+  }
+  return sample;
+}
+
+std::optional<LawFailure> search(const Subject& subject, const Law& law, bool trusted,
+                                 const LawOptions& options) {
+  Sampler sampler(subject, options.seed);
+  for (std::size_t trial = 0; trial < options.trials; ++trial) {
+    const Sample sample = trusted ? sampler.next() : sampler.blind();
+    if (const Breach breach = breach_of(law, sample)) {
+      const Sample small = simplified(sample, law, subject.shape);
+      const std::string how = breach_of(law, small).value_or(*breach);
+      const bool throws = how.starts_with("it throws");
+      return LawFailure{law.name,
+                        how + display_sample(subject, small, law.uses_y, trusted && !throws),
+                        small.x, law.uses_y ? small.y : arma::mat()};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+arma::mat input_for_laws(arma::uword n, const LawOptions& options) {
+  if (n == 0 || options.trials == 0 || !(options.tolerance > 0.0)) {
+    reject("check_laws needs at least one point, at least one trial and a positive tolerance");
+  }
+  require_within_limit(n);
+  if (!options.input.is_empty()) {
+    require_points(n, options.input, "the laws");
+    return checked_symmetric_part(options.input, "the input matrix");
+  }
+  const Subject square{Shape::square, n, false, {}};
+  const arma::mat points = Sampler(square, options.seed).noise(3);
+  arma::mat kernel(n, n);
+  for (arma::uword j = 0; j < n; ++j) {
+    kernel.col(j) = arma::exp(-arma::sum(arma::square(points.each_row() - points.row(j)), 1) / 8);
+  }
+  return kernel;
+}
+
+LawReport try_laws(const std::string& name, const Subject& subject, const std::vector<Law>& laws,
+                   const LawOptions& options) {
+  const Law finite{"finite output", false, [&](const Sample& sample) -> Breach {
+                     const arma::mat image = subject.map(sample.x, sample.step);
+                     if (arma::size(image) != arma::size(sample.x)) {
+                       return "it changes the size of x";
+                     }
+                     return image.is_finite() ? Breach() : "it turns x into NaN or infinity";
+                   }};
+  LawReport report{name, {finite.name}, {}};
+  if (auto failure = search(subject, finite, false, options)) {
+    report.failures.push_back(std::move(*failure));
+    return report;
+  }
+  for (const Law& law : laws) {
+    report.checked.push_back(law.name);
+    if (auto failure = search(subject, law, true, options)) {
+      report.failures.push_back(std::move(*failure));
+    }
+  }
+  return report;
+}
+
+Law non_expansiveness(const Subject& subject, double tolerance) {
+  return {
+      "non-expansiveness", true, [&subject, tolerance](const Sample& sample) -> Breach {
+        const arma::mat of_x = subject.map(sample.x, sample.step);
+        const double before = size_of(sample.x - sample.y);
+        const double after = size_of(of_x - subject.map(sample.y, sample.step));
+        if (after <= before + tolerance * (size_of(sample.x) + size_of(sample.y) + size_of(of_x))) {
+          return std::nullopt;
+        }
+        return concat("x and y are ", before, " apart, but their images ", after,
+                      "; if it is not convex, declare `static constexpr bool convex = false`");
+      }};
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <cmath>
+
+#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/kernels/entry_bounds.hpp>
+#include <gramsmith/framework/kernels/row_shift.hpp>
+#include <gramsmith/framework/laws/search.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+arma::mat clamped_to(const AnySet& set, arma::mat point) {
+  const arma::uword n = point.n_rows;
+  for (arma::uword j = 0; j < n; ++j) {
+    std::vector<double> lower(n - j, Interval{}.lower);
+    std::vector<double> upper(n - j, Interval{}.upper);
+    set.narrow(j, lower, upper);
+    const ColumnBounds bounds{lower.data(), upper.data()};
+    for (arma::uword i = j; i < n; ++i) {
+      if (bounds.at(i - j).empty()) {
+        reject("no number lies in both bounds(", i, ", ", j, ") and bounds(", j, ", ", i, ")");
+      }
+      point(i, j) = bounds.clamp(point(i, j), i - j);
+    }
+  }
+  return arma::symmatl(point);
+}
+
+/// The projection that the solver makes of a set's one member.
+arma::mat projection_of(const AnySet& set, arma::mat point) {
+  if (set.kind == SetKind::entrywise) {
+    return clamped_to(set, std::move(point));
+  }
+  if (set.kind == SetKind::spectral) {
+    arma::vec values = point;
+    set.project_spectrum(values);
+    return values;
+  }
+  if (set.kind == SetKind::row_sums) {
+    const arma::vec shift = row_shift(tabulate_row_sums(set, point.n_rows) - arma::sum(point, 1));
+    return point +
+           (arma::repmat(shift, 1, point.n_rows) + arma::repmat(shift.t(), point.n_rows, 1));
+  }
+  set.project(point);
+  return point;
+}
+
+/// The solver shows asymmetric matrices only to a general set that has returned one.
+Shape shape_for(const AnySet& set, arma::uword n, const LawOptions& options) {
+  if (set.kind != SetKind::general) {
+    return set.kind == SetKind::spectral ? Shape::spectrum : Shape::symmetric;
+  }
+  const Subject subject{Shape::symmetric, n, false, [&](const arma::mat& point, double /*step*/) {
+                          return projection_of(set, point);
+                        }};
+  const Law stays{"", false, [&](const Sample& sample) {
+                    const arma::mat image = projection_of(set, sample.x);
+                    const double allowed = options.tolerance * (size_of(sample.x) + size_of(image));
+                    return size_of(image - image.t()) <= allowed ? Breach() : "";
+                  }};
+  return try_laws(set.name, subject, {stays}, options) ? Shape::symmetric : Shape::square;
+}
+
+class SetLaws {
+ public:
+  SetLaws(const AnySet& set, arma::uword n, const LawOptions& options)
+      : set_(set),
+        tolerance_(options.tolerance),
+        subject_{
+            shape_for(set, n, options), n, false,
+            [&set](const arma::mat& point, double /*step*/) { return projection_of(set, point); }} {
+  }
+
+  [[nodiscard]] const Subject& subject() const { return subject_; }
+
+  [[nodiscard]] std::vector<Law> all() const {
+    std::vector<Law> laws;
+    const auto add = [&](bool applies, const char* name, bool uses_y, auto member) {
+      if (applies) {
+        laws.push_back({name, uses_y, std::bind_front(member, this)});
+      }
+    };
+    const bool spectral = set_.kind == SetKind::spectral;
+    add(true, "symmetry", false, &SetLaws::symmetry);
+    add(spectral, "equivariance", false, &SetLaws::equivariance);
+    add(true, "idempotence", false, &SetLaws::idempotence);
+    add(true, "the nearest point", true, &SetLaws::nearest_point);
+    add(set_.convex, "the projection inequality", true, &SetLaws::projection_inequality);
+    if (set_.convex) {
+      laws.push_back(non_expansiveness(subject_, tolerance_));
+    }
+    add(spectral && set_.implies_psd, "implies_psd", false, &SetLaws::implies_psd);
+    add(set_.constant_row_sums, "constant_row_sums", false, &SetLaws::constant_row_sums);
+    return laws;
+  }
+
+ private:
+  [[nodiscard]] arma::mat project(const arma::mat& point) const {
+    return projection_of(set_, point);
+  }
+
+  [[nodiscard]] double slack(const arma::mat& point, const arma::mat& image) const {
+    return tolerance_ * (size_of(point) + size_of(image));
+  }
+
+  /// The result may be asymmetric, but the set must hold a symmetric matrix. Where a convex one
+  /// does not, projecting on it and on the symmetric matrices in turn stalls at a gap.
+  [[nodiscard]] Breach symmetry(const Sample& sample) const {
+    if (subject_.shape != Shape::square || !set_.convex) {
+      return std::nullopt;
+    }
+    arma::mat point = (sample.x + sample.x.t()) / 2;
+    for (int turn = 0; turn < 50; ++turn) {
+      const arma::mat image = project(point);
+      const arma::mat next = (image + image.t()) / 2;
+      const double gap = size_of(image - next);
+      if (gap <= 1e3 * slack(sample.x, image)) {
+        break;
+      }
+      if (size_of(next - point) <= 1e-9 * gap) {
+        return concat("the set holds no symmetric matrix: the nearest is ", gap, " away");
+      }
+      point = next;
+    }
+    return std::nullopt;
+  }
+
+  /// P(QXQᵀ) = Q P(X) Qᵀ holds when the eigenvalues keep their order, and equal ones stay equal.
+  [[nodiscard]] Breach equivariance(const Sample& sample) const {
+    const arma::mat image = project(sample.x);
+    for (arma::uword k = 1; k < image.n_elem; ++k) {
+      const double rise = image[k] - image[k - 1];
+      if (rise < -slack(sample.x, image)) {
+        return "the eigenvalues change places, so the set depends on their order";
+      }
+      if (set_.convex && sample.x[k] == sample.x[k - 1] && rise > slack(sample.x, image)) {
+        return "equal eigenvalues become different, so the set depends on their order or is not "
+               "convex";
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Breach idempotence(const Sample& sample) const {
+    const arma::mat once = project(sample.x);
+    const arma::mat again = subject_.shape == Shape::spectrum ? arma::mat(arma::sort(once)) : once;
+    const double moved = size_of(project(again) - again);
+    return moved <= slack(sample.x, once) ? Breach()
+                                          : concat("projecting P(x) again moves it by ", moved);
+  }
+
+  [[nodiscard]] Breach nearest_point(const Sample& sample) const {
+    const arma::mat own = project(sample.x);
+    const arma::mat other = project(sample.y);
+    const double gain = size_of(sample.x - own) - size_of(sample.x - other);
+    return gain <= slack(sample.x, own) + slack(sample.y, other)
+               ? Breach()
+               : concat("P(y) is nearer to x than P(x) is, by ", gain);
+  }
+
+  [[nodiscard]] Breach projection_inequality(const Sample& sample) const {
+    const arma::mat own = project(sample.x);
+    const arma::mat other = project(sample.y);
+    const double product = arma::dot(sample.x - own, other - own);
+    const double lengths = size_of(sample.x - own) + size_of(other - own);
+    return product <= lengths * (slack(sample.x, own) + slack(sample.y, other))
+               ? Breach()
+               : concat("⟨x − P(x), P(y) − P(x)⟩ is ", product, ", but may not be positive");
+  }
+
+  [[nodiscard]] Breach implies_psd(const Sample& sample) const {
+    const arma::mat image = project(sample.x);
+    return image.min() >= -slack(sample.x, image) ? Breach() : "P(x) has a negative eigenvalue";
+  }
+
+  [[nodiscard]] Breach constant_row_sums(const Sample& /*sample*/) const {
+    const arma::vec sums = tabulate_row_sums(set_, subject_.n);
+    return sums.min() == sums.max()
+               ? Breach()
+               : concat("the sums range from ", sums.min(), " to ", sums.max());
+  }
+
+  const AnySet& set_;
+  double tolerance_;
+  Subject subject_;
+};
+
+}  // namespace
+
+LawReport check_set_laws(const AnySet& set, arma::uword n, const LawOptions& options) {
+  const SetLaws laws(set, n, options);
+  return try_laws(set.name, laws.subject(), laws.all(), options);
+}
+
+}  // namespace gramsmith::detail

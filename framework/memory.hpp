@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include <armadillo>
+
+namespace gramsmith::detail {
+
+/// The bytes that this process can still use: the least of the system's free memory and of what
+/// its containers leave it. Infinite where the system under `root` does not say.
+double available_memory(const std::filesystem::path& root = "/");
+
+/// Refuses work on this many n × n matrices if they do not fit, and says what would.
+void require_memory(arma::uword n, double matrices, std::optional<double> limit = std::nullopt);
+
+}  // namespace gramsmith::detail
