@@ -88,8 +88,11 @@ class Run {
     if (progress_.iteration % 5 == 4 && progress_.step < 0.01 * progress_.primal_residual) {
       return {penalty, penalty, 0.0, 1.0};
     }
-    const double next =
+    double next =
         penalty == 0.0 ? policies_.initial_penalty : policies_.next_penalty(penalty, progress_);
+    if (monitor_.objective_delays_certificate()) {
+      next = std::max(next, 2 * penalty);
+    }
     return {penalty, checked_penalty(next), policies_.multiplier_steps.before,
             policies_.multiplier_steps.after};
   }
@@ -110,8 +113,15 @@ class Run {
       reject("the objective ", problem_.objective.name, " has no minimum in these sets: the graph ",
              "grows without end, so add a set that bounds it");
     }
-    if (!problem_.objective.squared_distance && (policies_.read_objective || options_.observer)) {
+    const AnyObjective& objective = problem_.objective;
+    const bool flat = !objective.squared_distance && objective.curvature.least == 0.0;
+    const bool decides = flat && progress_.error_estimate <= options_.tolerance;
+    if (decides ||
+        (!objective.squared_distance && (policies_.read_objective || options_.observer))) {
       progress_.objective = backend_->objective();
+    }
+    if (decides) {
+      monitor_.add_objective_error(progress_);
     }
     progress_.seconds = input_.seconds();
     return options_.observer ? options_.observer(progress_) : Control::proceed;

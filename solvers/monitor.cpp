@@ -51,9 +51,14 @@ void Monitor::record(const Step& step, const Projections& projections, const Nor
   progress.error_estimate = std::max({dual_factor * progress.dual_residual,
                                       primal_factor * progress.primal_residual, still_to_move});
 
-  looks_infeasible_ = convex_sets_ &&
-                      -norms.support > 1e6 * std::max(input_norm_, norms.graph) * norms.normal &&
-                      progress.primal_residual > 1e-9;
+  const auto excludes = [&](double multiple) {
+    return convex_sets_ && progress.primal_residual > 1e-9 &&
+           -norms.support > multiple * std::max(input_norm_, norms.graph) * norms.normal;
+  };
+  looks_infeasible_ = excludes(1e6);
+  objective_delays_certificate_ = excludes(10.0) && norms.dual < norms.normal / 2;
+  objective_error_ = norms.multiplier * norms.primal;
+  least_objective_ = std::max(0.01 * norms.multiplier * scale_, tiny);
   if (squared_distance_) {
     progress.objective = norms.distance_to_input * norms.distance_to_input;
   }
@@ -63,6 +68,11 @@ void Monitor::record(const Step& step, const Projections& projections, const Nor
     progress.lower_bound =
         std::max(progress.lower_bound.value_or(0.0), projections.certified ? bound : 0.0);
   }
+}
+
+void Monitor::add_objective_error(Progress& progress) const {
+  const double size = std::max(std::abs(progress.objective), least_objective_);
+  progress.error_estimate = std::max(progress.error_estimate, objective_error_ / size);
 }
 
 // If the steps keep shrinking at their recent rate, the rest add up to this many of the last one.

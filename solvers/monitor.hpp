@@ -16,6 +16,10 @@ class Monitor {
   void record(const Step& step, const Projections& projections, const Norms& norms,
               Progress& progress);
 
+  /// Without curvature the optimum may not be unique, and the objective is what users compare. This
+  /// raises the error estimate to cover it, once `progress` has its value.
+  void add_objective_error(Progress& progress) const;
+
   /// What distances are relative to: ‖G‖, or 1e-6‖W‖ where that is larger.
   [[nodiscard]] double scale() const { return scale_; }
 
@@ -25,6 +29,9 @@ class Monitor {
   /// Whether the normals show that no feasible point lies within a million times the norm of the
   /// input or the graph. Proven only if the projections were certified.
   [[nodiscard]] bool looks_infeasible() const { return looks_infeasible_; }
+
+  /// Whether such a proof is well under way, and the objective's pull is what holds it back.
+  [[nodiscard]] bool objective_delays_certificate() const { return objective_delays_certificate_; }
 
   /// A multiplier below this cannot be told from zero at this relative error.
   [[nodiscard]] double idle_multiplier(double error) const {
@@ -47,7 +54,10 @@ class Monitor {
   double first_norm_ = 0.0;
   double dual_scale_ = 0.0;
   double largest_multiplier_ = 0.0;
+  double objective_error_ = 0.0;
+  double least_objective_ = 0.0;
   bool looks_infeasible_ = false;
+  bool objective_delays_certificate_ = false;
   std::vector<double> steps_;
 };
 
