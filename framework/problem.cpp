@@ -41,6 +41,12 @@ double Problem::block_share() const {
   return graph_step.empty() ? 1.0 : 0.5;
 }
 
+bool Problem::may_share_rows() const {
+  return fused && objective.convex && !blocks.empty() && !graph_step.empty() &&
+         of_kind(graph_step, SetKind::row_sums).empty() &&
+         !of_kind(blocks.front(), SetKind::row_sums).empty();
+}
+
 Members Problem::of_kind(const Members& members, SetKind kind) const {
   Members found;
   std::ranges::copy_if(members, std::back_inserter(found),

@@ -60,6 +60,9 @@ struct Problem {
   /// The part of the objective that the block step carries, from 0 to 1.
   [[nodiscard]] double block_share() const;
 
+  /// Whether the spectral block has row sums that the graph step could impose as well.
+  [[nodiscard]] bool may_share_rows() const;
+
   [[nodiscard]] Members of_kind(const Members& members, SetKind kind) const;
 
   /// "a", "a and b", "a, b and c".

@@ -214,6 +214,9 @@ void require_room(const Problem& problem, arma::uword n, const Options& options)
 }
 
 Policies default_policies(const Problem& problem) {
+  if (!problem.convex()) {
+    return erase_policies(RisingPenalty{}, ToleranceStop{});
+  }
   return problem.block_share() > 0.0 ? erase_policies(LinearPenalty{}, ToleranceStop{})
                                      : erase_policies(BalancedPenalty{}, ToleranceStop{});
 }

@@ -17,6 +17,7 @@ constexpr double primal_factor = 6.0;
 
 Monitor::Monitor(const Problem& problem, double input_norm)
     : squared_distance_(problem.objective.squared_distance),
+      convex_(problem.convex()),
       convex_sets_(problem.convex_sets()),
       curvature_(squared_distance_ ? Curvature{2.0, 2.0} : problem.objective.curvature),
       // The optimum of another objective need not grow with the input.
@@ -46,14 +47,19 @@ void Monitor::record(const Step& step, const Projections& projections, const Nor
   progress.dual_residual = std::hypot(norms.dual, projections.dual_error) / dual_scale_;
   progress.step = norms.step / scale_;
   steps_.push_back(progress.step);
-  // A projection of the input itself, at ρ = 0, is not one step of many.
-  const double still_to_move = step.penalty == 0.0 ? 0.0 : progress.step * remaining_steps();
+  // A projection of the input itself, at ρ = 0, is not one step of many. And without convexity
+  // small residuals are all that can be promised.
+  const double still_to_move =
+      step.penalty == 0.0 || !convex_ ? 0.0 : progress.step * remaining_steps();
   progress.error_estimate = std::max({dual_factor * progress.dual_residual,
                                       primal_factor * progress.primal_residual, still_to_move});
 
+  // Where the sets only touch, the normals can cancel exactly and leave a support of rounding.
+  const double rounding = 1e-10 * scale_ * (norms.multiplier + step.penalty * scale_);
   const auto excludes = [&](double multiple) {
     return convex_sets_ && progress.primal_residual > 1e-9 &&
-           -norms.support > multiple * std::max(input_norm_, norms.graph) * norms.normal;
+           -norms.support >
+               rounding + (multiple * std::max(input_norm_, norms.graph) * norms.normal);
   };
   looks_infeasible_ = excludes(1e6);
   objective_delays_certificate_ = excludes(10.0) && norms.dual < norms.normal / 2;

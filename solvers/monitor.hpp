@@ -45,6 +45,7 @@ class Monitor {
   [[nodiscard]] double remaining_steps() const;
 
   bool squared_distance_;
+  bool convex_;
   bool convex_sets_;
   Curvature curvature_;
   double least_scale_;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 
 #include <gramsmith/solvers/penalties.hpp>
@@ -21,6 +22,11 @@ double BalancedPenalty::next_penalty(double penalty, const Progress& last) {
     return 2 * penalty;
   }
   return dual > 3 * primal ? penalty / 2 : penalty;
+}
+
+double RisingPenalty::next_penalty(double penalty, const Progress& last) {
+  const bool swings = last.primal_residual > std::max(last.step, last.dual_residual / 100);
+  return swings ? 1.02 * penalty : penalty;
 }
 
 }  // namespace gramsmith

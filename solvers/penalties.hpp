@@ -32,9 +32,18 @@ struct LinearPenalty {
   [[nodiscard]] double next_penalty(double penalty, const Progress& last) const;
 };
 
-/// Keeps the primal and dual residuals near each other. The default everywhere else.
+/// Keeps the primal and dual residuals near each other. The default for other convex problems.
 struct BalancedPenalty {
   double initial = 1.0;
+
+  [[nodiscard]] static double next_penalty(double penalty, const Progress& last);
+};
+
+/// The default for nonconvex problems, whose iterates swing to and fro under relaxation or a small
+/// penalty, and crawl under a large one. It grows while they swing.
+struct RisingPenalty {
+  static constexpr MultiplierSteps multiplier_steps{.before = 0.0, .after = 1.0};
+  double initial = 2.0;
 
   [[nodiscard]] static double next_penalty(double penalty, const Progress& last);
 };

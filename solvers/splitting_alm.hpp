@@ -87,9 +87,10 @@ class SplittingALM {
   using Model = detail::Model<PlanType, F, detail::WithRole<Role::set, Parts...>>;
   static constexpr bool shares_objective =
       detail::SquaredDistance<F> && std::same_as<PlanType, Fused> && Model::blocks == 1;
+  using ConvexPenalty = std::conditional_t<shares_objective, LinearPenalty, BalancedPenalty>;
+  static constexpr bool nonconvex = (detail::Nonconvex<F> || ... || detail::Nonconvex<Parts>);
   using Penalty =
-      detail::PolicyOr<Role::penalty,
-                       std::conditional_t<shares_objective, LinearPenalty, BalancedPenalty>,
+      detail::PolicyOr<Role::penalty, std::conditional_t<nonconvex, RisingPenalty, ConvexPenalty>,
                        Parts...>;
 
   template <class... Lists>

@@ -86,6 +86,10 @@ class DenseBackend final : public Backend {
 
   Norms update_graph(const Step& step) override {
     const Stopwatch watch;
+    // By then an easy problem is done, and the pattern of a hard one shows.
+    if (constexpr std::size_t patience = 30; ++steps_ % patience == 0) {
+      graph_step_.share_rows_if_sparse(graph_);
+    }
     const Norms norms = graph_step_.run(step, graph_, states_);
     graph_seconds_ += watch.seconds();
     last_step_ = step;
@@ -134,6 +138,7 @@ class DenseBackend final : public Backend {
   arma::mat graph_;
   Components components_;
   std::optional<Step> last_step_;
+  std::size_t steps_ = 0;
   double graph_seconds_ = 0.0;
 };
 
@@ -141,7 +146,7 @@ class DenseBackend final : public Backend {
 
 double dense_matrices(const Problem& problem) {
   // The graph; and for Newton's method its target and the list of free entries.
-  double matrices = problem.of_kind(problem.graph_step, SetKind::row_sums).empty() ? 1.0 : 3.0;
+  double matrices = problem.of_kind(problem.all(), SetKind::row_sums).empty() ? 1.0 : 3.0;
   // A block has a state of three, and as many again while it projects.
   for (const Members& block : problem.blocks) {
     const bool rows_alone = problem.of_kind(block, SetKind::row_sums).size() == block.size();

@@ -42,6 +42,18 @@ ColumnBounds EntryBounds::column_of(const AnySet& set, arma::uword j) {
   return {lower_.data(), upper_.data()};
 }
 
+arma::uword EntryBounds::count_free(const arma::mat& matrix) {
+  arma::uword count = 0;
+  for (arma::uword j = 0; j < n_; ++j) {
+    const ColumnBounds bounds = column(j);
+    for (arma::uword k = 0; k < n_ - j; ++k) {
+      const double entry = matrix.at(j + k, j);
+      count += entry > bounds.lower[k] && entry < bounds.upper[k] ? 1 : 0;
+    }
+  }
+  return count;
+}
+
 void EntryBounds::clamp(arma::mat& matrix) {
   for (arma::uword j = 0; j < n_; ++j) {
     const ColumnBounds bounds = column(j);

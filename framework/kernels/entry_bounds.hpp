@@ -41,6 +41,9 @@ class EntryBounds {
   /// Clamps the lower triangle.
   void clamp(arma::mat& matrix);
 
+  /// The entries of the lower triangle that touch neither bound.
+  arma::uword count_free(const arma::mat& matrix);
+
  private:
   /// Entries in a row down one column that have the same bounds.
   struct Stretch {

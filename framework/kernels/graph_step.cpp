@@ -38,10 +38,22 @@ GraphStep::GraphStep(const Problem& problem, const arma::mat& input)
       normal_(n_),
       multiplier_(n_) {
   counts_.front() = 1.0;
-  const Members rows = problem.of_kind(problem.graph_step, SetKind::row_sums);
+  impose_rows(problem.graph_step);
+}
+
+void GraphStep::impose_rows(const Members& among) {
+  const Members rows = problem_.of_kind(among, SetKind::row_sums);
   if (!rows.empty()) {
-    newton_.emplace(bounds_, tabulate_row_sums(problem.sets[rows.front()], n_));
+    newton_.emplace(bounds_, tabulate_row_sums(problem_.sets[rows.front()], n_));
     newton_target_.zeros(n_, n_);
+  }
+}
+
+// The spectral block spreads a row's correction over all its entries, and the clamp takes back all
+// but the free ones' share.
+void GraphStep::share_rows_if_sparse(const arma::mat& graph) {
+  if (!newton_ && problem_.may_share_rows() && 10 * bounds_.count_free(graph) < n_ * n_ / 2) {
+    impose_rows(problem_.blocks.front());
   }
 }
 
@@ -299,6 +311,10 @@ void GraphStep::report(const Step& step, const std::vector<BlockState>& blocks,
   });
   // Row sums that stand twice are credited once.
   double of_rows = weight * row_shift_norm(shift_);
+  if (problem_.may_share_rows()) {
+    const Members shared = problem_.of_kind(problem_.blocks.front(), SetKind::row_sums);
+    result.constraints[shared.front()].multiplier_norm = of_rows;
+  }
   for (const std::size_t member : problem_.graph_step) {
     SetReport& report = result.constraints[member];
     if (problem_.sets[member].kind == SetKind::entrywise) {

@@ -24,6 +24,9 @@ class GraphStep {
   /// Sets the blocks' points for a first iteration.
   void aim(double penalty, const arma::mat& graph, std::vector<BlockState>& blocks) const;
 
+  /// From now on imposes the spectral block's row sums too, if few entries are off their bounds.
+  void share_rows_if_sparse(const arma::mat& graph);
+
   Norms run(const Step& step, arma::mat& graph, std::vector<BlockState>& blocks);
 
   /// Fills in the reports of this step's sets after `run(step, …)`.
@@ -33,6 +36,8 @@ class GraphStep {
   [[nodiscard]] double block_weight(double penalty) const { return block_pull_ + penalty; }
 
  private:
+  void impose_rows(const Members& among);
+
   /// What the blocks ask of column j, for multipliers L + `advance`·(X − G).
   void gather(arma::uword j, double advance, double penalty, const arma::mat& graph,
               const std::vector<BlockState>& blocks, double* point) const;

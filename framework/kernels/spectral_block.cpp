@@ -105,7 +105,8 @@ class SpectralBlock final : public Block {
     for (const std::size_t member : rows_) {
       result.constraints[member].violation =
           distance_to_row_sums(result.graph, tabulate_row_sums(problem_.sets[member], n));
-      result.constraints[member].multiplier_norm = state.weight * std::exchange(of_rows, 0.0);
+      // The graph step may have had a part in them.
+      result.constraints[member].multiplier_norm += state.weight * std::exchange(of_rows, 0.0);
     }
     if (problem_.sets[spectral_.front()].implies_psd) {
       result.factor = factor();
