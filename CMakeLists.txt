@@ -1,9 +1,15 @@
 cmake_minimum_required(VERSION 3.22)
-project(gramsmith VERSION 0.1.0 LANGUAGES C CXX)
+project(gramsmith VERSION 0.1.0 LANGUAGES CXX)
 
-option(GRAMSMITH_TOOLS "Build the file readers and the command line" ${PROJECT_IS_TOP_LEVEL})
-option(GRAMSMITH_TESTS "Build the tests; they need the tools" ${PROJECT_IS_TOP_LEVEL})
-option(GRAMSMITH_BENCHMARKS "Build the benchmarks; they need the tools" ${PROJECT_IS_TOP_LEVEL})
+set(tools OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  set(tools AUTO)
+endif()
+set(GRAMSMITH_TOOLS ${tools} CACHE STRING
+    "Build the command line: ON, OFF, or AUTO if its dependencies are there")
+option(GRAMSMITH_TESTS "Build the tests; they need the tools" OFF)
+option(GRAMSMITH_BENCHMARKS "Build the benchmarks; they need the tools" OFF)
+option(GRAMSMITH_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(GRAMSMITH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(GRAMSMITH_WERROR "Treat warnings as errors" OFF)
 
@@ -12,10 +18,23 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+include(GNUInstallDirs)
 
-find_package(Armadillo 10.8 REQUIRED)
-find_package(LAPACK REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED)
+# The installed package finds its dependencies by the same lines.
+set(find_dependencies [[
+find_dependency(Armadillo 10.8)
+find_dependency(LAPACK)
+find_dependency(Boost 1.74 CONFIG)
+if(NOT TARGET gramsmith::armadillo)
+  add_library(gramsmith::armadillo INTERFACE IMPORTED)
+  target_include_directories(gramsmith::armadillo INTERFACE ${ARMADILLO_INCLUDE_DIRS})
+  target_link_libraries(gramsmith::armadillo INTERFACE ${ARMADILLO_LIBRARIES})
+endif()
+]])
+string(REGEX REPLACE "find_dependency\\(([^)]*)" "find_package(\\1 REQUIRED" find_here
+       "${find_dependencies}")
+cmake_language(EVAL CODE "${find_here}")
 
 # Links make <gramsmith/projections/psd.hpp> resolve in the build tree, where no folder has that name.
 set(include_root ${PROJECT_BINARY_DIR}/include)
@@ -31,7 +50,9 @@ if(GRAMSMITH_SANITIZE)
                       -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fopenmp-simd
+# A project that fetches this one and sets no build type still gets a fast solver.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fopenmp-simd -fno-semantic-interposition
+                    $<$<CONFIG:>:-O3>
                     $<$<BOOL:${GRAMSMITH_WERROR}>:-Werror>)
 
 add_library(gramsmith STATIC
@@ -91,20 +112,42 @@ add_library(gramsmith STATIC
   solvers/weighted_frobenius.cpp)
 add_library(gramsmith::gramsmith ALIAS gramsmith)
 target_compile_features(gramsmith PUBLIC cxx_std_20)
-target_include_directories(gramsmith PUBLIC ${include_root})
-target_include_directories(gramsmith SYSTEM PUBLIC ${ARMADILLO_INCLUDE_DIRS})
+target_include_directories(gramsmith PUBLIC $<BUILD_INTERFACE:${include_root}>
+                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # OpenMP loops and OpenBLAS's own threads slow each other down.
 target_compile_definitions(gramsmith PUBLIC ARMA_DONT_USE_OPENMP)
-target_link_libraries(gramsmith PUBLIC LAPACK::LAPACK ${ARMADILLO_LIBRARIES} Boost::headers
+target_link_libraries(gramsmith PUBLIC LAPACK::LAPACK gramsmith::armadillo Boost::headers
                                 PRIVATE ${CMAKE_DL_LIBS})
 target_precompile_headers(gramsmith PRIVATE <armadillo>)
 set_source_files_properties(framework/kernels/lapack.cpp PROPERTIES
                             SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
-if(GRAMSMITH_TOOLS)
-  add_subdirectory(experiments)
-  if(GRAMSMITH_TESTS)
-    enable_testing()
-    add_subdirectory(tests)
+add_subdirectory(experiments)
+if(GRAMSMITH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+if(GRAMSMITH_INSTALL)
+  set(headers ${CMAKE_INSTALL_INCLUDEDIR}/gramsmith)
+  install(DIRECTORY framework projections solvers learners DESTINATION ${headers}
+          FILES_MATCHING PATTERN *.hpp
+          PATTERN gramsmith.hpp EXCLUDE PATTERN kernels EXCLUDE PATTERN laws EXCLUDE
+          PATTERN monitor.hpp EXCLUDE PATTERN conflict.hpp EXCLUDE)
+  install(FILES learners/gramsmith.hpp DESTINATION ${headers})
+  install(FILES experiments/metrics/scores.hpp DESTINATION ${headers}/experiments/metrics)
+  install(FILES LICENSE TYPE DOC)
+  install(TARGETS gramsmith gramsmith_experiments EXPORT targets)
+  if(TARGET gramsmith_cli)
+    install(TARGETS gramsmith_cli)
   endif()
+
+  include(CMakePackageConfigHelpers)
+  set(package ${PROJECT_BINARY_DIR}/package)
+  file(WRITE ${package}/gramsmith-config.cmake "include(CMakeFindDependencyMacro)\n"
+       "${find_dependencies}" [[include("${CMAKE_CURRENT_LIST_DIR}/targets.cmake")]] "\n")
+  write_basic_package_version_file(${package}/gramsmith-config-version.cmake
+                                   COMPATIBILITY AnyNewerVersion)
+  install(DIRECTORY ${package}/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/gramsmith)
+  install(EXPORT targets NAMESPACE gramsmith:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/gramsmith)
 endif()

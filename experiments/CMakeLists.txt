@@ -1,8 +1,30 @@
-find_package(CLI11 CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
-find_library(CSV_LIBRARY csv REQUIRED)
+add_library(gramsmith_experiments STATIC data/synthetic.cpp metrics/scores.cpp)
+add_library(gramsmith::experiments ALIAS gramsmith_experiments)
+set_target_properties(gramsmith_experiments PROPERTIES EXPORT_NAME experiments)
+target_link_libraries(gramsmith_experiments PUBLIC gramsmith)
+
+if(GRAMSMITH_TESTS OR GRAMSMITH_BENCHMARKS)
+  set(GRAMSMITH_TOOLS ON)
+endif()
+if(NOT GRAMSMITH_TOOLS)
+  return()
+endif()
+
+find_package(CLI11 CONFIG QUIET)
+find_package(nlohmann_json CONFIG QUIET)
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(matio QUIET IMPORTED_TARGET matio)
+endif()
+find_library(libcsv_FOUND csv)
+foreach(dependency CLI11 nlohmann_json PkgConfig matio libcsv)
+  if(NOT ${dependency}_FOUND AND GRAMSMITH_TOOLS STREQUAL "AUTO")
+    message(STATUS "Building the library alone: the command line needs ${dependency}")
+    return()
+  elseif(NOT ${dependency}_FOUND)
+    message(FATAL_ERROR "The command line needs ${dependency}")
+  endif()
+endforeach()
 
 add_library(gramsmith_files STATIC
   files/bytes.cpp
@@ -18,11 +40,7 @@ add_library(gramsmith_files STATIC
   files/pair_file.cpp
   files/table.cpp
   files/table_layout.cpp)
-target_link_libraries(gramsmith_files PUBLIC gramsmith PRIVATE PkgConfig::matio ${CSV_LIBRARY})
-
-add_library(gramsmith_experiments STATIC data/synthetic.cpp metrics/scores.cpp)
-add_library(gramsmith::experiments ALIAS gramsmith_experiments)
-target_link_libraries(gramsmith_experiments PUBLIC gramsmith)
+target_link_libraries(gramsmith_files PUBLIC gramsmith PRIVATE PkgConfig::matio ${libcsv_FOUND})
 
 add_library(gramsmith_commands STATIC
   cli/arguments.cpp
@@ -48,9 +66,15 @@ add_executable(gramsmith_cli cli/main.cpp)
 set_target_properties(gramsmith_cli PROPERTIES OUTPUT_NAME gramsmith)
 target_link_libraries(gramsmith_cli PRIVATE gramsmith_commands)
 
-foreach(target gramsmith_files gramsmith_experiments gramsmith_commands)
+foreach(target gramsmith_files gramsmith_commands)
   target_precompile_headers(${target} PRIVATE <armadillo>)
 endforeach()
+
+if(GRAMSMITH_TESTS)
+  # For the linter. .ci/package builds it as the separate project that it is.
+  add_executable(own_set EXCLUDE_FROM_ALL examples/own_set/own_set.cpp)
+  target_link_libraries(own_set PRIVATE gramsmith)
+endif()
 
 if(GRAMSMITH_BENCHMARKS)
   find_package(benchmark CONFIG REQUIRED)

@@ -52,7 +52,7 @@ void GraphStep::impose_rows(const Members& among) {
 // The spectral block spreads a row's correction over all its entries, and the clamp takes back all
 // but the free ones' share.
 void GraphStep::share_rows_if_sparse(const arma::mat& graph) {
-  if (!newton_ && problem_.may_share_rows() && 10 * bounds_.count_free(graph) < n_ * n_ / 2) {
+  if (!newton_ && problem_.may_share_rows() && 4 * bounds_.count_free(graph) < n_ * n_ / 2) {
     impose_rows(problem_.blocks.front());
   }
 }
