@@ -44,6 +44,8 @@ foreach(path framework projections solvers learners experiments learners/gramsmi
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${include_root}/gramsmith/${name} SYMBOLIC)
 endforeach()
 
+# clang 19 finds a deprecated call inside g++ 12's own std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(GRAMSMITH_SANITIZE)
   # Armadillo takes the address of an empty matrix's first entry. ASan still sees real null accesses.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all

@@ -80,13 +80,15 @@ concept MeantAsObjective = !ConstraintSet<T> && (Valued<T> || requires { &T::pro
 
 // The optional members, which docs/extending.md describes.
 template <class T>
-concept Nonconvex = requires { requires !T::convex; };
+concept Nonconvex = requires { typename std::bool_constant<T::convex>; } && !T::convex;
 
 template <class S>
-concept ImpliesPsd = requires { requires S::implies_psd; };
+concept ImpliesPsd = requires { typename std::bool_constant<S::implies_psd>; } && S::implies_psd;
 
 template <class S>
-concept ConstantRowSums = RowSumSet<S> && requires { requires S::constant_row_sums; };
+concept ConstantRowSums = RowSumSet<S> && requires {
+  typename std::bool_constant<S::constant_row_sums>;
+} && S::constant_row_sums;
 
 template <class F>
 concept SquaredDistance = EntrywiseObjective<F> && requires { requires F::squared_distance; };
@@ -119,7 +121,7 @@ concept Misdeclared =
     requires { requires std::is_member_pointer_v<decltype(&T::implies_psd)>; } ||
     requires { requires std::is_member_pointer_v<decltype(&T::constant_row_sums)>; } ||
     (requires { &T::check; } && !ChecksInput<T>) || (requires { &T::prepare; } && !Prepares<T>) ||
-    (requires { &T::default_for; } && !HasDefault<T>) ||
+    (requires { &T::default_for; } && !requires(const arma::mat& input) { T::default_for(input); }) ||
     (Objective<T> && requires { &T::curvature; } && !HasCurvature<T>) ||
     (Objective<T> && requires { &T::domain; } && !HasDomain<T>);
 

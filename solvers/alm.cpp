@@ -92,6 +92,8 @@ class Run {
         penalty == 0.0 ? policies_.initial_penalty : policies_.next_penalty(penalty, progress_);
     if (monitor_.objective_delays_certificate()) {
       next = std::max(next, 2 * penalty);
+    } else if (monitor_.runs_outward()) {
+      next = std::min(next, penalty / 2);
     }
     return {penalty, checked_penalty(next), policies_.multiplier_steps.before,
             policies_.multiplier_steps.after};

@@ -9,7 +9,8 @@
 namespace gramsmith {
 
 /// The best graph for `objective` in a set or an intersection of sets.
-template <Objective F, class Constraints>
+template <class F, class Constraints>
+  requires(!std::same_as<Constraints, Options>)
 [[nodiscard]] Result forge(const arma::mat& input, const F& objective,
                            const Constraints& constraints, const Options& options = {}) {
   return std::apply(

@@ -28,6 +28,8 @@ Monitor::Monitor(const Problem& problem, double input_norm)
 
 void Monitor::record(const Step& step, const Projections& projections, const Norms& norms,
                      Progress& progress) {
+  runs_outward_ = !steps_.empty() && curvature_.least == 0.0 && norms.graph > 10 * first_norm_ &&
+                  norms.graph - graph_norm_ > 0.9 * norms.step;
   graph_norm_ = norms.graph;
   scale_ = std::max({norms.graph, least_scale_, tiny});
   if (steps_.empty()) {

@@ -38,6 +38,10 @@ class Monitor {
     return std::max(error / 10, 1e-12) * dual_scale_;
   }
 
+  /// Whether the objective pulls the graph straight outward, far beyond the input. Longer steps
+  /// then find the sets' boundary sooner, or show that there is none.
+  [[nodiscard]] bool runs_outward() const { return runs_outward_; }
+
   /// Whether the graph has grown so far that the objective can have no minimum.
   [[nodiscard]] bool looks_unbounded() const { return graph_norm_ > 1e12 * first_norm_; }
 
@@ -57,6 +61,7 @@ class Monitor {
   double largest_multiplier_ = 0.0;
   double objective_error_ = 0.0;
   double least_objective_ = 0.0;
+  bool runs_outward_ = false;
   bool looks_infeasible_ = false;
   bool objective_delays_certificate_ = false;
   std::vector<double> steps_;

@@ -63,6 +63,13 @@ struct Rebuild<Solver, std::tuple<Parts...>> {
   using Type = Solver<Parts...>;
 };
 
+template <Role Wanted, class... Parts>
+constexpr bool require_one() {
+  static_assert(count_role<Wanted, Parts...> == 1,
+                "A solver takes one plan, one penalty schedule and one stop rule at most.");
+  return true;
+}
+
 template <class Part, class... Parts>
 constexpr bool require_part() {
   if constexpr (role_of<Part>() == Role::set) {
@@ -70,9 +77,7 @@ constexpr bool require_part() {
                   "A set without parameters is listed twice.");
     return require_set<Part>();
   } else {
-    static_assert(count_role<role_of<Part>(), Parts...> == 1,
-                  "A solver takes one plan, one penalty schedule and one stop rule at most.");
-    return true;
+    return require_one<role_of<Part>(), Parts...>();
   }
 }
 

@@ -7,7 +7,8 @@ add_compile_options(-O0)
 add_library(gramsmith_test_main OBJECT support/main.cpp)
 target_link_libraries(gramsmith_test_main PUBLIC doctest::doctest gramsmith_experiments)
 target_include_directories(gramsmith_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(gramsmith_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_definitions(gramsmith_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+                           GRAMSMITH_ROOT="${PROJECT_SOURCE_DIR}")
 
 function(add_suite name)
   add_executable(${name}_tests ${ARGN})
@@ -20,22 +21,26 @@ endfunction()
 
 add_suite(library
   framework/kernels_test.cpp
+  framework/laws_test.cpp
+  framework/memory_test.cpp
   framework/plan_test.cpp
   learners/affinity_test.cpp
   learners/clustering_test.cpp
   learners/kernel_bank_test.cpp
   learners/paper_test.cpp
   learners/propagation_test.cpp
+  learners/published_test.cpp
   learners/smkl_test.cpp
+  projections/catalogue_test.cpp
   projections/sets_test.cpp
   solvers/cvxpy_test.cpp
+  solvers/fusion_test.cpp
+  solvers/objectives_test.cpp
   solvers/options_test.cpp
   solvers/properties_test.cpp
   solvers/self_expression_test.cpp
   solvers/statuses_test.cpp)
 target_link_libraries(library_tests PRIVATE nlohmann_json::nlohmann_json)
-target_compile_definitions(library_tests
-                           PRIVATE GRAMSMITH_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 file(GLOB pages ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(OUTPUT docs_examples.cpp DEPENDS docs_examples.awk ${pages} VERBATIM

@@ -1,10 +1,13 @@
-// Times NLK by the paper's Algorithm 1 and by the tuned path: see docs/performance.md.
+// Times NLK by the paper's Algorithm 1, by the tuned path, and rebuilt from other parts: see
+// docs/performance.md.
 #include <iostream>
 #include <list>
 
 #include <benchmark/benchmark.h>
 #include <boost/algorithm/string/split.hpp>
 
+#include <gramsmith/experiments/benchmarks/own_sets.hpp>
+#include <gramsmith/experiments/cli/constraints.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/label_file.hpp>
@@ -67,6 +70,32 @@ double measure(benchmark::State& state, Case& problem) {
   return seconds / static_cast<double>(state.iterations());
 }
 
+Result solve_with_own_sets(const Case& problem) {
+  return OwnNLK{OwnBall{problem.radius.value_or(0.0)}}.solve(problem.input);
+}
+
+Result solve_by_flags(const Case& problem) {
+  Settings settings;
+  settings.constraints = {"psd", "trace-norm=" + format_number(problem.radius.value_or(0.0)),
+                          "nonnegative"};
+  return solver_of_constraints({}, settings, {std::cout, std::cerr}).solve(problem.input);
+}
+
+/// Takes turns with the alias, so that both meet the same load on the machine.
+void compare_with_alias(benchmark::State& state, Case& problem, Result (*solve)(const Case&)) {
+  problem.prepare();
+  double own_seconds = 0.0;
+  double alias_seconds = 0.0;
+  for ([[maybe_unused]] const auto repetition : state) {
+    alias_seconds += problem.solve<std::type_identity_t>().seconds();
+    const Result result = solve(problem);
+    state.SetIterationTime(result.seconds());
+    own_seconds += result.seconds();
+    state.counters["error"] = problem.error_of(result.graph());
+  }
+  state.counters["over_alias"] = own_seconds / alias_seconds;
+}
+
 void register_case(Case& problem) {
   const auto add = [&](const std::string& algorithm, auto body) {
     benchmark::RegisterBenchmark((problem.name + "/" + algorithm).c_str(), body)
@@ -82,6 +111,14 @@ void register_case(Case& problem) {
       state.counters["speedup"] = *problem.paper_seconds / seconds;
     }
   });
+  if (!problem.labels) {
+    add("own-sets", [&problem](benchmark::State& state) {
+      compare_with_alias(state, problem, solve_with_own_sets);
+    });
+    add("constraints", [&problem](benchmark::State& state) {
+      compare_with_alias(state, problem, solve_by_flags);
+    });
+  }
 }
 
 void add_generated(std::list<Case>& cases) {

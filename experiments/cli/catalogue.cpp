@@ -95,7 +95,7 @@ constexpr std::array named_sets{
     item<from<Fantope, &Parameters::k>>("[=K]"),
     item<from<Rank, &Parameters::whole_k>>("[=K]"),
     item<plain<Bistochastic>>(""),
-    item<from<RowSums, &Parameters::vector>>("=FILE|NUMBER"),
+    item<from<RowSums, &Parameters::vector>>("=SUMS"),
     item<from<L1Ball, &Parameters::number>>("=RADIUS"),
     item<make_half_space>("=FILE:BOUND"),
 };

@@ -63,7 +63,7 @@ Needs check_constraints(const Settings& settings) {
 std::vector<std::string> constraint_files(const Settings& settings) {
   std::vector<std::string> files;
   for (const auto& [item, term] : choices_of(settings)) {
-    if (term.value && item->usage.find("FILE") != std::string_view::npos) {
+    if (term.value) {
       files.push_back(term.file_and_number().first);
     }
   }

@@ -84,17 +84,14 @@ bool needs_splitting_at_spaces(const std::string& cell) {
 Trial try_separator(const std::vector<std::string_view>& lines, char separator) {
   Trial trial{separator};
   for (const std::string_view line : lines) {
-    Splitter splitter(separator);
-    splitter.feed(line);
-    for (const Row& row : splitter.take_rows()) {
-      std::size_t digits = 0;
-      for (const std::string& cell : row.cells) {
-        digits += row.cells.size() > 1 && parse_cell(cell) ? cell.size() : 0;
-      }
-      trial.digits += digits;
-      trial.clean_rows +=
-          digits > 0 && std::ranges::none_of(row.cells, needs_splitting_at_spaces) ? 1 : 0;
+    const std::vector<std::string> cells = cells_of(line, separator);
+    std::size_t digits = 0;
+    for (const std::string& cell : cells) {
+      digits += cells.size() > 1 && parse_cell(cell) ? cell.size() : 0;
     }
+    trial.digits += digits;
+    trial.clean_rows +=
+        digits > 0 && std::ranges::none_of(cells, needs_splitting_at_spaces) ? 1 : 0;
   }
   return trial;
 }
@@ -110,6 +107,13 @@ std::vector<Row> split_rows(const std::vector<std::string_view>& lines, char sep
     reject("line ", splitter.unfinished_line(), " opens a quote that is never closed");
   }
   return splitter.take_rows();
+}
+
+std::vector<std::string> cells_of(std::string_view line, char separator) {
+  Splitter splitter(separator);
+  splitter.feed(line);
+  std::vector<Row> rows = splitter.take_rows();
+  return rows.empty() ? std::vector<std::string>() : std::move(rows.front().cells);
 }
 
 char detect_separator(const std::vector<std::string_view>& lines) {

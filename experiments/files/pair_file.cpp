@@ -48,19 +48,15 @@ class PointFinder {
 /// By the separator under which the most rows begin with two points.
 std::vector<Row> rows_of_pairs(const std::vector<std::string_view>& lines,
                                const PointFinder& finder) {
-  std::vector<Row> best;
-  std::ptrdiff_t most = -1;
-  for (const char separator : {'\t', ';', ',', '|', ' '}) {
-    std::vector<Row> rows = split_rows(lines, separator);
-    const auto pairs = std::ranges::count_if(rows, [&](const Row& row) {
-      return row.cells.size() > 1 &&
-             (finder.resembles_point(row.cells[0]) || finder.resembles_point(row.cells[1]));
+  const auto pairs_under = [&](char separator) {
+    return std::ranges::count_if(lines, [&](std::string_view line) {
+      const std::vector<std::string> cells = cells_of(line, separator);
+      return cells.size() > 1 &&
+             (finder.resembles_point(cells[0]) || finder.resembles_point(cells[1]));
     });
-    if (pairs > most) {
-      most = pairs;
-      best = std::move(rows);
-    }
-  }
+  };
+  std::vector<Row> best =
+      split_rows(lines, std::ranges::max({'\t', ';', ',', '|', ' '}, {}, pairs_under));
   for (Row& row : best) {
     while (row.cells.back().empty()) {
       row.cells.pop_back();

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/laws/display.hpp>
@@ -74,9 +75,12 @@ std::ostream& operator<<(std::ostream& stream, const LawReport& report) {
     }
     return stream << '\n';
   }
-  for (const LawFailure& failure : report.failures) {
-    stream << report.name << " breaks the law of " << failure.law << ": " << failure.explanation
-           << '\n';
+  // The later failures usually have the same cause as the first.
+  const LawFailure& first = report.failures.front();
+  stream << report.name << " breaks the law of " << first.law << ": " << first.explanation << '\n';
+  for (const LawFailure& failure : std::span(report.failures).subspan(1)) {
+    stream << "  and the law of " << failure.law << ": "
+           << failure.explanation.substr(0, failure.explanation.find('\n')) << '\n';
   }
   return stream;
 }

@@ -25,6 +25,23 @@ class Sampler {
  public:
   Sampler(const Subject& subject, std::uint64_t seed) : subject_(subject), engine_(seed) {}
 
+  /// A few small whole numbers, and one change to them.
+  Sample plain() {
+    const arma::uword columns = subject_.shape == Shape::spectrum ? 1 : subject_.n;
+    const double unit = between(0, 1) == 0 ? 1.0 : std::pow(10.0, between(-2, 2));
+    const auto changed = [&](arma::mat point) {
+      const auto corner = [&](arma::uword size) {
+        return between(0, static_cast<int>(std::min<arma::uword>(size, 3)) - 1);
+      };
+      const int row = corner(subject_.n);
+      const int column = corner(columns);
+      point(std::max(row, column), std::min(row, column)) = unit * between(-3, 3);
+      return point;
+    };
+    const arma::mat x = changed(changed(changed(arma::zeros(subject_.n, columns))));
+    return {in_shape(subject_.shape, x), in_shape(subject_.shape, changed(x))};
+  }
+
   /// It calls nothing of the subject's, which may not even give finite values.
   Sample blind() { return {anywhere(), anywhere(), std::pow(10.0, between(-2, 2))}; }
 
@@ -88,6 +105,16 @@ Breach breach_of(const Law& law, const Sample& sample) {
   }
 }
 
+/// Random points find more faults, but plain ones explain them better.
+std::optional<Sample> plain_breach(Sampler& sampler, const Law& law) {
+  for (int trial = 0; trial < 1'000; ++trial) {
+    if (Sample sample = sampler.plain(); breach_of(law, sample)) {
+      return sample;
+    }
+  }
+  return std::nullopt;
+}
+
 /// Zeroes and rounds as much of a counter-example as leaves it one.
 Sample simplified(Sample sample, const Law& law, Shape shape) {
   int budget = 600;
@@ -140,7 +167,8 @@ std::optional<LawFailure> search(const Subject& subject, const Law& law, bool tr
   for (std::size_t trial = 0; trial < options.trials; ++trial) {
     const Sample sample = trusted ? sampler.next() : sampler.blind();
     if (const Breach breach = breach_of(law, sample)) {
-      const Sample small = simplified(sample, law, subject.shape);
+      const Sample small =
+          simplified(plain_breach(sampler, law).value_or(sample), law, subject.shape);
       const std::string how = breach_of(law, small).value_or(*breach);
       const bool throws = how.starts_with("it throws");
       return LawFailure{law.name,

@@ -130,10 +130,11 @@ class SetLaws {
     const arma::mat image = project(sample.x);
     for (arma::uword k = 1; k < image.n_elem; ++k) {
       const double rise = image[k] - image[k - 1];
-      if (rise < -slack(sample.x, image)) {
+      const bool tied = sample.x[k] == sample.x[k - 1];
+      if (!tied && rise < -slack(sample.x, image)) {
         return "the eigenvalues change places, so the set depends on their order";
       }
-      if (set_.convex && sample.x[k] == sample.x[k - 1] && rise > slack(sample.x, image)) {
+      if (tied && set_.convex && std::abs(rise) > slack(sample.x, image)) {
         return "equal eigenvalues become different, so the set depends on their order or is not "
                "convex";
       }

@@ -3,9 +3,30 @@
 
 using namespace gramsmith;
 
+namespace mistakes {
+
 struct Misspelt {
   static constexpr std::string_view name = "misspelt";
   static Interval bound(arma::uword /*i*/, arma::uword /*j*/) { return {}; }
+};
+
+struct Nameless {
+  static Interval bounds(arma::uword /*i*/, arma::uword /*j*/) { return {}; }
+};
+
+struct NotConst {
+  static constexpr std::string_view name = "not-const";
+  int calls = 0;
+  void project(arma::mat& /*matrix*/) { ++calls; }
+};
+
+struct MemberTrait : PSD {
+  bool convex = false;
+};
+
+struct NoProx {
+  static constexpr std::string_view name = "no-prox";
+  static double value(const arma::mat& /*graph*/, const arma::mat& /*input*/) { return 0.0; }
 };
 
 struct TwoKinds : PSD {
@@ -18,28 +39,47 @@ struct AtMost {
   [[nodiscard]] Interval bounds(arma::uword /*i*/, arma::uword /*j*/) const { return {0.0, cap}; }
 };
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): it is only compiled.
+auto attempt([[maybe_unused]] const arma::mat& input) {
 #if defined(MISSPELT_MEMBER)
-const NLK::With<Misspelt> solver;
+  return NLK::With<Misspelt>{}.solve(input);
 #elif defined(MISSPELT_IN_EXPRESSION)
-const auto sets = PSD{} & Misspelt{};
+  return forge(input, PSD{} & Misspelt{});
+#elif defined(MISSPELT_IN_LAWS)
+  return check_laws(Misspelt{}, 3);
+#elif defined(MISSING_NAME)
+  return NLK::With<Nameless>{}.solve(input);
+#elif defined(MISSING_CONST)
+  return forge(input, NotConst{});
+#elif defined(MISDECLARED_TRAIT)
+  return forge(input, MemberTrait{});
+#elif defined(MISSING_PROX)
+  return forge(input, NoProx{}, PSD{});
+#elif defined(MISSING_PROX_IN_LAWS)
+  return check_laws(NoProx{}, 3);
 #elif defined(TWO_KINDS)
-const NLK::With<TwoKinds> solver;
+  return NLK::With<TwoKinds>{}.solve(input);
 #elif defined(NO_OBJECTIVE)
-const SplittingALM<PSD, Nonnegative> solver;
+  return SplittingALM<PSD, Nonnegative>{}.solve(input);
 #elif defined(FORGOTTEN_PARAMETER)
-const NLK::With<AtMost> solver;
+  return NLK::With<AtMost>{}.solve(input);
 #elif defined(FOREIGN_ARGUMENT)
-const NLK solver{AtMost{1.0}};
+  return NLK{AtMost{1.0}}.solve(input);
 #elif defined(WITHOUT_ABSENT_SET)
-const BBS::Without<PSD> solver;
+  return BBS::Without<PSD>{}.solve(input);
 #elif defined(USING_A_SET)
-const BBS::Using<PSD> solver;
+  return BBS::Using<PSD>{}.solve(input);
 #elif defined(SET_TWICE)
-const NLK::With<PSD> solver;
+  return NLK::With<PSD>{}.solve(input);
+#elif defined(TWICE_IN_EXPRESSION)
+  return forge(input, PSD{} & Nonnegative{} & PSD{});
 #elif defined(TWO_PLANS)
-const NLK::Using<Fused, Unfused> solver;
+  return NLK::Using<Fused, Unfused>{}.solve(input);
 #elif defined(FORGOTTEN_BLOCK)
-const SMKL solver;
+  return SMKL{};
 #else
-const NLK::With<AtMost> solver{AtMost{1.0}};  // NOLINT(cert-err58-cpp): never run.
+  return NLK::With<AtMost>{AtMost{1.0}}.solve(input);
 #endif
+}
+
+}  // namespace mistakes

@@ -4,12 +4,15 @@ pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
 
 add_suite(experiments
   cli/bad_input_test.cpp
+  cli/combinations_test.cpp
   cli/commands_test.cpp
+  cli/constraints_test.cpp
   cli/hard_inputs_test.cpp
   cli/kernels_test.cpp
   files/labels_and_output_test.cpp
   files/mat_file_test.cpp
   files/matrix_formats_test.cpp
+  files/pair_file_test.cpp
   files/table_test.cpp
   metrics/scores_test.cpp)
 target_link_libraries(experiments_tests

@@ -42,7 +42,7 @@ class Fixture {
  private:
   static const nlohmann::json& all() {
     static const auto parsed =
-        nlohmann::json::parse(std::ifstream(GRAMSMITH_FIXTURES "/optima.json"));
+        nlohmann::json::parse(std::ifstream(GRAMSMITH_ROOT "/tests/fixtures/optima.json"));
     return parsed;
   }
 

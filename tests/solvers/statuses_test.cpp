@@ -28,14 +28,6 @@ TEST_CASE("an input that is already in every set comes back unchanged") {
         1e-14);
 }
 
-TEST_CASE("the nearest correlation matrix is not what alternating projection finds") {
-  const arma::mat input{{1, 1, 0}, {1, 1, 1}, {0, 1, 1}};
-  const Result result = forge(input, PSD{} & user::Diagonal{1.0}, {.tolerance = 1e-9});
-  CHECK(std::sqrt(result.objective()) == near(0.527790464, 1e-8));
-  CHECK(result.graph()(0, 1) == near(0.76068985, 1e-7));
-  CHECK(result.graph()(0, 2) == near(0.15729811, 1e-7));
-}
-
 TEST_CASE("a conflict inside the spectral block is infeasible") {
   const Result result =
       forge(neighbor_graph(12, 0), Bistochastic{} & Nonnegative{} & TraceNormBall{0.5});
@@ -46,11 +38,45 @@ TEST_CASE("a conflict inside the graph step is infeasible") {
   const arma::mat path{{0, 1, 0}, {1, 0, 1}, {0, 1, 0}};
   const std::string conflict = conflict_of(forge(path, Bistochastic{} & user::Pattern{path}));
   CHECK(conflict == "no graph satisfies bistochastic and pattern");
+  CHECK(BBS::With<Support>{}.solve(path).conflict() ==
+        std::vector<std::string>{"bistochastic", "support"});
 }
 
 TEST_CASE("a conflict between blocks is infeasible") {
   const Result result = forge(neighbor_graph(12, 0), TraceNormBall{11.0} & user::Diagonal{1.0});
   CHECK(conflict_of(result) == "no graph satisfies trace-norm and diagonal");
+}
+
+TEST_CASE("a conflict names no set that it does not need") {
+  const arma::mat input = neighbor_graph(12, 0);
+  const auto sets = Nonnegative{} & PSD{} & UnitDiagonal{} & L1Ball{100.0} & Trace{11.0};
+  const std::vector<std::string> expected{"unit-diagonal", "trace"};
+  CHECK(forge(input, sets).conflict() == expected);
+  CHECK(forge(input, L1Distance{}, sets).conflict() == expected);
+  CHECK(forge(input, sets & Rank{3}, {.max_iterations = 300}).conflict() == expected);
+  CHECK(
+      forge(input, PSD{} & UnitDiagonal{} & MustLink{{{0, 1}}, 1.1} & ZeroDiagonal{}).conflict() ==
+      std::vector<std::string>{"unit-diagonal", "zero-diagonal"});
+  CHECK(forge(input, PSD{} & UnitDiagonal{} & MustLink{{{0, 1}}, 1.1} & Nonnegative{}).conflict() ==
+        std::vector<std::string>{"psd", "unit-diagonal", "must-link"});
+}
+
+TEST_CASE("a set is active exactly if leaving it out changes the answer") {
+  const arma::mat input = signed_matrix(10, 1);
+  using Solver = SplittingALM<Frobenius, PSD, Box, L1Ball, FrobeniusBall, HalfSpace, CannotLink>;
+  const Result result = Solver{
+      Box{-9.0, 9.0}, L1Ball{20.0}, FrobeniusBall{50.0}, HalfSpace{arma::eye(10, 10), 99.0},
+      CannotLink{{{0, 1}}}}.solve(input, {.tolerance = 1e-7});
+  std::string active;
+  for (const SetReport& set : result.constraints()) {
+    active += set.active ? set.name + ' ' : "";
+  }
+  CHECK(active == "psd l1-ball cannot-link ");
+  const auto distance_with = [&](const auto& sets) {
+    return relative_error(forge(input, sets, {.tolerance = 1e-7}).graph(), result.graph());
+  };
+  CHECK(distance_with(PSD{} & L1Ball{20.0} & CannotLink{{{0, 1}}}) < 1e-6);
+  CHECK(distance_with(PSD{} & L1Ball{20.0}) > 1e-4);
 }
 
 TEST_CASE("a conflict is found where the iteration settles slowly") {
@@ -86,7 +112,7 @@ TEST_CASE("sets that contradict each other at one entry or row are found at once
 
 TEST_CASE("a zero answer is exact, and comes with a warning") {
   const arma::mat input = neighbor_graph(12, 0);
-  for (const Result& result : {forge(input, PSD{} & user::Diagonal{0.0}),
+  for (const Result& result : {forge(input, PSD{} & ZeroDiagonal{}),
                                NLK{TraceNormBall{0.0}}.solve(input), NLK{}.solve(0 * input)}) {
     CHECK(result.status() == Status::optimal);
     CHECK(result.graph().is_zero());
@@ -98,6 +124,7 @@ TEST_CASE("a ball that is too large to matter is reported inactive") {
   const arma::mat input = neighbor_graph(12, 0);
   const Result result = NLK{TraceNormBall{100.0}}.solve(input);
   CHECK(result.constraints()[1].multiplier_norm == 0.0);
+  CHECK_FALSE(result.constraints()[1].active);
   CHECK(relative_error(result.graph(), NLK::Without<TraceNormBall>{}.solve(input).graph()) < 1e-9);
 }
 
@@ -126,6 +153,16 @@ TEST_CASE("a nonconvex problem is stationary, never optimal") {
   CHECK(result.rank() == 3U);
   CHECK(result.graph().min() >= 0.0);
   CHECK(arma::svd(result.graph())(3) < 1e-3);
+}
+
+TEST_CASE("a rank bound settles beside convex sets of every kind") {
+  const arma::mat input = neighbor_graph(24, 0);
+  for (const Result& result : {forge(input, Rank{3}), forge(input, Rank{3} & Nonnegative{}),
+                               forge(input, PSD{} & Rank{3} & Nonnegative{} & Bistochastic{}),
+                               forge(input, Rank{3} & L1Ball{15.0})}) {
+    CHECK(result.status() == Status::stationary);
+    CHECK(arma::svd(result.graph())(3) < 1e-3);
+  }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <string>
 
 #include <armadillo>
+#include <boost/algorithm/string/replace.hpp>
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
 
@@ -27,7 +28,7 @@ struct Program : Scratch {
     Strings arguments;
     std::istringstream words(line);
     for (std::string word; words >> word;) {
-      arguments.push_back(word.starts_with('@') ? path(word.substr(1)) : word);
+      arguments.push_back(boost::algorithm::replace_all_copy(word, "@", path("")));
     }
     std::ostringstream out;
     std::ostringstream err;
