@@ -71,6 +71,7 @@ add_library(gramsmith STATIC
   framework/kernels/laplacian_solver.cpp
   framework/kernels/lyapunov.cpp
   framework/kernels/partial_eigensolver.cpp
+  framework/kernels/probes.cpp
   framework/kernels/row_sum_newton.cpp
   framework/kernels/simple_blocks.cpp
   framework/kernels/spectral_block.cpp

@@ -14,8 +14,8 @@ namespace gramsmith {
 
 struct LawOptions {
   std::uint64_t seed = 0;
-  /// Random points for each law, of sizes from 1e-4 to 1e4.
-  std::size_t trials = 200;
+  /// Random points for each law, of sizes from 1e-8 to 1e8.
+  std::size_t trials = 400;
   /// The relative error that a projection or a prox may have.
   double tolerance = 1e-8;
   /// W, for objectives and for sets that `check` or `prepare`. By default a Gaussian kernel.

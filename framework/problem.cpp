@@ -60,7 +60,11 @@ std::string Problem::names(const Members& members) const {
     if (i > 0) {
       text += i + 1 == members.size() ? " and " : ", ";
     }
-    text += sets[members[i]].name;
+    const std::string& name = sets[members[i]].name;
+    const bool repeated =
+        std::ranges::any_of(std::span(members).first(i),
+                            [&](std::size_t earlier) { return sets[earlier].name == name; });
+    text += (repeated ? "another " : "") + name;
   }
   return text;
 }

@@ -20,7 +20,7 @@ class LabelZero {
   /// Takes `Labels`, or anything that they are made from.
   template <class Source>
     requires std::constructible_from<Labels, Source>
-  explicit LabelZero(Source labels) : labels_(std::move(labels)) {}
+  explicit LabelZero(Source&& labels) : labels_(std::forward<Source>(labels)) {}
 
   [[nodiscard]] Interval bounds(arma::uword i, arma::uword j) const {
     const bool differ = labels_[i] && labels_[j] && labels_[i] != labels_[j];

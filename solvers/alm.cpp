@@ -33,7 +33,7 @@ class Run {
         options_(options),
         progress_(progress),
         backend_(make_dense_backend(problem, input.matrix(), options.eigensolver)),
-        monitor_(problem, input.norm()) {}
+        monitor_(problem, *backend_, input.norm()) {}
 
   /// Returns nothing if the inner iteration of a fused block gave up.
   std::optional<ResultData> solve() {
@@ -164,10 +164,30 @@ class Run {
     if (vanished && result.graph.is_zero()) {
       result.warnings.emplace_back("the answer is trivial: the best graph is the zero matrix");
     }
+    if (status == Status::iteration_limit && monitor_.input_dwarfs_graph()) {
+      result.warnings.emplace_back(
+          "the input is over 10,000 times as large as the graph, which slows the iteration: "
+          "rescale it");
+    }
     result.status = status;
     result.last = progress_;
     result.last.objective = problem_.objective.value(result.graph, input_.matrix());
+    if (status == Status::optimal && !std::isfinite(result.last.objective)) {
+      report_infinite_objective(result);
+    }
     return result;
+  }
+
+  /// The graph comes straight from an entrywise prox, but only within the tolerance of a matrix
+  /// one.
+  void report_infinite_objective(ResultData& result) const {
+    const std::string cause =
+        concat("the objective ", problem_.objective.name, " is not finite at the graph found");
+    if (problem_.objective.entrywise) {
+      reject(cause,
+             ": the sets may rule out every graph where it is; give it a `domain` to find out");
+    }
+    result.warnings.push_back(cause + ", which lies at the edge of its domain");
   }
 
   const Problem& problem_;

@@ -60,6 +60,7 @@ void blame(const Problem& problem, const Conflict& conflict, ResultData& result)
   result.status = Status::infeasible;
   for (const std::size_t member : conflict.members) {
     result.conflict.push_back(problem.sets[member].name);
+    result.constraints[member].active = true;
   }
   result.warnings.push_back("no graph satisfies " + problem.names(conflict.members) +
                             (conflict.reason.empty() ? "" : ": " + conflict.reason));

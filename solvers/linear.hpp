@@ -4,6 +4,8 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/curvature.hpp>
+
 namespace gramsmith {
 
 /// Rewards agreement with W; for a cost matrix C, pass −C. The sets must keep it bounded.
@@ -18,6 +20,10 @@ struct Linear {
   static double prox(double point, double step, double input, arma::uword /*i*/,
                      arma::uword /*j*/) {
     return point + (step * input);
+  }
+
+  static Curvature curvature(const arma::mat& input) {
+    return {.typical = detail::typical_entry(input)};
   }
 };
 

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <gramsmith/solvers/monitor.hpp>
 
@@ -15,38 +17,58 @@ constexpr double primal_factor = 6.0;
 
 }  // namespace
 
-Monitor::Monitor(const Problem& problem, double input_norm)
-    : squared_distance_(problem.objective.squared_distance),
+Monitor::Monitor(const Problem& problem, Backend& backend, double input_norm)
+    : backend_(backend),
+      squared_distance_(problem.objective.squared_distance),
       convex_(problem.convex()),
       convex_sets_(problem.convex_sets()),
       curvature_(squared_distance_ ? Curvature{2.0, 2.0} : problem.objective.curvature),
+      input_norm_(squared_distance_ ? input_norm : backend.heeded_input_norm()),
       // The optimum of another objective need not grow with the input.
-      least_scale_(1e-6 * (squared_distance_ ? input_norm : std::min(input_norm, 1.0))),
-      input_norm_(input_norm),
-      graph_norm_(input_norm),
-      scale_(std::max(input_norm, tiny)) {}
+      least_scale_(1e-6 * (squared_distance_ ? input_norm_ : std::min(input_norm_, 1.0))),
+      graph_norm_(input_norm_),
+      scale_(std::max(input_norm_, tiny)) {}
 
-void Monitor::record(const Step& step, const Projections& projections, const Norms& norms,
-                     Progress& progress) {
-  runs_outward_ = !steps_.empty() && curvature_.least == 0.0 && norms.graph > 10 * first_norm_ &&
-                  norms.graph - graph_norm_ > 0.9 * norms.step;
+void Monitor::update_scales(const Norms& norms) {
+  // A graph far smaller than the input is not "nearly zero" if the sets rule zero out.
+  if (norms.graph < least_scale_ && !std::exchange(zero_tried_, true)) {
+    const double least_norm = backend_.least_norm();
+    least_scale_ = least_norm > 0.0 ? std::min(least_scale_, least_norm) : least_scale_;
+  }
   graph_norm_ = norms.graph;
   scale_ = std::max({norms.graph, least_scale_, tiny});
   if (steps_.empty()) {
     first_norm_ = std::max({norms.graph, input_norm_, 1.0});
   }
+  // A stationarity error moves the optimum by at most itself over the curvature.
+  if (curvature_.least > 0.0) {
+    dual_scale_ = curvature_.least * scale_;
+    return;
+  }
+  // Where none is known, it is compared with the forces at work. The multipliers alone would not
+  // do: a penalty that is large beside the objective inflates them.
   largest_multiplier_ = std::max({largest_multiplier_, norms.multiplier, norms.dual});
-  // A stationarity error moves the optimum by at most itself over the curvature. Where none is
-  // known, the multipliers set the scale.
-  dual_scale_ = curvature_.least > 0.0
-                    ? curvature_.least * scale_
-                    : std::max({largest_multiplier_, 1e-6 * curvature_.typical * scale_, tiny});
+  if (std::has_single_bit(steps_.size() + 1)) {
+    largest_slope_ = std::max(largest_slope_, backend_.slope(penalty_));
+  }
+  dual_scale_ = std::max({std::min(largest_multiplier_, largest_slope_),
+                          1e-6 * std::min(curvature_.typical, penalty_) * scale_, tiny});
+}
+
+void Monitor::record(const Step& step, const Projections& projections, const Norms& norms,
+                     Progress& progress) {
+  runs_outward_ = !steps_.empty() && curvature_.least == 0.0 && norms.graph > 10 * first_norm_ &&
+                  norms.graph - graph_norm_ > 0.9 * norms.step;
+  penalty_ = step.penalty;
+  update_scales(norms);
 
   ++progress.iteration;
   progress.penalty = step.penalty;
   progress.rank = projections.rank;
   progress.primal_residual = norms.primal / scale_;
-  progress.dual_residual = std::hypot(norms.dual, projections.dual_error) / dual_scale_;
+  const bool at_rest = norms.step <= 1e-15 * scale_;
+  progress.dual_residual =
+      std::hypot(at_rest ? 0.0 : norms.dual, projections.dual_error) / dual_scale_;
   progress.step = norms.step / scale_;
   steps_.push_back(progress.step);
   // A projection of the input itself, at ρ = 0, is not one step of many. And without convexity
@@ -58,13 +80,13 @@ void Monitor::record(const Step& step, const Projections& projections, const Nor
 
   // Where the sets only touch, the normals can cancel exactly and leave a support of rounding.
   const double rounding = 1e-10 * scale_ * (norms.multiplier + step.penalty * scale_);
-  const auto excludes = [&](double multiple) {
+  const auto excludes = [&](double radius) {
     return convex_sets_ && progress.primal_residual > 1e-9 &&
-           -norms.support >
-               rounding + (multiple * std::max(input_norm_, norms.graph) * norms.normal);
+           -norms.support > rounding + (radius * norms.normal);
   };
-  looks_infeasible_ = excludes(1e6);
-  objective_delays_certificate_ = excludes(10.0) && norms.dual < norms.normal / 2;
+  const double iterates = std::max(norms.graph, norms.primal);
+  looks_infeasible_ = excludes(std::max(1e6 * iterates, 10 * input_norm_));
+  objective_delays_certificate_ = excludes(10 * iterates) && norms.dual < norms.normal / 2;
   objective_error_ = norms.multiplier * norms.primal;
   least_objective_ = std::max(0.01 * norms.multiplier * scale_, tiny);
   if (squared_distance_) {

@@ -10,7 +10,7 @@ namespace gramsmith::detail {
 /// Turns each iteration's norms into relative residuals, an error estimate and certificates.
 class Monitor {
  public:
-  Monitor(const Problem& problem, double input_norm);
+  Monitor(const Problem& problem, Backend& backend, double input_norm);
 
   /// Fills in everything but the time and, unless it is the Frobenius one, the objective.
   void record(const Step& step, const Projections& projections, const Norms& norms,
@@ -20,14 +20,14 @@ class Monitor {
   /// raises the error estimate to cover it, once `progress` has its value.
   void add_objective_error(Progress& progress) const;
 
-  /// What distances are relative to: ‖G‖, or 1e-6‖W‖ where that is larger.
+  /// What distances are relative to: ‖G‖, or 1e-6‖W‖ where that is larger and the sets allow zero.
   [[nodiscard]] double scale() const { return scale_; }
 
   /// Whether the graph is zero within `tolerance`.
   [[nodiscard]] bool vanished(double tolerance) const { return graph_norm_ <= tolerance * scale_; }
 
   /// Whether the normals show that no feasible point lies within a million times the norm of the
-  /// input or the graph. Proven only if the projections were certified.
+  /// iterates, or ten times the input's. Proven only if the projections were certified.
   [[nodiscard]] bool looks_infeasible() const { return looks_infeasible_; }
 
   /// Whether such a proof is well under way, and the objective's pull is what holds it back.
@@ -35,7 +35,7 @@ class Monitor {
 
   /// A multiplier below this cannot be told from zero at this relative error.
   [[nodiscard]] double idle_multiplier(double error) const {
-    return std::max(error / 10, 1e-12) * dual_scale_;
+    return std::max(error / 10 * dual_scale_, 1e-12 * std::max(dual_scale_, penalty_ * scale_));
   }
 
   /// Whether the objective pulls the graph straight outward, far beyond the input. Longer steps
@@ -45,22 +45,31 @@ class Monitor {
   /// Whether the graph has grown so far that the objective can have no minimum.
   [[nodiscard]] bool looks_unbounded() const { return graph_norm_ > 1e12 * first_norm_; }
 
+  /// Whether the input is so much larger than the graph that rounding and the penalty suffer.
+  [[nodiscard]] bool input_dwarfs_graph() const { return input_norm_ > 1e4 * graph_norm_; }
+
  private:
+  void update_scales(const Norms& norms);
   [[nodiscard]] double remaining_steps() const;
+
+  Backend& backend_;
 
   bool squared_distance_;
   bool convex_;
   bool convex_sets_;
   Curvature curvature_;
-  double least_scale_;
   double input_norm_;
+  double least_scale_;
   double graph_norm_;
   double scale_;
   double first_norm_ = 0.0;
   double dual_scale_ = 0.0;
+  double penalty_ = 0.0;
   double largest_multiplier_ = 0.0;
+  double largest_slope_ = 0.0;
   double objective_error_ = 0.0;
   double least_objective_ = 0.0;
+  bool zero_tried_ = false;
   bool runs_outward_ = false;
   bool looks_infeasible_ = false;
   bool objective_delays_certificate_ = false;

@@ -45,8 +45,8 @@ class Model<PlanType, F, std::tuple<Sets...>> {
     const auto run = [&](const F& objective, const Sets&... sets) {
       Problem problem = outline();
       bind_objective(problem.objective, objective, input);
-      [[maybe_unused]] std::size_t position = 0;
-      (bind_set(problem.sets[position++], sets), ...);
+      [[maybe_unused]] auto erased = problem.sets.begin();
+      (bind_set(*erased++, sets), ...);
       add_domain(problem, objective, input);
       return visit(problem);
     };

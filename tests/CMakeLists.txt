@@ -38,6 +38,7 @@ add_suite(library
   solvers/objectives_test.cpp
   solvers/options_test.cpp
   solvers/properties_test.cpp
+  solvers/scales_test.cpp
   solvers/self_expression_test.cpp
   solvers/statuses_test.cpp)
 target_link_libraries(library_tests PRIVATE nlohmann_json::nlohmann_json)

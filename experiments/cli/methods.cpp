@@ -118,7 +118,8 @@ void resolve_radius(Settings& settings, bool has_radius) {
   require_size(settings.trace_fraction, "--trace-fraction");
   const bool given = settings.trace_norm || settings.trace_fraction;
   if (given && !has_radius) {
-    reject(settings.method_flag(), " has no radius for --trace-norm or --trace-fraction to set");
+    reject(settings.method_flag(), " has no radius for --trace-norm or --trace-fraction to set",
+           settings.constraints.empty() ? "" : "; they need a trace-norm without a number");
   }
   if (has_radius && !given) {
     if (settings.clusters) {
@@ -166,7 +167,9 @@ void check_needs(const Settings& settings, const Needs& needs) {
   }
   if (needs.k && !settings.clusters) {
     reject(settings.method_flag(),
-           " needs -k here; in --constraints, a number as in trace=3 stands for it");
+           settings.constraints.empty()
+               ? " needs -k"
+               : ": a trace, fantope or rank needs a number, as in trace=3, or -k");
   }
   if (forges && settings.clusters && !needs.k) {
     reject(

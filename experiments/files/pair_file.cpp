@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/delimited.hpp>
@@ -65,10 +66,21 @@ std::vector<Row> rows_of_pairs(const std::vector<std::string_view>& lines,
   return best;
 }
 
-/// pandas leaves the header of its index empty, and R leaves it out.
-bool heads_an_index(const Row& header, const Row& first) {
+/// pandas leaves the header of its index empty. R leaves it out, and numbers the rows from 1.
+bool heads_an_index(const Row& header, std::span<const Row> body) {
+  std::size_t number = 0;
   return header.cells.front().empty() ||
-         (header.cells.size() > 1 && header.cells.size() + 1 == first.cells.size());
+         (header.cells.size() > 1 && std::ranges::all_of(body, [&](const Row& row) {
+            return row.cells.size() == header.cells.size() + 1 &&
+                   row.cells.front() == std::to_string(++number);
+          }));
+}
+
+/// A title or a header has words. Without any, the row is a mistyped pair.
+bool is_heading(const Row& row) {
+  return row.cells.front().empty() || std::ranges::any_of(row.cells, [](const std::string& cell) {
+           return cell.find_first_not_of("0123456789 \t,;:|.-") != std::string::npos;
+         });
 }
 
 Entry entry_of(const Row& row, std::size_t first, bool with_value, const PointFinder& finder) {
@@ -97,7 +109,7 @@ std::vector<Entry> read_pairs(const Path& path, const PointIds& points, bool wit
     const PointFinder finder(points);
     const std::vector<Row> rows = rows_of_pairs(lines, finder);
     const auto body = std::ranges::find_if(rows, [&](const Row& row) {
-      return finder.resembles_point(row.cells.front()) ||
+      return finder.resembles_point(row.cells.front()) || !is_heading(row) ||
              (!row.cells.front().empty() && row.cells.size() == (with_values ? 3U : 2U) &&
               finder.resembles_point(row.cells[1]));
     });
@@ -105,10 +117,17 @@ std::vector<Entry> read_pairs(const Path& path, const PointIds& points, bool wit
       reject("holds no pair of points; they go by ",
              points.names.empty() ? "ids from 0" : "the input's row names");
     }
-    const bool indexed = body != rows.begin() && heads_an_index(*std::prev(body), *body);
+    const bool indexed =
+        body != rows.begin() && heads_an_index(*std::prev(body), {body, rows.end()});
     if (body != rows.begin()) {
       notes.push_back(concat(path.string(), ": the pairs begin on line ", body->line,
                              indexed ? ", after a column of row numbers" : ""));
+    }
+    if (body == rows.begin() && with_values &&
+        body->cells == std::vector<std::string>{"0", "1", "2"}) {
+      notes.push_back(concat(
+          path.string(), ": line ", body->line,
+          " is read as a pair; if it is the header that pandas gives unnamed columns, remove it"));
     }
     std::vector<Entry> entries;
     std::transform(body, rows.end(), std::back_inserter(entries), [&](const Row& row) {

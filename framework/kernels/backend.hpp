@@ -80,6 +80,11 @@ class Backend {
   virtual Norms update_graph(const Step& step) = 0;
   virtual double objective() = 0;
 
+  // See probes.hpp.
+  virtual double heeded_input_norm() = 0;
+  virtual double slope(double penalty) = 0;
+  virtual double least_norm() = 0;
+
   /// Moves the graph, its factor, the multipliers and the sets' reports into `result`. Violations
   /// are absolute. With `vanished`, the graph is rounded to the point of its bounds nearest zero.
   virtual void finish(bool vanished, ResultData& result) = 0;

@@ -15,10 +15,11 @@ Conflict at_entry(const Problem& problem, EntryBounds& bounds, arma::uword i, ar
   const auto upper_of = [&](std::size_t member) { return interval_of(member).upper; };
   const std::size_t floor = std::ranges::max(entrywise, {}, lower_of);
   const std::size_t ceiling = std::ranges::min(entrywise, {}, upper_of);
-  return {floor == ceiling ? Members{floor}
-                           : Members{std::min(floor, ceiling), std::max(floor, ceiling)},
-          concat("the entry at row ", i + 1, ", column ", j + 1, " must be at least ",
-                 lower_of(floor), " and at most ", upper_of(ceiling))};
+  return {
+      floor == ceiling ? Members{floor}
+                       : Members{std::min(floor, ceiling), std::max(floor, ceiling)},
+      concat("the entry at row ", i + 1, ", column ", j + 1, " (counting from 1) must be at least ",
+             lower_of(floor), " and at most ", upper_of(ceiling))};
 }
 
 /// The least and the most that a row can sum to within some of the entrywise sets.
@@ -54,9 +55,10 @@ Conflict at_row(const Problem& problem, EntryBounds& bounds, std::size_t sums, a
   }
   const Interval reach = reach_of(problem, bounds, needed, row, n);
   needed.insert(std::ranges::lower_bound(needed, sums), sums);
-  return {needed, concat("row ", row + 1, " must sum to ", sum, ", but its entries add up to ",
-                         sum < reach.lower ? "at least " : "at most ",
-                         sum < reach.lower ? reach.lower : reach.upper)};
+  return {needed,
+          concat("row ", row + 1, " (counting from 1) must sum to ", sum,
+                 ", but its entries add up to ", sum < reach.lower ? "at least " : "at most ",
+                 sum < reach.lower ? reach.lower : reach.upper)};
 }
 
 std::optional<Conflict> among_rows(const Problem& problem, EntryBounds& bounds, arma::uword n) {
@@ -66,10 +68,13 @@ std::optional<Conflict> among_rows(const Problem& problem, EntryBounds& bounds, 
   }
   const arma::vec sums = tabulate_row_sums(problem.sets[rows.front()], n);
   for (const std::size_t member : rows) {
-    const arma::uvec differing = arma::find(tabulate_row_sums(problem.sets[member], n) != sums);
-    if (!differing.is_empty()) {
-      return Conflict{{rows.front(), member},
-                      concat("they ask for different sums of row ", differing.front() + 1)};
+    const arma::vec others = tabulate_row_sums(problem.sets[member], n);
+    for (arma::uword row = 0; row < n; ++row) {
+      if (misses({others[row], others[row]}, sums[row])) {
+        return Conflict{{rows.front(), member},
+                        concat("row ", row + 1, " (counting from 1) must sum to both ", sums[row],
+                               " and ", others[row])};
+      }
     }
   }
   std::vector<Interval> reach(n, {0.0, 0.0});

@@ -5,6 +5,7 @@
 #include <gramsmith/framework/kernels/backend.hpp>
 #include <gramsmith/framework/kernels/block.hpp>
 #include <gramsmith/framework/kernels/graph_step.hpp>
+#include <gramsmith/framework/kernels/probes.hpp>
 #include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/stopwatch.hpp>
 
@@ -48,7 +49,7 @@ class DenseBackend final : public Backend {
   }
 
   void start(double penalty, const ResultData* warm) override {
-    graph_ = input_;
+    graph_ = heeded_input(problem_.objective, input_);
     graph_step_.bounds().clamp(graph_);
     if (keeps_components(problem_)) {
       mirror_lower(graph_, graph_);
@@ -101,6 +102,17 @@ class DenseBackend final : public Backend {
     return problem_.objective.value(graph_, input_);
   }
 
+  double heeded_input_norm() override {
+    return arma::norm(heeded_input(problem_.objective, input_), "fro");
+  }
+
+  double slope(double penalty) override {
+    mirror_lower(graph_, graph_);
+    return objective_slope(problem_, input_, graph_, penalty);
+  }
+
+  double least_norm() override { return least_feasible_norm(problem_, n_); }
+
   void finish(bool vanished, ResultData& result) override {
     if (vanished) {
       graph_.zeros();
@@ -152,7 +164,9 @@ double dense_matrices(const Problem& problem) {
     const bool rows_alone = problem.of_kind(block, SetKind::row_sums).size() == block.size();
     matrices += rows_alone ? 3.0 : 7.0;
   }
-  return matrices + (problem.objective.entrywise ? 0.0 : 6.0);
+  // Any other objective is probed on a copy of the graph.
+  return matrices + (problem.objective.entrywise ? 0.0 : 6.0) +
+         (problem.objective.squared_distance ? 0.0 : 1.0);
 }
 
 std::unique_ptr<Backend> make_dense_backend(const Problem& problem, const arma::mat& input,

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <exception>
 
+#include <boost/random/bernoulli_distribution.hpp>
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/normal_distribution.hpp>
 #include <boost/random/uniform_int_distribution.hpp>
@@ -56,8 +57,10 @@ class Sampler {
     } else if (place == 1) {
       sample.x = beside(image(sample.x));
     }
-    const int partner = between(0, 3);
-    if (partner > 0) {
+    const int partner = between(0, 4);
+    if (partner == 4) {
+      sample.y = with_one_change(image(sample.x));
+    } else if (partner > 0) {
       sample.y = beside(partner == 1 ? sample.x : image(sample.x));
     }
     return sample;
@@ -76,13 +79,22 @@ class Sampler {
 
   arma::mat anywhere() {
     arma::mat point = noise(subject_.shape == Shape::spectrum ? 1 : subject_.n);
-    const int style = between(0, 4);
+    const int style = between(0, 7);
     if (style == 0) {
       point = arma::abs(point);
     } else if (style == 1) {
       point = arma::round(point);  // Ties and zeros.
+    } else if (style == 2) {
+      point = -arma::abs(point);
+    } else if (style == 3) {
+      // One wrong entry is lost among n² right ones.
+      const double keep = 4.0 / static_cast<double>(point.n_elem);
+      point.transform([&](double value) {
+        return boost::random::bernoulli_distribution<>(std::min(keep, 1.0))(engine_) ? value : 0.0;
+      });
     }
-    const int exponent = between(0, 1) == 0 ? between(-1, 0) : between(-4, 4);
+    const int range = between(0, 7);
+    const int exponent = range < 4 ? between(-1, 0) : between(-range - 1, range + 1);
     return in_shape(subject_.shape, std::pow(10.0, exponent) * point);
   }
 
@@ -90,6 +102,15 @@ class Sampler {
     const arma::mat direction = noise(point.n_cols);
     const double length = std::pow(10.0, between(-4, 0)) * size_of(point) / size_of(direction);
     return in_shape(subject_.shape, point + length * direction);
+  }
+
+  /// A neighbour in a discrete set differs in one place.
+  arma::mat with_one_change(arma::mat point) {
+    const int last = static_cast<int>(subject_.n) - 1;
+    const int row = between(0, last);
+    point(row, point.n_cols == 1 ? 0 : between(0, row)) +=
+        normal_(engine_) * std::max(arma::abs(point).max(), 1.0);
+    return in_shape(subject_.shape, point);
   }
 
   const Subject& subject_;

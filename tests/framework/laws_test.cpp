@@ -113,6 +113,19 @@ TEST_CASE("the laws reject maps that land in the set, but not at the nearest poi
   breach_of(NonconvexSpectral{{rounds_down}}, "the nearest point");
 }
 
+TEST_CASE("the laws find a fault that few points show") {
+  const auto top_by_value = [](arma::vec& values) { values.head(values.n_elem - 2).zeros(); };
+  breach_of(NonconvexSpectral{{top_by_value}}, "equivariance", 40);
+  const auto rounds_late = [](arma::vec& values) {
+    values = arma::conv_to<arma::vec>::from(values > 0.6);
+  };
+  breach_of(NonconvexSpectral{{rounds_late}}, "the nearest point", 40);
+  const auto huge_ball = [](arma::vec& values) {
+    values /= std::max(arma::norm(values, 1) / 1e6, 1.0);
+  };
+  breach_of(AnySpectral{huge_ball}, "the nearest point");
+}
+
 TEST_CASE("the laws reject a ball that forgets the points inside it") {
   const auto sphere = [](arma::mat& matrix) {
     matrix /= std::max(arma::norm(matrix, "fro"), 1e-300);

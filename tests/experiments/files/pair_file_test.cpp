@@ -51,6 +51,8 @@ TEST_CASE_FIXTURE(PairFile, "a faulty pair is named by its line") {
   CHECK_REJECTS(pairs_in("0,1,nan\n", true), "not a finite number");
   CHECK_REJECTS(pairs_in(",i,j\n0,0,1\n", true), "two points and a number");
   CHECK_REJECTS(pairs_in("from,to\n", false), "holds no pair");
+  CHECK_REJECTS(pairs_in("from,to\n0,1,1\n0,2,1\n", false), "nothing else");
+  CHECK_REJECTS(pairs_in("0-1\n0,2\n1,2\n", false), "line 1 has 1 cell");
 }
 
 }  // namespace
