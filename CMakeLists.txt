@@ -11,6 +11,7 @@ option(GRAMSMITH_TESTS "Build the tests; they need the tools" OFF)
 option(GRAMSMITH_BENCHMARKS "Build the benchmarks; they need the tools" OFF)
 option(GRAMSMITH_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(GRAMSMITH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(GRAMSMITH_FUZZ "Build the libFuzzer targets among the tests; needs clang" OFF)
 option(GRAMSMITH_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -52,6 +53,7 @@ if(GRAMSMITH_SANITIZE)
                       -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+add_compile_options($<$<BOOL:${GRAMSMITH_FUZZ}>:-fsanitize=fuzzer-no-link>)
 # A project that fetches this one and sets no build type still gets a fast solver.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fopenmp-simd -fno-semantic-interposition
                     $<$<CONFIG:>:-O3>
@@ -143,6 +145,9 @@ if(GRAMSMITH_INSTALL)
   install(TARGETS gramsmith gramsmith_experiments EXPORT targets)
   if(TARGET gramsmith_cli)
     install(TARGETS gramsmith_cli)
+    install(TARGETS gramsmith_files EXPORT targets)
+    install(FILES experiments/files/dataset.hpp experiments/files/graph_file.hpp
+            DESTINATION ${headers}/experiments/files)
   endif()
 
   include(CMakePackageConfigHelpers)

@@ -14,10 +14,11 @@ find_package(CLI11 CONFIG QUIET)
 find_package(nlohmann_json CONFIG QUIET)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
-  pkg_check_modules(matio QUIET IMPORTED_TARGET matio)
+  pkg_check_modules(matio QUIET matio)
+  pkg_check_modules(libzip QUIET libzip)
 endif()
 find_library(libcsv_FOUND csv)
-foreach(dependency CLI11 nlohmann_json PkgConfig matio libcsv)
+foreach(dependency CLI11 nlohmann_json PkgConfig matio libzip libcsv)
   if(NOT ${dependency}_FOUND AND GRAMSMITH_TOOLS STREQUAL "AUTO")
     message(STATUS "Building the library alone: the command line needs ${dependency}")
     return()
@@ -27,20 +28,44 @@ foreach(dependency CLI11 nlohmann_json PkgConfig matio libcsv)
 endforeach()
 
 add_library(gramsmith_files STATIC
+  files/arff.cpp
   files/bytes.cpp
+  files/columns.cpp
   files/csv_output.cpp
   files/dataset.cpp
+  files/decimal_marks.cpp
   files/delimited.cpp
+  files/edge_layout.cpp
+  files/edge_list.cpp
+  files/graph_file.cpp
   files/label_file.cpp
+  files/label_pairs.cpp
+  files/libsvm.cpp
+  files/lines.cpp
   files/mat_file.cpp
-  files/mat_variables.cpp
+  files/mat_output.cpp
+  files/mat_values.cpp
   files/matrix_market.cpp
+  files/names_file.cpp
   files/npy.cpp
+  files/npz.cpp
   files/numbers.cpp
   files/pair_file.cpp
+  files/plain_rows.cpp
+  files/point_ids.cpp
+  files/scipy_sparse.cpp
+  files/separator.cpp
+  files/storage.cpp
   files/table.cpp
-  files/table_layout.cpp)
-target_link_libraries(gramsmith_files PUBLIC gramsmith PRIVATE PkgConfig::matio ${libcsv_FOUND})
+  files/table_layout.cpp
+  files/text_file.cpp
+  files/variables.cpp
+  files/zip_archive.cpp)
+add_library(gramsmith::files ALIAS gramsmith_files)
+set_target_properties(gramsmith_files PROPERTIES EXPORT_NAME files)
+target_include_directories(gramsmith_files SYSTEM PRIVATE ${matio_INCLUDE_DIRS} ${libzip_INCLUDE_DIRS})
+target_link_libraries(gramsmith_files PUBLIC gramsmith
+  PRIVATE ${matio_LINK_LIBRARIES} ${libzip_LINK_LIBRARIES} ${libcsv_FOUND} -pthread)
 
 add_library(gramsmith_commands STATIC
   cli/arguments.cpp
@@ -50,11 +75,14 @@ add_library(gramsmith_commands STATIC
   cli/demo.cpp
   cli/figure.cpp
   cli/input.cpp
+  cli/input_summary.cpp
+  cli/interrupt.cpp
   cli/kind.cpp
   cli/learners.cpp
   cli/list.cpp
   cli/methods.cpp
   cli/monitoring.cpp
+  cli/outputs.cpp
   cli/report.cpp
   cli/term.cpp
   cli/views.cpp)
@@ -80,7 +108,8 @@ if(GRAMSMITH_BENCHMARKS)
   find_package(benchmark CONFIG REQUIRED)
   add_executable(gramsmith_benchmark benchmarks/forge_benchmark.cpp)
   add_executable(gramsmith_smkl_benchmark benchmarks/smkl_benchmark.cpp)
-  foreach(target gramsmith_benchmark gramsmith_smkl_benchmark)
+  add_executable(gramsmith_read_benchmark benchmarks/read_benchmark.cpp)
+  foreach(target gramsmith_benchmark gramsmith_read_benchmark gramsmith_smkl_benchmark)
     target_link_libraries(${target} PRIVATE gramsmith_commands benchmark::benchmark)
   endforeach()
 endif()

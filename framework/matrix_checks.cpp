@@ -56,6 +56,18 @@ void require_finite(const arma::mat& matrix, std::string_view what) {
                [](double entry) { return !std::isfinite(entry); });
 }
 
+void require_finite(const arma::sp_mat& matrix, std::string_view what) {
+  if (matrix.is_empty()) {
+    reject(what, " is empty");
+  }
+  for (auto entry = matrix.begin(); entry != matrix.end(); ++entry) {
+    if (!std::isfinite(*entry)) {
+      reject(what, " must be finite, but row ", entry.row() + 1, ", column ", entry.col() + 1,
+             " holds ", *entry);
+    }
+  }
+}
+
 void require_square(const arma::mat& matrix, std::string_view what) {
   if (!matrix.is_square()) {
     reject(what, " must be square, but has ", matrix.n_rows, " rows and ", matrix.n_cols,

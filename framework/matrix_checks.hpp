@@ -18,6 +18,7 @@ void require_within_limit(arma::uword points);
 
 /// Not empty, and finite.
 void require_finite(const arma::mat& matrix, std::string_view what);
+void require_finite(const arma::sp_mat& matrix, std::string_view what);
 
 /// Square, within the size limit, and finite.
 void require_square(const arma::mat& matrix, std::string_view what);

@@ -13,6 +13,9 @@ namespace {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
+/// For less, asking the system would cost more than the work.
+constexpr double trifle = 1e7;
+
 /// The number after `key` in a file, or its first word if there is no key.
 std::optional<double> number_in(const std::filesystem::path& file, std::string_view key = "") {
   std::ifstream stream(file);
@@ -36,9 +39,9 @@ double left_in_group(const std::filesystem::path& mount, std::filesystem::path g
   return left;
 }
 
-std::string in_gigabytes(double bytes) { return concat(std::setprecision(3), bytes / 1e9, " GB"); }
-
 }  // namespace
+
+std::string in_gigabytes(double bytes) { return concat(std::setprecision(3), bytes / 1e9, " GB"); }
 
 double available_memory(const std::filesystem::path& root) {
   double bytes = 1024 * number_in(root / "proc/meminfo", "MemAvailable:").value_or(unlimited);
@@ -54,11 +57,17 @@ double available_memory(const std::filesystem::path& root) {
   return std::max(bytes, 0.0);
 }
 
+void require_bytes(double bytes, std::string_view what) {
+  if (const double available = bytes < trifle ? unlimited : available_memory(); bytes > available) {
+    reject(what, " needs about ", in_gigabytes(bytes), " of memory, but ", in_gigabytes(available),
+           " are available");
+  }
+}
+
 void require_memory(arma::uword n, double matrices, std::optional<double> limit) {
   const double per_pair = matrices * sizeof(double);
   const double needed = per_pair * std::pow(static_cast<double>(n), 2);
-  // Asking the system would cost more than a small solve.
-  if (!limit && needed < 1e7) {
+  if (!limit && needed < trifle) {
     return;
   }
   if (const double available = limit ? *limit : available_memory(); needed > available) {

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include <armadillo>
 
@@ -10,6 +12,11 @@ namespace gramsmith::detail {
 /// The bytes that this process can still use: the least of the system's free memory and of what
 /// its containers leave it. Infinite where the system under `root` does not say.
 double available_memory(const std::filesystem::path& root = "/");
+
+std::string in_gigabytes(double bytes);
+
+/// Refuses to take this many bytes for `what` if they are not available.
+void require_bytes(double bytes, std::string_view what);
 
 /// Refuses work on this many n × n matrices if they do not fit, and says what would.
 void require_memory(arma::uword n, double matrices, std::optional<double> limit = std::nullopt);

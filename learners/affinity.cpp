@@ -72,11 +72,19 @@ arma::mat KnnAffinity::from_features(const arma::mat& features) const {
   return knn_weights(pairwise_distances(features), neighbors);
 }
 
+arma::mat KnnAffinity::from_features(const arma::sp_mat& features) const {
+  return knn_weights(pairwise_distances(features), neighbors);
+}
+
 arma::mat KnnAffinity::from_distances(const arma::mat& distances) const {
   return knn_weights(checked_distances(distances), neighbors);
 }
 
 arma::mat GaussianAffinity::from_features(const arma::mat& features) const {
+  return gaussian_weights(pairwise_distances(features), bandwidth);
+}
+
+arma::mat GaussianAffinity::from_features(const arma::sp_mat& features) const {
   return gaussian_weights(pairwise_distances(features), bandwidth);
 }
 

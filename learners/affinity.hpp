@@ -14,6 +14,7 @@ struct KnnAffinity {
   arma::uword neighbors = 10;
 
   [[nodiscard]] arma::mat from_features(const arma::mat& features) const;
+  [[nodiscard]] arma::mat from_features(const arma::sp_mat& features) const;
   [[nodiscard]] arma::mat from_distances(const arma::mat& distances) const;
 };
 
@@ -23,6 +24,7 @@ struct GaussianAffinity {
   std::optional<double> bandwidth{};
 
   [[nodiscard]] arma::mat from_features(const arma::mat& features) const;
+  [[nodiscard]] arma::mat from_features(const arma::sp_mat& features) const;
   [[nodiscard]] arma::mat from_distances(const arma::mat& distances) const;
 };
 

@@ -17,6 +17,9 @@ struct BankOptions {
 /// {2, 4}.
 KernelList kernel_bank(const arma::mat& features, const BankOptions& options = {});
 
+/// Sparse features are not standardised.
+KernelList kernel_bank(const arma::sp_mat& features);
+
 /// The seven Gaussian kernels of the bank, from a matrix of distances.
 KernelList gaussian_bank(const arma::mat& distances);
 

@@ -32,10 +32,17 @@ std::optional<Conflict> find_conflict(const Problem& problem, const CheckedInput
   if (!result.conflict.empty() || (result.status != Status::infeasible && !stuck)) {
     return std::nullopt;
   }
+  // The observer is shown the solve's last iteration again, so that it can still end the search.
+  bool stopped = false;
+  const Observer observer = [&](const Progress& /*of_trial*/) {
+    stopped = stopped || (options.observer && options.observer(result.last) == Control::stop);
+    return stopped ? Control::stop : Control::proceed;
+  };
   const Options trial{
       .tolerance = options.tolerance,
       .max_iterations = std::min(options.max_iterations, 200 + (2 * result.last.iteration)),
       .time_limit = options.time_limit,
+      .observer = observer,
       .eigensolver = options.eigensolver};
   Members needed = problem.all();
   std::erase_if(needed, [&](std::size_t member) { return !problem.sets[member].convex; });
@@ -49,7 +56,7 @@ std::optional<Conflict> find_conflict(const Problem& problem, const CheckedInput
   for (const std::size_t suspect : suspects) {
     Members others = needed;
     std::erase(others, suspect);
-    if (!others.empty() && proven_infeasible(problem, others, input, trial)) {
+    if (!stopped && !others.empty() && proven_infeasible(problem, others, input, trial)) {
       needed = others;
     }
   }

@@ -47,7 +47,9 @@ file(GLOB pages ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(OUTPUT docs_examples.cpp DEPENDS docs_examples.awk ${pages} VERBATIM
   COMMAND awk -f ${CMAKE_CURRENT_SOURCE_DIR}/docs_examples.awk ${pages} > docs_examples.cpp)
 add_suite(docs docs_examples.cpp)
+target_link_libraries(docs_tests PRIVATE gramsmith_files)
 set_target_properties(docs_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_subdirectory(compile_failures)
 add_subdirectory(experiments)
+add_subdirectory(fuzz)

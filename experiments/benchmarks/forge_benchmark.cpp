@@ -9,8 +9,8 @@
 #include <gramsmith/experiments/benchmarks/own_sets.hpp>
 #include <gramsmith/experiments/cli/constraints.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
+#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
-#include <gramsmith/experiments/files/label_file.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/framework/kernels/lapack.hpp>
 #include <gramsmith/gramsmith.hpp>
@@ -136,9 +136,10 @@ void add_generated(std::list<Case>& cases) {
 Case read_case(const std::string& argument) {
   std::vector<std::string> parts;
   boost::algorithm::split(parts, argument, [](char c) { return c == ','; });
-  Case problem{Path(parts.front()).stem(), normalize_symmetric(read_dataset(parts.front()).values)};
+  Case problem{Path(parts.front()).stem(),
+               normalize_symmetric(read_dataset(parts.front()).dense())};
   const arma::uword n = problem.input.n_rows;
-  std::vector<std::string> notes;
+
   for (const std::string& part : std::span(parts).subspan(1)) {
     const std::string value = part.substr(part.find('=') + 1);
     if (part.starts_with("name=")) {
@@ -146,7 +147,7 @@ Case read_case(const std::string& argument) {
     } else if (part.starts_with("radius=")) {
       problem.radius = TraceNormBall{parse_number(value).value_or(NAN)}.radius();
     } else if (part.starts_with("labels=")) {
-      problem.labels = read_labels(value, n, notes);
+      problem.labels = read_labels(value, n).labels;
     } else if (part.starts_with("probe=")) {
       problem.probe = read_dataset(value).values;
       if (problem.probe.n_rows != n || problem.probe.n_cols % 2 != 0) {

@@ -8,6 +8,7 @@
 #include <benchmark/benchmark.h>
 
 #include <gramsmith/experiments/data/synthetic.hpp>
+#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/framework/kernels/lapack.hpp>
 #include <gramsmith/gramsmith.hpp>
@@ -30,7 +31,9 @@ struct Case {
   std::size_t rounds = 30;
   std::optional<double> exact_seconds{};
 
-  [[nodiscard]] KernelList kernels() const { return kernel_bank(data.values, {!data.sparse}); }
+  [[nodiscard]] KernelList kernels() const {
+    return data.is_sparse() ? kernel_bank(data.sparse_values) : kernel_bank(data.values);
+  }
 };
 
 void time_exact(benchmark::State& state, Case& problem) {

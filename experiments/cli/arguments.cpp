@@ -5,6 +5,7 @@
 #include <gramsmith/experiments/cli/arguments.hpp>
 #include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/cli/demo.hpp>
+#include <gramsmith/experiments/cli/kind.hpp>
 #include <gramsmith/experiments/cli/learners.hpp>
 #include <gramsmith/experiments/cli/list.hpp>
 #include <gramsmith/experiments/cli/methods.hpp>
@@ -36,14 +37,15 @@ CLI::IsMember one_of(const std::vector<std::string>& names) {
 void add_input_options(CLI::App& command, Settings& settings) {
   command
       .add_option("input", settings.inputs,
-                  "Delimited text, .npy, .mtx or .mat; several for views or kernels")
+                  "A table, an edge list, .npy, .npz, .mat, .mtx, ARFF or LIBSVM; FILE:VARIABLE "
+                  "picks a variable; several for views or kernels")
       ->required();
   command.option_defaults()->group("Input");
   command.add_option("--kind", settings.kind, "What the input is; inferred when that is plain")
-      ->transform(one_of({"features", "similarity", "distance", "kernels"}));
+      ->transform(one_of({data_kind_names.begin(), data_kind_names.end()}));
   auto* column =
       command.add_option("--label-column", settings.label_column,
-                         "The column or MAT variable of true classes, or 'last'; for scoring only");
+                         "The column or variable of true classes, or 'last'; for scoring only");
   command.add_option("--affinity", settings.affinity, "The graph of the points [knn]")
       ->transform(one_of({"knn", "gaussian"}));
   command
@@ -90,8 +92,9 @@ void add_method_options(CLI::App& command, Settings& settings) {
                   "Scale by the degrees before forging [symmetric for NLK, else none]")
       ->transform(one_of({"symmetric", "none"}));
   command
-      .add_option("--labels", settings.labels,
-                  "Known labels: one on each row, with ? or NA for an unknown one")
+      .add_option(
+          "--labels", settings.labels,
+          "Known labels: one on each row, with ? or NA for an unknown one; or id label pairs")
       ->required(command.get_name() == "classify");
   command.option_defaults()->group("SMKL");
   command.add_option("--alpha", settings.alpha,
@@ -165,7 +168,16 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
 
   Settings settings;
   CLI::App* forge = app.add_subcommand("forge", "Learn a better graph");
-  forge->add_option("-o,--output", settings.output, "The graph: .npy or .csv")->required();
+  forge
+      ->add_option("-o,--output", settings.output,
+                   "The graph: .npy, .npz, .mtx, .mat, .csv or .edges")
+      ->required();
+  forge
+      ->add_option("--keep-edges", settings.keep_edges,
+                   "Write only this many of each node's strongest edges")
+      ->transform(whole_number(1));
+  forge->add_option("--factor", settings.factor,
+                    "Also write B, where the graph is BB': .npy, .mat or .csv");
   forge
       ->add_option("-k,--clusters", settings.clusters,
                    "The number of clusters, for a method or a set that needs it")

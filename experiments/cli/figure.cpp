@@ -77,7 +77,7 @@ std::optional<std::string> run_gnuplot(const std::string& script) {
   if (error != 0 || waitpid(child, &status, 0) != child || status != 0) {
     throw std::runtime_error("gnuplot failed to draw the figure");
   }
-  return read_bytes(concat("/dev/fd/", fileno(output.get())));
+  return std::string(MappedFile(concat("/dev/fd/", fileno(output.get()))).bytes());
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <gramsmith/experiments/cli/input.hpp>
+#include <gramsmith/experiments/cli/input_summary.hpp>
 #include <gramsmith/experiments/cli/kind.hpp>
 #include <gramsmith/experiments/cli/views.hpp>
-#include <gramsmith/experiments/files/label_file.hpp>
-#include <gramsmith/framework/components.hpp>
+#include <gramsmith/experiments/files/storage.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/framework/memory.hpp>
 #include <gramsmith/learners/classifier.hpp>
@@ -20,8 +20,10 @@ void warn(const std::string& warning, const Console& console, Input& input) {
 }
 
 bool is_similarity(const Settings& settings) {
-  return settings.kind == "similarity" || settings.kind == "kernels";
+  return settings.kind == "similarity" || settings.kind == "edges" || settings.kind == "kernels";
 }
+
+bool is_features(const Settings& settings) { return settings.kind == "features"; }
 
 /// A flag that would change nothing is more likely a mistake than a wish.
 void resolve_affinity(Settings& settings, bool as_kernels) {
@@ -56,11 +58,15 @@ void resolve_affinity(Settings& settings, bool as_kernels) {
 }
 
 template <class Affinity>
-arma::mat apply(const Affinity& affinity, const arma::mat& values, const Settings& settings) {
+arma::mat apply(const Affinity& affinity, Dataset& data, const Settings& settings) {
   if (settings.kind == "distance") {
-    return affinity.from_distances(values);
+    return affinity.from_distances(data.values);
   }
-  return affinity.from_features(settings.standardize == true ? standardize(values) : values);
+  if (settings.standardize == true) {
+    return affinity.from_features(standardize(std::move(data).dense()));
+  }
+  return data.is_sparse() ? affinity.from_features(data.sparse_values)
+                          : affinity.from_features(data.values);
 }
 
 void check_distances(arma::mat& values) {
@@ -68,44 +74,56 @@ void check_distances(arma::mat& values) {
     reject("a distance matrix has a zero diagonal, but row ", values.diag().index_max() + 1,
            " has ", values.diag().max(), " there; see --kind");
   }
+  if (const arma::uword zeros = arma::accu(values == 0.0) - arma::accu(values.diag() == 0.0);
+      2 * zeros > values.n_elem - values.n_rows && !values.is_zero() &&
+      !looks_like_distances(values)) {
+    reject(
+        "most distances are zero, as if only those between neighbours were stored; give them all, "
+        "or the graph's weights with --kind similarity");
+  }
   const double least = -distance_rounding * values.max();
   values.transform([least](double value) { return value < least ? value : std::max(value, 0.0); });
 }
 
 /// Returns warnings.
-std::vector<std::string> check_values(arma::mat& values, const Settings& settings) {
+std::vector<std::string> check_values(Dataset& data, const Settings& settings) {
   std::vector<std::string> warnings;
-  if (settings.kind == "features") {
-    if (values.is_symmetric() && values.n_rows > 1) {
+  if (is_features(settings)) {
+    if (data.rows() > 1 &&
+        (data.is_sparse() ? data.sparse_values.is_symmetric() : data.values.is_symmetric())) {
       warnings.emplace_back("the features are a symmetric matrix; for a graph, see --kind");
     }
     return warnings;
   }
+  if (data.is_sparse()) {
+    data.values = densify(std::exchange(data.sparse_values, {}));
+  }
+  arma::mat& values = data.values;
   require_square(values, settings.kind == "distance" ? "a distance matrix" : "a similarity matrix");
   if (const auto asymmetry = symmetrize(values)) {
     warnings.push_back(*asymmetry);
   }
   if (settings.kind == "distance") {
     check_distances(values);
-  } else if (looks_like_distances(values)) {
+  } else if (settings.kind != "edges" && looks_like_distances(values)) {
     warnings.emplace_back("the matrix looks like distances; if it is, use --kind distance");
   }
   return warnings;
 }
 
-arma::mat graph_of(arma::mat values, const Settings& settings) {
+arma::mat graph_from(Dataset& data, const Settings& settings) {
   if (is_similarity(settings)) {
-    return values;
+    return std::move(data.values);
   }
-  return settings.neighbors ? apply(KnnAffinity{*settings.neighbors}, values, settings)
-                            : apply(GaussianAffinity{settings.bandwidth}, values, settings);
+  return settings.neighbors ? apply(KnnAffinity{*settings.neighbors}, data, settings)
+                            : apply(GaussianAffinity{settings.bandwidth}, data, settings);
 }
 
 /// Counts and tf-idf, whose zeros mean something that centring would destroy.
 bool is_sparse(const Dataset& data) {
   const auto nonzeros = static_cast<arma::uword>(
       std::ranges::count_if(data.values, [](double value) { return value != 0.0; }));
-  return data.sparse || (data.values.min() >= 0.0 && 10 * nonzeros <= data.values.n_elem);
+  return data.is_sparse() || (data.values.min() >= 0.0 && 10 * nonzeros <= data.values.n_elem);
 }
 
 /// Returns whether the view was standardised.
@@ -114,33 +132,38 @@ bool add_kernels(View& view, bool alone, const Settings& settings, KernelList& k
     kernels.add(alone ? "kernel 1" : view.name, std::move(view.data.values));
     return false;
   }
-  const bool features = settings.kind == "features";
+  const bool features = is_features(settings);
   const bool standardize = features && settings.standardize.value_or(!is_sparse(view.data));
-  kernels.append(
-      features ? kernel_bank(view.data.values, {standardize}) : gaussian_bank(view.data.values),
-      alone ? "" : view.name + ": ");
+  const std::string prefix = alone ? "" : view.name + ": ";
+  if (!features) {
+    kernels.append(gaussian_bank(view.data.values), prefix);
+  } else if (view.data.is_sparse() && !standardize) {
+    kernels.append(kernel_bank(view.data.sparse_values), prefix);
+  } else {
+    kernels.append(kernel_bank(std::move(view.data).dense(), {standardize}), prefix);
+  }
   return standardize;
 }
 
 std::string describe_size(const std::deque<View>& views) {
-  const arma::mat& first = views.front().data.values;
-  return views.size() > 1 ? concat(views.size(), " matrices of ", first.n_rows, " points")
-                          : concat(first.n_rows, " by ", first.n_cols);
+  const Dataset& first = views.front().data;
+  return views.size() > 1 ? concat(views.size(), " matrices of ", first.rows(), " points")
+                          : concat(first.rows(), " by ", first.columns());
 }
 
 void check_view(View& view, bool alone, const Settings& settings, const Console& console,
                 Input& input) {
-  for (const std::string& warning : check_values(view.data.values, settings)) {
+  for (const std::string& warning : check_values(view.data, settings)) {
     warn(alone ? warning : concat(view.source, ": ", warning), console, input);
   }
 }
 
 void build_kernels(std::deque<View>& views, Settings& settings, const Console& console,
                    Input& input) {
-  const bool features = settings.kind == "features";
+  const bool features = is_features(settings);
   std::size_t standardized = 0;
   for (View& view : views) {
-    if (features && view.data.values.n_cols < 3) {
+    if (features && view.data.columns() < 3) {
       warn(view.source +
                ": the bank keeps only each point's direction, which says little in one or two "
                "columns; consider --kind distance on their distances",
@@ -168,9 +191,9 @@ void build_graph(std::deque<View>& views, const Settings& settings, const Consol
     naming_file(view.source, [&] {
       check_view(view, views.size() == 1, settings, console, input);
       if (input.graph.is_empty()) {
-        input.graph = graph_of(std::move(view.data.values), settings);
+        input.graph = graph_from(view.data, settings);
       } else {
-        input.graph += graph_of(std::move(view.data.values), settings);
+        input.graph += graph_from(view.data, settings);
       }
     });
   }
@@ -207,30 +230,29 @@ std::string common_kind(const std::deque<View>& views, bool as_kernels) {
   return as_kernels && kind == "similarity" ? "kernels" : kind;
 }
 
-/// The first few, separated by commas.
-template <class Name>
-std::string some_of(const arma::uvec& items, const Name& name) {
-  constexpr arma::uword shown = 8;
-  std::string text;
-  for (arma::uword i = 0; i < std::min(items.n_elem, shown); ++i) {
-    text += concat(i > 0 ? ", " : "", name(items[i]));
+Labels labels_from(const std::string& path, const Input& input, Texts& notes) {
+  LabelFile file = read_labels(path, input.points, input.names);
+  for (const std::string& note : file.notes) {
+    notes.push_back(concat(path, ": ", note));
   }
-  return items.n_elem > shown ? concat(text, " and ", items.n_elem - shown, " more") : text;
+  return std::move(file.labels);
 }
 
-void describe_components(Input& input, const Console& console) {
-  const Components components = connected_components(input.graph);
-  if (components.sizes.n_elem == 1) {
-    return;
+void load_labels(const Settings& settings, Dataset& data, Input& input) {
+  if (settings.labels) {
+    input.known = labels_from(*settings.labels, input, data.notes);
+    if (settings.command == "classify") {
+      naming_file(*settings.labels, [&] { require_labels(*input.known, input.points); });
+    }
   }
-  console.err << "note: the graph has " << components.sizes.n_elem << " components, of sizes "
-              << some_of(arma::sort(components.sizes, "descend"), std::identity()) << '\n';
-  const arma::uvec isolated = arma::find(components.sizes(components.of_node) == 1);
-  if (!isolated.is_empty()) {
-    const auto id = [&](arma::uword node) {
-      return input.names.empty() ? std::to_string(node) : input.names[node];
-    };
-    warn("isolated nodes, by id: " + some_of(isolated, id), console, input);
+  if (settings.truth) {
+    input.truth = labels_from(*settings.truth, input, data.notes);
+  } else if (!data.true_labels.empty()) {
+    input.truth = Labels(data.true_labels);
+  }
+  if (input.truth && input.truth->class_names().empty()) {
+    data.notes.emplace_back("no true class is known, so there are no scores");
+    input.truth.reset();
   }
 }
 
@@ -240,25 +262,12 @@ Input load_input(Settings& settings, bool as_kernels, double method_matrices,
                  const Console& console) {
   std::deque<View> views = read_views(settings);
   Dataset& data = views.front().data;
-  const arma::uword n = data.values.n_rows;
+  const arma::uword n = data.rows();
+  naming_file(views.front().source, [&] { require_within_limit(n); });
   Input input;
   input.points = n;
   input.names = std::move(data.row_names);
-  if (settings.labels) {
-    input.known = read_labels(*settings.labels, n, data.notes);
-    if (settings.command == "classify") {
-      naming_file(*settings.labels, [&] { require_labels(*input.known, n); });
-    }
-  }
-  if (settings.truth) {
-    input.truth = read_labels(*settings.truth, n, data.notes);
-  } else if (!data.true_labels.empty()) {
-    input.truth = Labels(data.true_labels);
-  }
-  if (input.truth && input.truth->class_names().empty()) {
-    data.notes.emplace_back("no true class is known, so there are no scores");
-    input.truth.reset();
-  }
+  load_labels(settings, data, input);
   for (const std::string& note : data.notes) {
     console.err << "note: " << note << '\n';
   }
@@ -268,14 +277,19 @@ Input load_input(Settings& settings, bool as_kernels, double method_matrices,
     settings.kind = common_kind(views, as_kernels);
   }
   resolve_affinity(settings, as_kernels);
-  require_within_limit(n);
-  require_memory(n, method_matrices + matrices_to_build(views.size(), as_kernels, settings));
+  const auto densified = static_cast<double>(
+      is_features(settings) ? 0 : std::ranges::count_if(views, &Dataset::is_sparse, &View::data));
+  require_memory(
+      n, method_matrices + densified + matrices_to_build(views.size(), as_kernels, settings));
+  describe_views(views, input.names, *settings.kind, console);
   input.description = concat(*settings.kind, ", ", describe_size(views));
   if (as_kernels) {
     build_kernels(views, settings, console, input);
   } else {
     build_graph(views, settings, console, input);
-    describe_components(input, console);
+    if (const auto isolated = describe_graph(input.graph, input.names, console)) {
+      warn(*isolated, console, input);
+    }
   }
   return input;
 }

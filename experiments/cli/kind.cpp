@@ -1,20 +1,31 @@
+#include <algorithm>
+
 #include <gramsmith/experiments/cli/kind.hpp>
 
 namespace gramsmith::detail {
 
-std::string infer_kind(const Dataset& data) {
-  const arma::mat& values = data.values;
-  if (data.stacked && !looks_like_distances(values)) {
-    return "kernels";
+std::optional<DataKind> kind_named(const std::optional<std::string>& name) {
+  if (!name) {
+    return std::nullopt;
   }
-  if (!values.is_square()) {
+  return static_cast<DataKind>(std::ranges::find(data_kind_names, *name) - data_kind_names.begin());
+}
+
+std::string infer_kind(const Dataset& data) {
+  if (data.kind && (data.kind != DataKind::kernels || !looks_like_distances(data.values))) {
+    return std::string(data_kind_names.at(static_cast<std::size_t>(*data.kind)));
+  }
+  if (data.rows() != data.columns()) {
     return "features";
   }
-  if (!data.sparse && !values.is_symmetric(0.05)) {
+  if (!data.is_sparse() && !data.values.is_symmetric(0.05)) {
     reject("the matrix is square but not symmetric, so it could be features or a directed graph; ",
            "say which with --kind features or --kind similarity");
   }
-  if (looks_like_distances(values)) {
+  // Distances have few zeros, so a matrix that is really sparse need not be made dense to tell.
+  if (data.is_sparse() ? 4 * data.sparse_values.n_nonzero > data.sparse_values.n_elem &&
+                             looks_like_distances(data.dense())
+                       : looks_like_distances(data.values)) {
     reject("the matrix looks like distances, not similarities; say which with --kind distance or ",
            "--kind similarity");
   }

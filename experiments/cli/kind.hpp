@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include <gramsmith/experiments/files/dataset.hpp>
 
@@ -9,7 +12,13 @@ namespace gramsmith::detail {
 /// Distances such as 1 − correlation miss zero, on either side, by this share of the largest.
 inline constexpr double distance_rounding = 1e-6;
 
-/// "features", "similarity" or "kernels". Throws an InputError that asks for --kind where it is not
+/// The values of --kind, in the order of `DataKind`.
+inline constexpr auto data_kind_names =
+    std::to_array<std::string_view>({"features", "similarity", "distance", "edges", "kernels"});
+
+std::optional<DataKind> kind_named(const std::optional<std::string>& name);
+
+/// Any but "distance". Throws an InputError that asks for --kind where it is not
 /// plain.
 std::string infer_kind(const Dataset& data);
 

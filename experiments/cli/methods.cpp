@@ -178,6 +178,18 @@ void check_needs(const Settings& settings, const Needs& needs) {
   }
 }
 
+Problem outline_of(const Settings& settings) {
+  Problem problem = settings.constraints.empty() ? method_named(settings.method).outline()
+                                                 : outline_of_constraints(settings);
+  problem.plan(settings.algorithm == "fused");
+  return problem;
+}
+
+bool has_factor(const Settings& settings) {
+  return (!settings.constraints.empty() || method_named(settings.method).outline != nullptr) &&
+         std::ranges::any_of(outline_of(settings).sets, &AnySet::implies_psd);
+}
+
 template <class Defaults>
 void resolve_limits(Settings& settings, const Defaults& defaults) {
   settings.solver.tolerance = settings.tolerance.value_or(defaults.tolerance);
@@ -209,6 +221,10 @@ void resolve_method(Settings& settings) {
     settings.objective = settings.objective.value_or(std::string(Frobenius::name));
   }
   check_needs(settings, needs);
+  if (settings.factor && !has_factor(settings)) {
+    reject("--factor needs a graph that is kept PSD, and that of ", settings.method_flag(),
+           " is not");
+  }
   resolve_radius(settings, needs.radius);
   if (needs.kernels) {
     resolve_smkl(settings);
@@ -228,10 +244,7 @@ double method_matrices(const Settings& settings) {
   if (settings.method == "none") {
     return 2.0;
   }
-  Problem problem = settings.constraints.empty() ? method_named(settings.method).outline()
-                                                 : outline_of_constraints(settings);
-  problem.plan(settings.algorithm == "fused");
-  return dense_matrices(problem);
+  return dense_matrices(outline_of(settings));
 }
 
 Learned run_method(Input& input, Settings& settings, const Observer& observer,

@@ -48,6 +48,7 @@ Json options_of(const Settings& settings) {
           {"max_iterations", settings.solver.max_iterations},
           {"time_limit", settings.solver.time_limit},
           {"clusters", or_null(settings.clusters)},
+          {"keep_edges", or_null(settings.keep_edges)},
           {"seed", settings.seed},
           {"threads", or_null(settings.threads)}};
 }

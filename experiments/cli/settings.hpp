@@ -33,6 +33,8 @@ struct Settings {
   std::string command;
   std::vector<std::string> inputs;
   std::optional<std::string> output;
+  std::optional<arma::uword> keep_edges;
+  std::optional<std::string> factor;
   std::optional<std::string> history;
   std::optional<std::string> report;
 

@@ -67,14 +67,14 @@ Interval Parameters::interval() const {
 }
 
 arma::mat Parameters::matrix(const std::string& path) const {
-  Dataset data = read_dataset(path);
+  Dataset data = read_dataset(path, {.kind = DataKind::similarity});
   tell(data.notes);
   if (data.row_names.size() == input_.names.size() && data.row_names != input_.names) {
     const auto [own, inputs] = std::ranges::mismatch(data.row_names, input_.names);
     reject(path, " has the row '", *own, "' where the input has '", *inputs,
            "'; they must be in the same order");
   }
-  return std::move(data.values);
+  return naming_file(path, [&] { return std::move(data).dense(); });
 }
 
 arma::vec Parameters::vector() const {

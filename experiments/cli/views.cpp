@@ -1,11 +1,11 @@
 #include <algorithm>
 
+#include <gramsmith/experiments/cli/kind.hpp>
 #include <gramsmith/experiments/cli/views.hpp>
+#include <gramsmith/experiments/files/bytes.hpp>
 
 namespace gramsmith::detail {
 namespace {
-
-using Texts = std::vector<std::string>;
 
 void merge(Texts& kept, const Texts& other, std::string_view what, const View& view) {
   if (kept.empty()) {
@@ -24,12 +24,14 @@ std::deque<View> read_views(const Settings& settings) {
   std::deque<View> views;
   Texts notes;
   for (const std::string& path : settings.inputs) {
-    Datasets all = read_datasets(path, settings.label_column);
+    std::deque<Dataset> all =
+        read_datasets(path, {settings.label_column, kind_named(settings.kind)});
     for (const std::string& note : all.front().notes) {
       notes.push_back(several_files ? concat(path, ": ", note) : note);
     }
     for (std::size_t index = 0; index < all.size(); ++index) {
-      const std::string place = concat(all[index].stacked ? "kernel " : "view ", index + 1);
+      const std::string place =
+          concat(all[index].kind == DataKind::kernels ? "kernel " : "view ", index + 1);
       const std::string source = all.size() > 1 ? concat(path, ", ", place) : path;
       views.push_back({source, several_files ? source : place, std::move(all[index])});
     }
@@ -37,9 +39,9 @@ std::deque<View> read_views(const Settings& settings) {
   View& first = views.front();
   first.data.notes = notes;
   for (const View& view : views) {
-    if (view.data.values.n_rows != first.data.values.n_rows) {
-      reject("the inputs differ in size: ", view.source, " has ", view.data.values.n_rows,
-             " rows and ", first.source, " has ", first.data.values.n_rows);
+    if (view.data.rows() != first.data.rows()) {
+      reject("the inputs differ in size: ", view.source, " has ", view.data.rows(), " rows and ",
+             first.source, " has ", first.data.rows());
     }
     merge(first.data.row_names, view.data.row_names, "name", view);
     merge(first.data.true_labels, view.data.true_labels, "class", view);

@@ -1,12 +1,14 @@
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <fstream>
-#include <sstream>
 #include <system_error>
 #include <unistd.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/join.hpp>
+#include <boost/interprocess/file_mapping.hpp>
+#include <boost/interprocess/mapped_region.hpp>
 
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/framework/errors.hpp>
@@ -27,6 +29,11 @@ std::string lower_case(std::string text) {
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t shown = 40;
+  return concat('\'', text.substr(0, shown), text.size() > shown ? "...'" : "'");
+}
+
 void require_readable(const Path& path) {
   if (access(path.c_str(), R_OK) != 0) {
     reject("cannot be read: ", last_error());
@@ -36,33 +43,25 @@ void require_readable(const Path& path) {
   }
 }
 
-std::string read_bytes(const Path& path) {
+MappedFile::MappedFile(const Path& path) {
+  namespace mapping = boost::interprocess;
   require_readable(path);
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return std::move(bytes).str();
+  if (!fs::is_regular_file(path)) {
+    reject("is not a regular file; only text can be read from a pipe");
+  }
+  if (fs::file_size(path) > 0) {
+    const auto region = std::make_shared<mapping::mapped_region>(
+        mapping::file_mapping(path.c_str(), mapping::read_only), mapping::read_only);
+    bytes_ = {static_cast<const char*>(region->get_address()), region->get_size()};
+    region_ = region;
+  }
 }
 
-std::vector<std::string_view> lines_of(std::string_view text) {
-  if (text.find('\0') != std::string_view::npos) {
-    reject("is not UTF-8 text; if it is UTF-16, a workbook or an archive, save it as CSV in UTF-8 ",
-           "or as .npy");
-  }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    lines.push_back(text.substr(0, text.find_first_of("\r\n")));
-    text.remove_prefix(lines.back().size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-  }
-  return lines;
-}
-
-void require_destination(const Path& path, std::string_view flag,
-                         const std::vector<std::string>& extensions) {
+void require_destination(const Path& path, std::string_view flag, const Texts& extensions) {
   if (std::ranges::count(extensions, extension_of(path)) == 0) {
-    reject(flag, ' ', path.string(), " must end in ", boost::algorithm::join(extensions, " or "));
+    const Texts others(extensions.begin(), extensions.end() - 1);
+    reject(flag, ' ', path.string(), " must end in ", boost::algorithm::join(others, ", "),
+           others.empty() ? "" : " or ", extensions.back());
   }
   const Path folder = path.has_parent_path() ? path.parent_path() : ".";
   std::error_code ignored;
@@ -76,14 +75,13 @@ void require_destination(const Path& path, std::string_view flag,
   }
 }
 
-void write_file(const Path& path, const std::function<void(std::ostream&)>& write) {
+void replace_file(const Path& path, const std::function<bool(const Path& partial)>& make) {
+  static std::atomic<unsigned> count = 0;
   const Path target = fs::weakly_canonical(fs::absolute(path));
-  const Path partial = target.parent_path() / concat(".gramsmith-", getpid(), ".partial");
+  const Path partial =
+      target.parent_path() / concat(".gramsmith-", getpid(), '-', count++, ".partial");
   try {
-    std::ofstream stream(partial, std::ios::binary);
-    write(stream);
-    stream.close();
-    if (!stream) {
+    if (!make(partial)) {
       throw std::runtime_error(concat("cannot write ", path.string(), ": ", last_error()));
     }
     if (fs::exists(target)) {
@@ -95,6 +93,16 @@ void write_file(const Path& path, const std::function<void(std::ostream&)>& writ
     fs::remove(partial, ignored);
     throw;
   }
+}
+
+void write_file(const Path& path, const std::function<void(std::ostream&)>& write) {
+  replace_file(path, [&](const Path& partial) {
+    std::ofstream stream(partial, std::ios::binary);
+    stream.imbue(std::locale::classic());
+    write(stream);
+    stream.close();
+    return !stream.fail();
+  });
 }
 
 }  // namespace gramsmith::detail

@@ -2,30 +2,57 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <gramsmith/framework/errors.hpp>
+
 namespace gramsmith::detail {
 
 using Path = std::filesystem::path;
+using Texts = std::vector<std::string>;
 
 std::string lower_case(std::string text);
 std::string extension_of(const Path& path);
 
+/// As much of a user's text as a message can show, in quotes.
+std::string excerpt(std::string_view text);
+
 /// Throws an InputError that says why, if the file cannot be read.
 void require_readable(const Path& path);
-std::string read_bytes(const Path& path);
 
-/// The lines of UTF-8 text, whatever ends them, without a byte-order mark.
-std::vector<std::string_view> lines_of(std::string_view text);
+/// A file's bytes, of which only those that are looked at are read.
+class MappedFile {
+ public:
+  explicit MappedFile(const Path& path);
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+
+ private:
+  std::shared_ptr<void> region_;
+  std::string_view bytes_;
+};
+
+/// Runs a reader, and puts the file's name in front of its complaints.
+template <class Reader>
+auto naming_file(const Path& path, const Reader& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    reject(path.string(), ": ", error.what());
+  }
+}
 
 /// For use before the work starts, so that none is lost to a bad destination.
-void require_destination(const Path& path, std::string_view flag,
-                         const std::vector<std::string>& extensions);
+void require_destination(const Path& path, std::string_view flag, const Texts& extensions);
 
-/// Writes beside `path` and renames, so that the file is replaced whole or not at all.
+/// Has `make` a file beside `path` and renames it, so that `path` is replaced whole or not at all.
+/// `make` returns whether it succeeded.
+void replace_file(const Path& path, const std::function<bool(const Path& partial)>& make);
+
+/// The same, through a stream.
 void write_file(const Path& path, const std::function<void(std::ostream&)>& write);
 
 }  // namespace gramsmith::detail

@@ -6,20 +6,18 @@
 #include <gramsmith/framework/errors.hpp>
 
 namespace gramsmith::detail {
-namespace {
 
 void write_text(std::ostream& stream, std::string text) {
   if (looks_like_formula(text)) {
     text.insert(0, 1, '\'');
   }
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
+  // Unquoted, a row that begins with # or % could pass for a comment.
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos && text.find_first_of("#%") != 0) {
     stream << text;
   } else {
     stream << std::quoted(text, '"', '"');
   }
 }
-
-}  // namespace
 
 bool looks_like_formula(const std::string& text) {
   const std::optional<double> number = parse_number(text);
@@ -27,18 +25,27 @@ bool looks_like_formula(const std::string& text) {
   return text.find_first_of("=+-@\t\r") == 0 && !only_signs && !(number && std::isfinite(*number));
 }
 
-void write_graph_csv(std::ostream& stream, const arma::mat& graph,
-                     const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
+void write_names_csv(std::ostream& stream, const std::vector<std::string>& names) {
+  stream << "row,name\n";
+  for (std::size_t row = 0; row < names.size(); ++row) {
+    write_text(stream << row << ',', names[row]);
+    stream << '\n';
+  }
+}
+
+void write_matrix_csv(std::ostream& stream, const arma::mat& matrix,
+                      const std::vector<std::string>& names,
+                      const std::vector<std::string>& header) {
+  for (const std::string& name : header) {
     write_text(stream << ',', name);
   }
-  stream << (names.empty() ? "" : "\n");
-  for (arma::uword i = 0; i < graph.n_rows; ++i) {
+  stream << (header.empty() ? "" : "\n");
+  for (arma::uword i = 0; i < matrix.n_rows; ++i) {
     if (!names.empty()) {
       write_text(stream, names[i]);
     }
-    for (arma::uword j = 0; j < graph.n_cols; ++j) {
-      stream << (j > 0 || !names.empty() ? "," : "") << format_number(graph(i, j));
+    for (arma::uword j = 0; j < matrix.n_cols; ++j) {
+      stream << (j > 0 || !names.empty() ? "," : "") << format_number(matrix(i, j));
     }
     stream << '\n';
   }

@@ -14,9 +14,16 @@ namespace gramsmith::detail {
 /// Text that a spreadsheet would run, and that is written with an apostrophe in front.
 bool looks_like_formula(const std::string& text);
 
-/// With names, they are the header and the first column.
-void write_graph_csv(std::ostream& stream, const arma::mat& graph,
-                     const std::vector<std::string>& names);
+/// One cell, which stays text in a spreadsheet.
+void write_text(std::ostream& stream, std::string text);
+
+/// Columns `row,name`.
+void write_names_csv(std::ostream& stream, const std::vector<std::string>& names);
+
+/// The names are the first column, and need a header for the others.
+void write_matrix_csv(std::ostream& stream, const arma::mat& matrix,
+                      const std::vector<std::string>& names,
+                      const std::vector<std::string>& header);
 
 /// Columns `id,cluster`. Without names, ids count from 0.
 void write_clusters_csv(std::ostream& stream, const arma::uvec& clusters,

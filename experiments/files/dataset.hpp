@@ -1,62 +1,71 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <armadillo>
 
-#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/labels.hpp>
 
-namespace gramsmith::detail {
+// The formats are in docs/files.md. A file that cannot be read is an InputError that names it.
+namespace gramsmith {
 
-/// A matrix of finite numbers, and what its file held beside it.
+enum class DataKind : unsigned char { features, similarity, distance, edges, kernels };
+
+/// A matrix of finite numbers with a row for each point, and what its file held beside it.
 struct Dataset {
+  /// One of the two is empty: the matrix stays as dense or as sparse as its file has it.
   arma::mat values{};
-  /// Empty, or one for each row.
+  arma::sp_mat sparse_values{};
+  /// Each is empty, or has one for each row or column.
   std::vector<std::string> row_names{};
+  std::vector<std::string> column_names{};
   std::vector<std::string> true_labels{};
-  /// What the reader left out or assumed.
+  /// What the reader left out or assumed, as sentences.
   std::vector<std::string> notes{};
-  /// Whether the file held a sparse matrix, as graphs usually are.
-  bool sparse = false;
-  /// Whether it is a slice of an array of three dimensions.
-  bool stacked = false;
+  /// Only where the format tells.
+  std::optional<DataKind> kind{};
+
+  [[nodiscard]] bool is_sparse() const { return !sparse_values.is_empty(); }
+  [[nodiscard]] arma::uword rows() const {
+    return is_sparse() ? sparse_values.n_rows : values.n_rows;
+  }
+  [[nodiscard]] arma::uword columns() const {
+    return is_sparse() ? sparse_values.n_cols : values.n_cols;
+  }
+
+  /// The matrix in dense form, whichever it has. Throws if that would not fit in memory.
+  [[nodiscard]] arma::mat dense() const&;
+  [[nodiscard]] arma::mat dense() &&;
 };
 
-/// The matrices of one file, of which the first has the labels and the notes. A vector would copy
-/// them as it grows.
-using Datasets = std::deque<Dataset>;
+struct ReadOptions {
+  /// The column or variable of true classes, or "last".
+  std::optional<std::string> label_column{};
+  /// Text is an edge list if this is `edges`, and never if it is another kind.
+  std::optional<DataKind> kind{};
+};
 
-/// A column's name or "last"; in a MAT file, a variable's name.
-using LabelColumn = std::optional<std::string>;
+/// The extension gives the format. `FILE:VARIABLE` picks from a .mat or .npz file.
+Dataset read_dataset(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// Reads .npy, .mtx or .mat by the extension, and anything else as delimited text.
-Datasets read_datasets(const Path& path, const LabelColumn& label_column = std::nullopt);
+/// The same, for a file that may hold several views or kernels. The first has the names, the labels
+/// and the notes.
+std::deque<Dataset> read_datasets(const std::filesystem::path& path,
+                                  const ReadOptions& options = {});
 
-/// The same, for a file that must hold one matrix.
-Dataset read_dataset(const Path& path, const LabelColumn& label_column = std::nullopt);
+struct LabelFile {
+  Labels labels;
+  /// What the reader left out or assumed, or found suspicious.
+  std::vector<std::string> notes;
+};
 
-/// The square slices of an array of n × n × r or r × n × n.
-Datasets split_stack(const arma::cube& stack);
+/// One label on each row, or `id label` pairs. Ids are the points' `names`, or else count from 0.
+LabelFile read_labels(const std::filesystem::path& path, arma::uword points,
+                      const std::vector<std::string>& names = {});
 
-/// Numeric classes as text. NaN is an unknown one.
-std::vector<std::string> label_names(const arma::mat& classes);
-
-/// Refuses a shape that a header claims before anything is allocated for it.
-void require_storable(std::uint64_t rows, std::uint64_t columns, std::uint64_t slices = 1);
-
-/// Runs a reader, and puts the file's name in front of its complaints.
-template <class Reader>
-auto naming_file(const Path& path, const Reader& read) {
-  try {
-    return read();
-  } catch (const InputError& error) {
-    reject(path.string(), ": ", error.what());
-  }
-}
-
-}  // namespace gramsmith::detail
+}  // namespace gramsmith

@@ -4,132 +4,166 @@
 #include <csv.h>
 
 #include <gramsmith/experiments/files/delimited.hpp>
-#include <gramsmith/experiments/files/numbers.hpp>
-#include <gramsmith/framework/errors.hpp>
 
 namespace gramsmith::detail {
-namespace {
 
-/// libcsv, fed a line at a time so that each row knows where it began.
-class Splitter {
+/// libcsv reads the rows that have quotes. Cutting the others at each separator is several times
+/// faster.
+class RowSplitter {
  public:
-  explicit Splitter(char separator) : by_space_(separator == ' ') {
+  explicit RowSplitter(char separator) : separator_(separator) {
     csv_init(&parser_, CSV_EMPTY_IS_NULL);
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
   }
-  Splitter(const Splitter&) = delete;
-  Splitter(Splitter&&) = delete;
-  Splitter& operator=(const Splitter&) = delete;
-  Splitter& operator=(Splitter&&) = delete;
-  ~Splitter() { csv_free(&parser_); }
+  RowSplitter(const RowSplitter&) = delete;
+  RowSplitter(RowSplitter&&) = delete;
+  RowSplitter& operator=(const RowSplitter&) = delete;
+  RowSplitter& operator=(RowSplitter&&) = delete;
+  ~RowSplitter() { csv_free(&parser_); }
 
-  void feed(std::string_view line) {
-    ++line_;
-    if (row_.line == 0 && line.find_first_not_of(" \t") != std::string_view::npos) {
-      row_.line = line_;
+  /// Returns whether the line completes a row. Until one does, `row` must stay the same object.
+  bool feed(std::string_view line, std::size_t number, Row& row) {
+    row_ = &row;
+    if (open_line_ == 0) {
+      row.line = number;
+      row.quoted = trimmed(line).starts_with('"');
+      count_ = 0;
     }
-    std::string text = std::string(line) + '\n';
-    if (by_space_) {
-      std::ranges::replace(text, '\t', ' ');
+    if (open_line_ == 0 && line.find('"') == std::string_view::npos) {
+      cut(line);
+    } else if (!parse(line)) {
+      return false;
     }
-    if (csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this) != text.size()) {
-      throw std::bad_alloc();
+    row.cells.resize(count_);
+    return row.used_width() > 0;
+  }
+
+  [[nodiscard]] bool inside_row() const { return open_line_ != 0; }
+
+  void finish() const {
+    if (open_line_ != 0) {
+      reject("line ", open_line_, " opens a quote that is never closed");
     }
   }
 
-  /// The line of a row that an open quote keeps from ending, or 0.
-  [[nodiscard]] std::size_t unfinished_line() const { return row_.line; }
-
-  std::vector<Row> take_rows() { return std::move(rows_); }
-
  private:
-  static void on_cell(void* text, std::size_t size, void* context) {
-    auto& self = *static_cast<Splitter*>(context);
-    if (text == nullptr && self.by_space_) {
+  void add(std::string_view cell) {
+    if (count_ == row_->cells.size()) {
+      row_->cells.emplace_back();
+    }
+    row_->cells[count_++].assign(trimmed(cell));
+  }
+
+  void cut(std::string_view line) {
+    if (separator_ == ' ') {
+      for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) {
+        add(word);
+      }
       return;
     }
-    std::string cell = text == nullptr ? "" : std::string(static_cast<const char*>(text), size);
-    cell.erase(cell.find_last_not_of(" \t") + 1).erase(0, cell.find_first_not_of(" \t"));
-    self.row_.cells.push_back(std::move(cell));
+    for (std::size_t start = 0; start <= line.size();) {
+      const std::size_t end = std::min(line.find(separator_, start), line.size());
+      add(line.substr(start, end - start));
+      start = end + 1;
+    }
+  }
+
+  bool parse(std::string_view line) {
+    constexpr std::size_t max_lines_in_cell = 10'000;
+    text_.assign(line).push_back('\n');
+    if (separator_ == ' ') {
+      std::ranges::replace(text_, '\t', ' ');
+    }
+    lines_open_ = open_line_ == 0 ? 0 : lines_open_ + 1;
+    open_line_ = row_->line;
+    if (csv_parse(&parser_, text_.data(), text_.size(), on_cell, on_row, this) != text_.size()) {
+      throw std::bad_alloc();
+    }
+    if (lines_open_ > max_lines_in_cell) {
+      finish();
+    }
+    return open_line_ == 0;
+  }
+
+  static void on_cell(void* text, std::size_t size, void* context) {
+    auto& self = *static_cast<RowSplitter*>(context);
+    if (text != nullptr || self.separator_ != ' ') {
+      self.add({static_cast<const char*>(text), text == nullptr ? 0 : size});
+    }
   }
 
   static void on_row(int /*terminator*/, void* context) {
-    auto& self = *static_cast<Splitter*>(context);
-    if (!std::ranges::all_of(self.row_.cells, &std::string::empty)) {
-      self.rows_.push_back(std::move(self.row_));
-    }
-    self.row_ = {};
+    static_cast<RowSplitter*>(context)->open_line_ = 0;
   }
 
   csv_parser parser_{};
-  bool by_space_;
-  std::size_t line_ = 0;
-  Row row_;
-  std::vector<Row> rows_;
+  char separator_;
+  Row* row_ = nullptr;
+  std::size_t count_ = 0;
+  /// The line of a row that an open quote keeps from ending, or 0.
+  std::size_t open_line_ = 0;
+  std::size_t lines_open_ = 0;
+  std::string text_;
 };
 
-/// How well a separator reads some lines.
-struct Trial {
-  char separator;
-  /// Counting characters, "1,5;2,5" is two numbers rather than "1", "5;2" and "5".
-  std::size_t digits = 0;
-  /// Rows with numbers, and with no space outside their words.
-  std::size_t clean_rows = 0;
-};
-
-bool needs_splitting_at_spaces(const std::string& cell) {
-  return cell.find_first_of(" \t") != std::string::npos && !has_letter(cell);
+std::size_t Row::used_width() const {
+  std::size_t width = cells.size();
+  while (width > 0 && cells[width - 1].empty()) {
+    --width;
+  }
+  return width;
 }
 
-Trial try_separator(const std::vector<std::string_view>& lines, char separator) {
-  Trial trial{separator};
-  for (const std::string_view line : lines) {
-    const std::vector<std::string> cells = cells_of(line, separator);
-    std::size_t digits = 0;
-    for (const std::string& cell : cells) {
-      digits += cells.size() > 1 && parse_cell(cell) ? cell.size() : 0;
+bool Row::starts_like_comment() const {
+  return !quoted && (cells.front().starts_with('#') || cells.front().starts_with('%'));
+}
+
+RowReader::RowReader(LineReader& lines, char separator)
+    : lines_(lines), splitter_(std::make_shared<RowSplitter>(separator)) {}
+
+bool RowReader::next(Row& row) {
+  while (const auto line = lines_.next()) {
+    if (splitter_->feed(*line, lines_.number(), row)) {
+      return true;
     }
-    trial.digits += digits;
-    trial.clean_rows +=
-        digits > 0 && std::ranges::none_of(cells, needs_splitting_at_spaces) ? 1 : 0;
   }
-  return trial;
+  splitter_->finish();
+  return false;
 }
 
-}  // namespace
-
-std::vector<Row> split_rows(const std::vector<std::string_view>& lines, char separator) {
-  Splitter splitter(separator);
-  for (const std::string_view line : lines) {
-    splitter.feed(line);
-  }
-  if (splitter.unfinished_line() != 0) {
-    reject("line ", splitter.unfinished_line(), " opens a quote that is never closed");
-  }
-  return splitter.take_rows();
+bool RowReader::feed(std::string_view line, std::size_t number, Row& row) {
+  return splitter_->feed(line, number, row);
 }
 
-std::vector<std::string> cells_of(std::string_view line, char separator) {
-  Splitter splitter(separator);
-  splitter.feed(line);
-  std::vector<Row> rows = splitter.take_rows();
-  return rows.empty() ? std::vector<std::string>() : std::move(rows.front().cells);
+bool RowReader::inside_row() const { return splitter_->inside_row(); }
+
+std::vector<Row> RowReader::head() {
+  std::vector<Row> rows;
+  Row row;
+  for (std::size_t cells = 0, wanted = 50'000; cells < wanted && next(row);) {
+    cells += row.cells.size();
+    wanted = std::max(wanted, 4 * row.cells.size());
+    rows.push_back(row);
+  }
+  return rows;
 }
 
-char detect_separator(const std::vector<std::string_view>& lines) {
-  std::vector<std::string_view> sample;
-  for (std::size_t i = 0; i < lines.size(); i += 1 + (lines.size() / 100)) {
-    sample.push_back(lines[i]);
+std::vector<Row> split_rows(const Texts& lines, char separator) {
+  RowSplitter splitter(separator);
+  std::vector<Row> rows;
+  Row row;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    if (splitter.feed(lines[index], index + 1, row)) {
+      rows.push_back(row);
+    }
   }
-  Trial best{','};
-  for (const char separator : {'\t', ';', ',', '|'}) {
-    const Trial trial = try_separator(sample, separator);
-    best = trial.digits > best.digits ? trial : best;
-  }
-  // Spaces also stand inside names such as "Sample 12", where they would set free a false number.
-  const Trial spaces = try_separator(sample, ' ');
-  const bool settled = 2 * best.clean_rows > spaces.clean_rows;
-  return !settled && spaces.digits > best.digits ? ' ' : best.separator;
+  splitter.finish();
+  return rows;
+}
+
+Texts cells_of(std::string_view line, char separator) {
+  Row row;
+  return RowSplitter(separator).feed(line, 1, row) ? std::move(row.cells) : Texts();
 }
 
 }  // namespace gramsmith::detail

@@ -1,27 +1,57 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <gramsmith/experiments/files/lines.hpp>
+
+// A space as the separator stands for any run of spaces and tabs.
 namespace gramsmith::detail {
 
+/// Unquoted, trimmed cells, at least one of which is not empty.
 struct Row {
-  /// From 1.
+  /// Where it begins, from 1.
   std::size_t line = 0;
-  std::vector<std::string> cells;
+  Texts cells;
+  /// Whether it begins with a quote, and so is no comment.
+  bool quoted = false;
+
+  /// Without trailing empty cells.
+  [[nodiscard]] std::size_t used_width() const;
+  [[nodiscard]] bool starts_like_comment() const;
 };
 
-/// Splits lines into unquoted, trimmed cells, and leaves out rows with nothing in them. A space as
-/// the separator stands for any run of spaces and tabs. A quote left open is an InputError.
-std::vector<Row> split_rows(const std::vector<std::string_view>& lines, char separator);
+class RowSplitter;
+
+/// A quote left open is an InputError.
+class RowReader {
+ public:
+  RowReader(LineReader& lines, char separator);
+
+  /// Reuses the memory of `row`. Returns false at the end.
+  bool next(Row& row);
+
+  /// The next rows, as many as it takes to tell a table's layout.
+  std::vector<Row> head();
+
+  /// For a caller that takes the lines itself. Returns whether this one completes `row`, which must
+  /// stay the same object.
+  bool feed(std::string_view line, std::size_t number, Row& row);
+
+  /// Whether a quote carries the last row over to the next line.
+  [[nodiscard]] bool inside_row() const;
+
+ private:
+  LineReader& lines_;
+  std::shared_ptr<RowSplitter> splitter_;
+};
+
+std::vector<Row> split_rows(const Texts& lines, char separator);
 
 /// The cells of one line, or none if it leaves a quote open.
-std::vector<std::string> cells_of(std::string_view line, char separator);
-
-/// Of tab, semicolon, comma and bar, the one that turns most of the text into numbers. A space, if
-/// that one fails on most rows and spaces do better.
-char detect_separator(const std::vector<std::string_view>& lines);
+Texts cells_of(std::string_view line, char separator);
 
 }  // namespace gramsmith::detail

@@ -1,123 +1,198 @@
-#include <algorithm>
-#include <array>
-#include <span>
+#include <cstdint>
+#include <fstream>
 
 #include <gramsmith/experiments/files/mat_file.hpp>
-#include <gramsmith/experiments/files/mat_variables.hpp>
+#include <gramsmith/experiments/files/mat_values.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
 using Shape = Listing::Shape;
 
-// In lower case, and in order of preference.
-using Names = std::span<const std::string_view>;
-constexpr auto usual_matrices =
-    std::to_array<std::string_view>({"x", "fea", "data", "features", "w", "a", "k", "kh"});
-constexpr auto usual_labels =
-    std::to_array<std::string_view>({"y", "gnd", "labels", "label", "gt"});
-
-std::string contents(const MatFile& file) {
-  std::string text;
-  for (const Listing& listing : file.listings()) {
-    text += (text.empty() ? "its variables are " : ", ") + listing.description;
-  }
-  return text.empty() ? "it has no readable variable" : text;
+/// The first problem that matio logged. It may still hand back a variable that is partly filled.
+std::string& complaint() {
+  thread_local std::string first;
+  return first;
 }
 
-std::vector<Listing> of_shape(const MatFile& file, std::initializer_list<Shape> shapes) {
-  std::vector<Listing> found = file.listings();
-  std::erase_if(found,
-                [&](const Listing& one) { return std::ranges::count(shapes, one.shape) == 0; });
-  return found;
-}
-
-std::optional<Listing> first_named(const std::vector<Listing>& listings, Names names) {
-  for (const std::string_view name : names) {
-    const auto found =
-        std::ranges::find(listings, name, [](const Listing& one) { return lower_case(one.name); });
-    if (found != listings.end()) {
-      return *found;
+/// matio reads past the end of a version 5 file without a complaint, and returns whatever was in
+/// memory. After the header, each variable and each of its parts begins with its type and its
+/// length.
+void require_whole_variables(const Path& path) {
+  std::ifstream stream(path, std::ios::binary);
+  const bool big_endian = stream.seekg(126).get() == 'M';
+  const std::uintmax_t size = std::filesystem::file_size(path);
+  const auto word_at = [&](std::uintmax_t place) {
+    stream.seekg(static_cast<std::streamoff>(place));
+    std::uintmax_t word = 0;
+    for (int byte = 0; byte < 4; ++byte) {
+      word |= static_cast<std::uintmax_t>(stream.get()) << (8 * (big_endian ? 3 - byte : byte));
+    }
+    return word;
+  };
+  const auto end_of = [&](std::uintmax_t start) {
+    // A part of up to four bytes has its length in the upper half of its type.
+    const std::uintmax_t end = start + 8 + (word_at(start) >> 16 == 0 ? word_at(start + 4) : 0);
+    if (end > size) {
+      reject("is cut short: it should have at least ", end, " bytes, but has ", size);
+    }
+    return end;
+  };
+  for (std::uintmax_t start = 128; start + 8 <= size; start = end_of(start)) {
+    const std::uintmax_t end = word_at(start) == MAT_T_MATRIX ? end_of(start) : 0;
+    for (std::uintmax_t part = start + 8; part + 8 <= end;) {
+      part += (end_of(part) - part + 7) / 8 * 8;
     }
   }
-  return std::nullopt;
 }
 
-Listing choose_matrix(const MatFile& file) {
-  std::vector<Listing> candidates = of_shape(file, {Shape::matrix, Shape::stack, Shape::cells});
-  if (const auto usual = first_named(candidates, usual_matrices)) {
-    return *usual;
-  }
-  if (const auto column = first_named(of_shape(file, {Shape::vector}), usual_matrices);
-      column && candidates.empty()) {
-    return *column;
-  }
-  // Beside a matrix, cells of an unusual name are more likely names than data.
-  if (const auto numeric = of_shape(file, {Shape::matrix, Shape::stack}); !numeric.empty()) {
-    candidates = numeric;
-  }
-  if (candidates.size() != 1 || first_named(of_shape(file, {Shape::unreadable}), usual_matrices)) {
-    reject("needs one real matrix, or one named X, fea, data, features, W, A, K or KH; ",
-           contents(file));
-  }
-  return candidates.front();
+/// Null if it is not there.
+const matvar_t* cell_at(const matvar_t& cells, std::size_t index) {
+  return cells.data == nullptr || index >= cells.nbytes / sizeof(matvar_t*)
+             ? nullptr
+             : static_cast<matvar_t* const*>(cells.data)[index];
 }
 
-std::optional<Listing> choose_labels(const MatFile& file, const LabelColumn& wanted) {
-  const std::vector<Listing> vectors = of_shape(file, {Shape::vector});
-  if (!wanted || *wanted == "last") {
-    return first_named(vectors, usual_labels);
+Shape shape_of(const matvar_t* variable) {
+  if (variable == nullptr || variable->dims == nullptr || variable->rank < 2 ||
+      variable->isComplex != 0) {
+    return Shape::unreadable;
   }
-  const auto found = std::ranges::find(vectors, *wanted, &Listing::name);
-  if (found == vectors.end()) {
-    reject("has no vector of labels named '", *wanted, "'; ", contents(file));
+  const bool flat = variable->rank == 2;
+  const bool line = flat && (variable->dims[0] == 1 || variable->dims[1] == 1);
+  if (variable->class_type == MAT_C_CELL && line) {
+    const matvar_t* first = cell_at(*variable, 0);
+    return first != nullptr && first->class_type == MAT_C_CHAR ? Shape::texts : Shape::cells;
   }
-  return *found;
+  if (variable->class_type == MAT_C_CHAR && flat) {
+    return Shape::texts;
+  }
+  if (variable->class_type < MAT_C_SPARSE || variable->class_type > MAT_C_UINT64 ||
+      variable->rank > 3) {
+    return Shape::unreadable;
+  }
+  if (!flat) {
+    return Shape::stack;
+  }
+  return line ? Shape::vector : Shape::matrix;
 }
 
-/// Without labels, views that agree in their columns alone have a column for each point.
-arma::uword points_of(const Datasets& views) {
-  const arma::mat& first = views.front().values;
-  const auto all = [&](auto test) { return std::ranges::all_of(views, test, &Dataset::values); };
-  const bool rows_agree = all([&](const arma::mat& view) { return view.n_rows == first.n_rows; });
-  const bool columns_agree =
-      all([&](const arma::mat& view) { return view.n_cols == first.n_cols; });
-  return columns_agree && !rows_agree ? first.n_cols : first.n_rows;
+Listing list(const matvar_t& variable) {
+  Listing listing{variable.name, shape_of(&variable)};
+  if (listing.shape == Shape::texts) {
+    listing.size = "text";
+  } else if (listing.shape != Shape::unreadable) {
+    listing.size = concat(variable.dims[0], " by ", variable.dims[1],
+                          listing.shape == Shape::stack ? concat(" by ", variable.dims[2]) : "",
+                          listing.shape == Shape::cells ? " cells" : "");
+  }
+  return listing;
 }
+
+class MatFile final : public VariableFile {
+ public:
+  explicit MatFile(const Path& path) {
+    require_readable(path);
+    Mat_LogInitFunc("gramsmith", [](int level, char* message) {
+      if (level <= MATIO_LOG_LEVEL_WARNING && complaint().empty()) {
+        complaint() = message;
+      }
+    });
+    file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
+    if (!file_) {
+      reject("is not a MAT file; from Octave, save it with -v7");
+    }
+    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) {
+      require_whole_variables(path);
+    }
+    while (const MatVariable variable{Mat_VarReadNextInfo(file_.get())}) {
+      if (variable->name != nullptr) {
+        listings_.push_back(list(*variable));
+      }
+    }
+  }
+
+  [[nodiscard]] const std::vector<Listing>& listings() const override { return listings_; }
+
+  [[nodiscard]] Datasets read(const Listing& listing) const override {
+    MatVariable variable = load_checked(listing);
+    if (listing.shape == Shape::stack) {
+      arma::vec values = dense_values(*variable, listing.name);
+      const arma::cube stack(values.memptr(), variable->dims[0], variable->dims[1],
+                             variable->dims[2], false);
+      variable.reset();
+      return split_stack(stack);
+    }
+    if (listing.shape != Shape::cells) {
+      return one_dataset(matrix_of(*variable, listing.name));
+    }
+    Datasets all;
+    for (std::size_t index = 0; index < variable->dims[0] * variable->dims[1]; ++index) {
+      const std::string name = concat(listing.name, '{', index + 1, '}');
+      const matvar_t* cell = cell_at(*variable, index);
+      const Shape shape = shape_of(cell);
+      if ((shape != Shape::matrix && shape != Shape::vector) ||
+          cell->dims[0] * cell->dims[1] == 0) {
+        reject(name, " is empty or not a real matrix");
+      }
+      all.push_back(matrix_of(*cell, name));
+    }
+    return all;
+  }
+
+  [[nodiscard]] Texts read_texts(const Listing& listing) const override {
+    const MatVariable variable = load_checked(listing);
+    if (variable->class_type == MAT_C_CHAR) {
+      return text_rows(*variable, listing.name);
+    }
+    Texts texts;
+    for (std::size_t index = 0; index < variable->dims[0] * variable->dims[1]; ++index) {
+      const matvar_t* cell = cell_at(*variable, index);
+      if (shape_of(cell) != Shape::texts || cell->class_type != MAT_C_CHAR || cell->dims[0] > 1) {
+        reject(listing.name, '{', index + 1, "} is not one line of text");
+      }
+      texts.push_back(text_rows(*cell, listing.name).front());
+    }
+    return texts;
+  }
+
+ private:
+  struct Close {
+    void operator()(mat_t* file) const { Mat_Close(file); }
+  };
+
+  /// Sizes are checked before matio allocates for them.
+  [[nodiscard]] MatVariable load_checked(const Listing& listing) const {
+    const auto load = [&](auto reader) {
+      complaint().clear();
+      MatVariable variable{reader(file_.get(), listing.name.c_str())};
+      if (!variable || !complaint().empty() || shape_of(variable.get()) != listing.shape) {
+        reject("is damaged: '", listing.name, "' cannot be read. ", complaint());
+      }
+      return variable;
+    };
+    const MatVariable outline = load(Mat_VarReadInfo);
+    require_storable(*outline);
+    for (std::size_t index = 0;
+         outline->class_type == MAT_C_CELL && index < outline->dims[0] * outline->dims[1];
+         ++index) {
+      const matvar_t* cell = cell_at(*outline, index);
+      if (cell == nullptr) {
+        break;
+      }
+      if (shape_of(cell) != Shape::unreadable && cell->dims[0] > 0 && cell->dims[1] > 0) {
+        require_storable(*cell);
+      }
+    }
+    return load(Mat_VarRead);
+  }
+
+  std::unique_ptr<mat_t, Close> file_;
+  std::vector<Listing> listings_;
+};
 
 }  // namespace
 
-Datasets read_mat(const Path& path, const LabelColumn& label_variable) {
-  const MatFile file(path);
-  const Listing matrix = choose_matrix(file);
-  Datasets all = file.read(matrix);
-  Dataset& first = all.front();
-  first.notes = {
-      concat("variable ", matrix.name,
-             all.size() > 1 ? concat(" holds ", all.size(), " matrices") : " is the matrix")};
-  const std::optional<Listing> labels = choose_labels(file, label_variable);
-  if (labels) {
-    first.true_labels = label_names(file.read(*labels).front().values);
-    first.notes.back() += " and " + labels->name + " holds the true classes";
-  } else if (const auto other = first_named(file.listings(), usual_labels);
-             other && other->name != matrix.name) {
-    first.notes.push_back("variable " + other->name +
-                          " is not a vector of numbers and was left out");
-  }
-  const arma::uword points = labels ? first.true_labels.size() : points_of(all);
-  for (std::size_t index = 0; index < all.size(); ++index) {
-    arma::mat& values = all[index].values;
-    const std::string name =
-        all.size() > 1 ? concat(matrix.name, '{', index + 1, '}') : matrix.name;
-    if (values.n_rows != points && values.n_cols == points) {
-      arma::inplace_trans(values);
-      first.notes.push_back(name + " was transposed to give each point a row");
-    } else if (values.n_rows != points && labels) {
-      reject("variable ", labels->name, " has ", points, " labels, but ", name, " is ",
-             values.n_rows, " by ", values.n_cols);
-    }
-  }
-  return all;
-}
+std::unique_ptr<VariableFile> open_mat(const Path& path) { return std::make_unique<MatFile>(path); }
 
 }  // namespace gramsmith::detail

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <gramsmith/experiments/files/dataset.hpp>
+#include <memory>
+
+#include <gramsmith/experiments/files/variable_file.hpp>
 
 namespace gramsmith::detail {
 
-/// The matrices of a MAT file and its labels, if it has any, by the rules in docs/files.md.
-Datasets read_mat(const Path& path, const LabelColumn& label_variable);
+/// The real numeric and the text variables of a MAT file, through matio.
+std::unique_ptr<VariableFile> open_mat(const Path& path);
 
 }  // namespace gramsmith::detail

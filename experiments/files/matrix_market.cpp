@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <cmath>
-#include <span>
+#include <array>
+#include <utility>
 
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/matrix_market.hpp>
@@ -9,110 +9,154 @@
 namespace gramsmith::detail {
 namespace {
 
-struct Banner {
-  bool coordinate;
-  bool pattern;
-  bool symmetric;
+class MarketReader {
+ public:
+  explicit MarketReader(LineReader& lines) : lines_(lines) {}
+
+  Dataset read() {
+    read_banner();
+    if (!next(coordinate_ ? 3 : 2)) {
+      reject("has no line with the matrix's size");
+    }
+    rows_ = count(0);
+    columns_ = count(1);
+    if (symmetric_ && rows_ != columns_) {
+      reject("is marked symmetric, but is ", rows_, " by ", columns_);
+    }
+    if (coordinate_) {
+      return {.sparse_values = read_coordinates(count(2))};
+    }
+    return {.values = read_array()};
+  }
+
+ private:
+  void read_banner() {
+    Texts words;
+    for (auto line = lines_.next(); line; line = lines_.next()) {
+      if (words = cells_of(lower_case(std::string(*line)), ' '); !words.empty()) {
+        break;
+      }
+    }
+    if (words.size() != 5 || words[0] != "%%matrixmarket") {
+      reject("does not begin with a line like '%%MatrixMarket matrix coordinate real general'");
+    }
+    coordinate_ = words[2] == "coordinate";
+    pattern_ = words[3] == "pattern";
+    symmetric_ = words[4] == "symmetric";
+    const bool real = words[3] == "real" || words[3] == "double" || words[3].ends_with("integer");
+    if ((!coordinate_ && words[2] != "array") || (!symmetric_ && words[4] != "general") ||
+        (!real && !(pattern_ && coordinate_))) {
+      reject("is ", excerpt(concat(words[2], ' ', words[3], ' ', words[4])),
+             ", but only real, integer and pattern matrices, general or symmetric, can be read");
+    }
+  }
+
+  /// Moves to the next line with values, of which there must be `wanted`.
+  bool next(std::size_t wanted) {
+    while (auto line = lines_.next()) {
+      std::size_t found = 0;
+      for (std::string_view word = take_word(*line); !word.empty(); word = take_word(*line)) {
+        words_.at(std::min(found++, words_.size() - 1)) = word;
+      }
+      if (found == 0 || words_[0].starts_with('%')) {
+        continue;
+      }
+      if (found != wanted) {
+        reject("line ", lines_.number(), " has ", found, " values, but should have ", wanted);
+      }
+      return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::uint64_t count(std::size_t word) const {
+    return count_on_line(words_.at(word), lines_.number());
+  }
+  [[nodiscard]] double value(std::size_t word) const {
+    return number_on_line(words_.at(word), lines_.number());
+  }
+
+  template <class Take>
+  void read_entries(std::uint64_t promised, std::size_t width, const Take& take) {
+    std::uint64_t found = 0;
+    while (next(width)) {
+      if (found++ < promised) {
+        take();
+      }
+    }
+    if (found != promised) {
+      reject("should have ", promised, " entries, but has ", found);
+    }
+  }
+
+  /// Repeated entries add up, as in SciPy.
+  arma::sp_mat read_coordinates(std::uint64_t promised) {
+    require_storable_sparse(rows_, columns_, promised);
+    SparseEntries entries;
+    read_entries(promised, pattern_ ? 2 : 3, [&] {
+      const std::uint64_t i = count(0) - 1;
+      const std::uint64_t j = count(1) - 1;
+      if (i >= rows_ || j >= columns_) {
+        reject("line ", lines_.number(), ": entry (", i + 1, ", ", j + 1, ") lies outside the ",
+               rows_, " by ", columns_, " matrix, whose indices start at 1");
+      }
+      entries.add(i, j, pattern_ ? 1.0 : value(2));
+    });
+    arma::sp_mat listed = entries.finish(rows_, columns_);
+    for (auto entry = listed.begin(); symmetric_ && entry != listed.end(); ++entry) {
+      if (entry.row() == entry.col()) {
+        continue;
+      }
+      if (std::as_const(listed)(entry.col(), entry.row()) != 0.0) {
+        reject("a symmetric file lists entry (", entry.row() + 1, ", ", entry.col() + 1,
+               ") in both triangles; mark it 'general'");
+      }
+      entries.add(entry.col(), entry.row(), *entry);
+    }
+    return symmetric_ ? entries.finish(rows_, columns_) : std::move(listed);
+  }
+
+  arma::mat read_array() {
+    require_storable(rows_, columns_);
+    // The matrix is allocated only once the file has shown that it holds one.
+    DenseRows entries(1);
+    read_entries(symmetric_ ? rows_ * (rows_ + 1) / 2 : rows_ * columns_, 1,
+                 [&] { entries.add()[0] = value(0); });
+    arma::mat listed = entries.finish();
+    if (!symmetric_) {
+      listed.reshape(rows_, columns_);
+      return listed;
+    }
+    arma::mat values(rows_, rows_);
+    const double* entry = listed.begin();
+    for (arma::uword j = 0; j < rows_; ++j) {
+      for (arma::uword i = j; i < rows_; ++i) {
+        values(i, j) = values(j, i) = *entry++;
+      }
+    }
+    return values;
+  }
+
+  LineReader& lines_;
+  std::array<std::string_view, 4> words_;
+  bool coordinate_ = false;
+  bool pattern_ = false;
+  bool symmetric_ = false;
+  std::uint64_t rows_ = 0;
+  std::uint64_t columns_ = 0;
 };
-
-Banner parse_banner(const std::vector<std::string_view>& lines) {
-  const std::string first = lines.empty() ? "" : lower_case(std::string(lines.front()));
-  const std::vector<Row> rows = split_rows({first}, ' ');
-  if (rows.empty() || rows[0].cells.size() != 5 || rows[0].cells[0] != "%%matrixmarket") {
-    reject("does not begin with a line like '%%MatrixMarket matrix coordinate real general'");
-  }
-  const std::vector<std::string>& words = rows[0].cells;
-  const Banner banner{words[2] == "coordinate", words[3] == "pattern", words[4] == "symmetric"};
-  const bool real = words[3] == "real" || words[3] == "double" || words[3].ends_with("integer");
-  if ((!banner.coordinate && words[2] != "array") || (!banner.symmetric && words[4] != "general") ||
-      (!real && !(banner.pattern && banner.coordinate))) {
-    reject("is '", words[2], ' ', words[3], ' ', words[4],
-           "', but only real, integer and pattern matrices, general or symmetric, can be read");
-  }
-  return banner;
-}
-
-void require_cells(const Row& row, std::size_t count) {
-  if (row.cells.size() != count) {
-    reject("line ", row.line, " has ", row.cells.size(), " values, but should have ", count);
-  }
-}
-
-std::uint64_t count_at(const Row& row, std::size_t cell) {
-  const auto count = parse_count(row.cells[cell]);
-  if (!count) {
-    reject("line ", row.line, ": '", row.cells[cell], "' is not a whole number");
-  }
-  return *count;
-}
-
-double value_at(const Row& row, std::size_t cell) {
-  const auto value = parse_number(row.cells[cell]);
-  if (!value || !std::isfinite(*value)) {
-    reject("line ", row.line, ": '", row.cells[cell], "' is not a finite number");
-  }
-  return *value;
-}
-
-/// Repeated entries add up, as in SciPy. In a symmetric file each pair may appear only once.
-void fill_coordinates(std::span<const Row> entries, const Banner& banner, arma::mat& values) {
-  for (const Row& entry : entries) {
-    require_cells(entry, banner.pattern ? 2 : 3);
-    const std::uint64_t i = count_at(entry, 0) - 1;
-    const std::uint64_t j = count_at(entry, 1) - 1;
-    if (!values.in_range(i, j)) {
-      reject("line ", entry.line, ": entry (", i + 1, ", ", j + 1, ") lies outside the ",
-             values.n_rows, " by ", values.n_cols, " matrix, whose indices start at 1");
-    }
-    if (banner.symmetric && i != j && values(j, i) != 0.0) {
-      reject("line ", entry.line, ": a symmetric file lists entry (", i + 1, ", ", j + 1,
-             ") in both triangles; mark it 'general'");
-    }
-    values(i, j) += banner.pattern ? 1.0 : value_at(entry, 2);
-  }
-}
-
-void fill_array(std::span<const Row> entries, const Banner& banner, arma::mat& values) {
-  auto entry = entries.begin();
-  for (arma::uword j = 0; j < values.n_cols; ++j) {
-    for (arma::uword i = banner.symmetric ? j : 0; i < values.n_rows; ++i, ++entry) {
-      require_cells(*entry, 1);
-      values(i, j) = value_at(*entry, 0);
-    }
-  }
-}
 
 }  // namespace
 
-Dataset parse_matrix_market(std::string_view text) {
-  std::vector<std::string_view> lines = lines_of(text);
-  const Banner banner = parse_banner(lines);
-  std::ranges::replace_if(lines, [](std::string_view line) { return line.starts_with('%'); }, "");
-  const std::vector<Row> rows = split_rows(lines, ' ');
-  if (rows.empty()) {
-    reject("has no line with the matrix's size");
-  }
-  require_cells(rows.front(), banner.coordinate ? 3 : 2);
-  const std::uint64_t n = count_at(rows.front(), 0);
-  const std::uint64_t p = count_at(rows.front(), 1);
-  require_storable(n, p);
-  if (banner.symmetric && n != p) {
-    reject("is marked symmetric, but is ", n, " by ", p);
-  }
-  const std::uint64_t in_array = banner.symmetric ? n * (n + 1) / 2 : n * p;
-  const std::uint64_t promised = banner.coordinate ? count_at(rows.front(), 2) : in_array;
-  if (rows.size() - 1 != promised) {
-    reject("should have ", promised, " entries, but has ", rows.size() - 1);
-  }
+Dataset parse_matrix_market(LineReader& lines) { return MarketReader(lines).read(); }
 
-  Dataset data{.values = arma::mat(n, p), .sparse = banner.coordinate};
-  (banner.coordinate ? fill_coordinates : fill_array)(std::span(rows).subspan(1), banner,
-                                                      data.values);
-  if (banner.symmetric) {
-    data.values += data.values.t();
-    data.values.diag() /= 2;
+void write_matrix_market(std::ostream& stream, const arma::sp_mat& graph) {
+  const arma::sp_mat lower = arma::trimatl(graph);
+  stream << "%%MatrixMarket matrix coordinate real symmetric\n"
+         << lower.n_rows << ' ' << lower.n_cols << ' ' << lower.n_nonzero << '\n';
+  for (auto entry = lower.begin(); entry != lower.end(); ++entry) {
+    stream << entry.row() + 1 << ' ' << entry.col() + 1 << ' ' << format_number(*entry) << '\n';
   }
-  return data;
 }
 
 }  // namespace gramsmith::detail

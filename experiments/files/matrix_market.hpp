@@ -1,12 +1,15 @@
 #pragma once
 
-#include <string_view>
+#include <ostream>
 
-#include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/files/lines.hpp>
+#include <gramsmith/experiments/files/storage.hpp>
 
 namespace gramsmith::detail {
 
 /// Coordinate or array; real, integer or pattern; general or symmetric.
-Dataset parse_matrix_market(std::string_view text);
+Dataset parse_matrix_market(LineReader& lines);
+
+void write_matrix_market(std::ostream& stream, const arma::sp_mat& graph);
 
 }  // namespace gramsmith::detail

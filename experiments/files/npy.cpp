@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstdint>
+#include <cmath>
+#include <cstring>
 #include <map>
-#include <tuple>
 
+#include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/split.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
@@ -17,26 +19,50 @@ constexpr std::string_view magic = "\x93NUMPY";
 constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
 
 template <class Number>
-double decode(const char* bytes, bool swapped) {
+Number load(const char* bytes, bool swapped) {
   std::array<char, sizeof(Number)> raw{};
   std::copy_n(bytes, raw.size(), raw.begin());
   if (swapped) {
     std::ranges::reverse(raw);
   }
-  return static_cast<double>(std::bit_cast<Number>(raw));
+  Number number{};
+  std::memcpy(&number, raw.data(), raw.size());
+  return number;
+}
+
+template <class Number>
+double as_double(const char* bytes, bool swapped) {
+  return static_cast<double>(load<Number>(bytes, swapped));
+}
+
+double half_as_double(const char* bytes, bool swapped) {
+  const auto bits = load<std::uint16_t>(bytes, swapped);
+  const int exponent = (bits >> 10) & 31;
+  const int fraction = bits & 1023;
+  double size =
+      exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+  if (exponent == 31) {
+    size = fraction == 0 ? INFINITY : NAN;
+  }
+  return bits >> 15 == 0 ? size : -size;
 }
 
 using Decoder = double (*)(const char*, bool);
 
 Decoder decoder_for(const std::string& type) {
+  // NumPy's longdouble is the C compiler's.
   const std::map<std::string, Decoder> decoders{
-      {"f8", decode<double>},        {"f4", decode<float>},        {"b1", decode<std::uint8_t>},
-      {"i1", decode<std::int8_t>},   {"i2", decode<std::int16_t>}, {"i4", decode<std::int32_t>},
-      {"i8", decode<std::int64_t>},  {"u1", decode<std::uint8_t>}, {"u2", decode<std::uint16_t>},
-      {"u4", decode<std::uint32_t>}, {"u8", decode<std::uint64_t>}};
+      {"f2", half_as_double},           {"f4", as_double<float>},
+      {"f8", as_double<double>},        {concat('f', sizeof(long double)), as_double<long double>},
+      {"b1", as_double<std::uint8_t>},  {"i1", as_double<std::int8_t>},
+      {"i2", as_double<std::int16_t>},  {"i4", as_double<std::int32_t>},
+      {"i8", as_double<std::int64_t>},  {"u1", as_double<std::uint8_t>},
+      {"u2", as_double<std::uint16_t>}, {"u4", as_double<std::uint32_t>},
+      {"u8", as_double<std::uint64_t>}};
   const auto found = type.empty() ? decoders.end() : decoders.find(type.substr(1));
   if (found == decoders.end()) {
-    reject("holds values of type '", type, "'; save it as float64, float32, integers or booleans");
+    reject("holds values of type ", excerpt(type),
+           "; save numbers with astype(float), and labels with astype(str)");
   }
   return found->second;
 }
@@ -49,8 +75,8 @@ std::string take_header(std::string_view& bytes) {
   const bool swapped = native_order == '>';
   const bool first_version = bytes[magic.size()] == 1;
   const auto length =
-      static_cast<std::size_t>(first_version ? decode<std::uint16_t>(&bytes[8], swapped)
-                                             : decode<std::uint32_t>(&bytes[8], swapped));
+      static_cast<std::size_t>(first_version ? load<std::uint16_t>(&bytes[8], swapped)
+                                             : load<std::uint32_t>(&bytes[8], swapped));
   bytes.remove_prefix(first_version ? 10 : 12);
   if (length > bytes.size()) {
     reject("is cut short inside its header");
@@ -70,83 +96,156 @@ std::string field(const std::string& header, const std::string& opening, char cl
   return header.substr(start, header.find(closing, start) - start);
 }
 
-/// One size for each dimension.
-std::vector<std::uint64_t> shape_of(const std::string& header, std::size_t max_dimensions) {
+std::vector<std::uint64_t> sizes_in(const std::string& header) {
   const std::string text = field(header, "'shape':(", ')');
-  std::vector<std::string> sizes;
-  boost::algorithm::split(sizes, text, [](char c) { return c == ','; });
+  Texts sizes;
+  boost::algorithm::split(sizes, text, [](char c) { return c == ',' || c == 'L'; });
   std::erase(sizes, "");
   std::vector<std::uint64_t> shape;
   for (const std::string& digits : sizes) {
     const auto size = parse_count(digits);
-    if (!size || shape.size() == max_dimensions) {
-      reject("has shape (", text, "), but a matrix is needed");
+    if (!size || shape.size() == 3) {
+      reject("has shape (", text.substr(0, 40), "), but a matrix is needed");
     }
     shape.push_back(*size);
   }
   return shape;
 }
 
-/// Calls `allocate(rows, columns, slices)` for memory, and fills it column by column.
-template <class Allocate>
-void decode_array(std::string_view bytes, std::size_t max_dimensions, const Allocate& allocate) {
-  const std::string header = take_header(bytes);
-  const std::string type = field(header, "'descr':'", '\'');
-  const Decoder read = decoder_for(type);
-  const auto item_size = static_cast<std::size_t>(type.back() - '0');
-  std::vector<std::uint64_t> shape = shape_of(header, max_dimensions);
-  shape.resize(3, 1);
-  const auto [rows, columns, slices] = std::tie(shape[0], shape[1], shape[2]);
-  require_storable(rows, columns, slices);
-  if (const std::uint64_t needed = rows * columns * slices * item_size; bytes.size() < needed) {
-    reject("is cut short: its shape needs ", needed, " bytes, and there are ", bytes.size());
+std::array<std::uint64_t, 3> three_sizes(const std::vector<std::uint64_t>& shape) {
+  std::array<std::uint64_t, 3> sizes{1, 1, 1};
+  std::ranges::copy(shape, sizes.begin());
+  return sizes;
+}
+
+}  // namespace
+
+NpyArray::NpyArray(std::string_view bytes) : data_(bytes) {
+  const std::string header = take_header(data_);
+  type_ = field(header, "'descr':'", '\'');
+  item_size_ = type_.size() > 2 ? parse_count(type_.substr(2)).value_or(0) : 0;
+  if (item_size_ == 0 || item_size_ > 1'000'000 || !is_text()) {
+    decoder_for(type_);
   }
-  const bool by_columns = field(header, "'fortran_order':", ',').starts_with("True");
-  const bool swapped = type.front() == (native_order == '<' ? '>' : '<');
-  double* values = allocate(rows, columns, slices);
-  for (std::uint64_t k = 0; k < slices; ++k) {
-    for (std::uint64_t j = 0; j < columns; ++j) {
-      for (std::uint64_t i = 0; i < rows; ++i) {
-        const std::uint64_t at = i + (rows * (j + columns * k));
-        const std::uint64_t stored = by_columns ? at : k + (slices * (j + columns * i));
-        values[at] = read(&bytes[stored * item_size], swapped);
+  item_size_ *= type_[1] == 'U' ? 4 : 1;
+  swapped_ = type_.front() == (native_order == '<' ? '>' : '<');
+  by_columns_ = field(header, "'fortran_order':", ',').starts_with("True");
+  shape_ = sizes_in(header);
+}
+
+std::uint64_t NpyArray::checked_count() const {
+  const auto [rows, columns, slices] = three_sizes(shape_);
+  require_storable(rows, columns, slices);
+  const std::uint64_t count = rows * columns * slices;
+  if (data_.size() < count * item_size_) {
+    reject("is cut short: its shape needs ", count * item_size_, " bytes, and there are ",
+           data_.size());
+  }
+  return count;
+}
+
+/// `by_columns` is the order to fill `values` in.
+void NpyArray::decode(bool by_columns, double* values) const {
+  const Decoder read = decoder_for(type_);
+  const auto [rows, columns, slices] = three_sizes(shape_);
+  // A band of rows at a time, so that a transposition stays in the cache.
+  constexpr std::uint64_t band = 64;
+  for (std::uint64_t top = 0; top < rows; top += band) {
+    for (std::uint64_t jk = 0; jk < columns * slices; ++jk) {
+      const std::uint64_t across = (jk / columns) + (slices * (jk % columns));
+      for (std::uint64_t i = top; i < std::min(top + band, rows); ++i) {
+        const std::uint64_t in_fortran = i + (rows * jk);
+        const std::uint64_t in_c = across + (slices * columns * i);
+        values[by_columns ? in_fortran : in_c] =
+            read(&data_[(by_columns_ ? in_fortran : in_c) * item_size_], swapped_);
       }
     }
   }
 }
 
-}  // namespace
-
-arma::mat parse_npy(std::string_view bytes) {
-  arma::mat matrix;
-  decode_array(bytes, 2, [&](arma::uword rows, arma::uword columns, arma::uword /*slices*/) {
-    matrix.set_size(rows, columns);
-    return matrix.memptr();
-  });
-  return matrix;
+arma::mat NpyArray::matrix() const {
+  if (shape_.size() > 2) {
+    reject("has three dimensions, but a matrix is needed");
+  }
+  const std::uint64_t count = checked_count();
+  const std::uint64_t rows = three_sizes(shape_)[0];
+  arma::mat values(rows, count / rows, arma::fill::none);
+  decode(true, values.memptr());
+  return values;
 }
 
-Datasets parse_npy_matrices(std::string_view bytes) {
-  if (std::string_view rest = bytes; shape_of(take_header(rest), 3).size() < 3) {
-    Datasets one(1);
-    one.front().values = parse_npy(bytes);
-    return one;
+Datasets NpyArray::matrices() const {
+  if (shape_.size() < 3) {
+    return one_dataset({.values = matrix()});
   }
-  arma::cube stack;
-  decode_array(bytes, 3, [&](arma::uword rows, arma::uword columns, arma::uword slices) {
-    stack.set_size(rows, columns, slices);
-    return stack.memptr();
-  });
-  return split_stack(stack);
+  arma::vec values(checked_count(), arma::fill::none);
+  decode(true, values.memptr());
+  return split_stack(arma::cube(values.memptr(), shape_[0], shape_[1], shape_[2], false));
+}
+
+arma::vec NpyArray::flat() const {
+  arma::vec values(std::ranges::count(shape_, 0) > 0 ? 0 : checked_count(), arma::fill::none);
+  if (!values.is_empty()) {
+    decode(false, values.memptr());
+  }
+  return values;
+}
+
+Texts NpyArray::texts() const {
+  const auto [rows, columns, slices] = three_sizes(shape_);
+  if ((rows > 1 && columns > 1) || slices > 1) {
+    reject("is ", rows, " by ", columns, ", but a label file has one label on each row");
+  }
+  const std::uint64_t count = checked_count();
+  require_label_count(count);
+  if (!is_text()) {
+    return label_names(flat());
+  }
+  Texts texts(count);
+  for (std::uint64_t index = 0; index < count; ++index) {
+    const std::string_view item = data_.substr(index * item_size_, item_size_);
+    std::u32string wide;
+    for (std::size_t at = 0; type_[1] == 'U' && at < item.size(); at += 4) {
+      wide += load<char32_t>(&item[at], swapped_);
+    }
+    texts[index] =
+        type_[1] == 'U' ? boost::locale::conv::utf_to_utf<char>(wide) : std::string(item);
+    texts[index].erase(texts[index].find_last_not_of('\0') + 1);
+  }
+  return texts;
+}
+
+std::string npy_header(const std::string& type, const std::vector<std::uint64_t>& sizes) {
+  std::string shape;
+  for (const std::uint64_t size : sizes) {
+    shape.append(shape.empty() ? "" : ", ").append(std::to_string(size));
+  }
+  // Version 1.0, padded so that the data starts at byte 128.
+  constexpr char length = 118;
+  std::string header =
+      concat("{'descr': '", native_order, type, "', 'fortran_order': True, 'shape': (", shape,
+             sizes.size() == 1 ? ",), }" : "), }");
+  header.resize(length - 1, ' ');
+  return concat(magic, '\1', '\0', length, '\0', header, '\n');
+}
+
+std::string npy_of_texts(const Texts& texts) {
+  std::vector<std::u32string> wide;
+  std::size_t longest = 1;
+  for (const std::string& text : texts) {
+    longest = std::max(longest,
+                       wide.emplace_back(boost::locale::conv::utf_to_utf<char32_t>(text)).size());
+  }
+  std::string bytes = npy_header(std::string("U").append(std::to_string(longest)), {texts.size()});
+  for (std::u32string text : wide) {
+    text.resize(longest);
+    bytes.append(reinterpret_cast<const char*>(text.data()), longest * sizeof(char32_t));
+  }
+  return bytes;
 }
 
 void write_npy(std::ostream& stream, const arma::mat& matrix) {
-  // Version 1.0, padded so that the data starts at byte 128.
-  constexpr char header_length = 118;
-  std::string header = concat("{'descr': '", native_order, "f8', 'fortran_order': True, 'shape': (",
-                              matrix.n_rows, ", ", matrix.n_cols, "), }");
-  header.resize(header_length - 1, ' ');
-  stream << magic << '\1' << '\0' << header_length << '\0' << header << '\n';
+  stream << npy_header("f8", {matrix.n_rows, matrix.n_cols});
   stream.write(reinterpret_cast<const char*>(matrix.memptr()),
                static_cast<std::streamsize>(matrix.n_elem * sizeof(double)));
 }

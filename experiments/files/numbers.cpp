@@ -2,8 +2,10 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 
+#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 
 namespace gramsmith::detail {
@@ -18,9 +20,13 @@ std::optional<double> parse_number(std::string_view text) {
   return error == std::errc() ? number : std::strtod(std::string(text).c_str(), nullptr);
 }
 
-std::optional<double> parse_cell(std::string text) {
-  std::ranges::replace(text, ',', '.');
-  return parse_number(text);
+std::optional<double> parse_cell(std::string_view text) {
+  if (const auto number = parse_number(text); number || text.find(',') == std::string_view::npos) {
+    return number;
+  }
+  std::string pointed(text);
+  std::ranges::replace(pointed, ',', '.');
+  return parse_number(pointed);
 }
 
 std::optional<std::uint64_t> parse_count(std::string_view text) {
@@ -32,6 +38,22 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
 
 bool has_letter(std::string_view text) {
   return std::ranges::any_of(text, [](unsigned char c) { return std::isalpha(c) != 0; });
+}
+
+double number_on_line(std::string_view text, std::size_t line) {
+  const auto number = parse_number(text);
+  if (!number || !std::isfinite(*number)) {
+    reject("line ", line, ": ", excerpt(text), " is not a finite number");
+  }
+  return *number;
+}
+
+std::uint64_t count_on_line(std::string_view text, std::size_t line) {
+  const auto count = parse_count(text);
+  if (!count) {
+    reject("line ", line, ": ", excerpt(text), " is not a whole number");
+  }
+  return *count;
 }
 
 std::string format_number(double number) {

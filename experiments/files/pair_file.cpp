@@ -1,9 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <span>
 
-#include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/pair_file.hpp>
@@ -11,49 +9,18 @@
 namespace gramsmith::detail {
 namespace {
 
-class PointFinder {
- public:
-  explicit PointFinder(const PointIds& points) : points_(points) {
-    for (arma::uword point = 0; point < points.names.size(); ++point) {
-      by_name_.emplace(points.names[point], point);
-    }
-  }
-
-  /// Whether a cell is meant as a point, if perhaps as one that is not there.
-  [[nodiscard]] bool resembles_point(const std::string& cell) const {
-    return by_name_.contains(cell) || parse_cell(cell);
-  }
-
-  [[nodiscard]] arma::uword find(const std::string& cell, std::size_t line) const {
-    if (!by_name_.empty()) {
-      if (by_name_.count(cell) != 1) {
-        reject("line ", line, ": ",
-               by_name_.contains(cell) ? "several rows of the input are" : "no row of the input is",
-               " named '", cell, "'");
-      }
-      return by_name_.find(cell)->second;
-    }
-    const double id = parse_cell(cell).value_or(-1.0);
-    if (id < 0.0 || id >= static_cast<double>(points_.count) || id != std::floor(id)) {
-      reject("line ", line, ": '", cell, "' is no point of the input, whose ids run from 0 to ",
-             points_.count - 1);
-    }
-    return static_cast<arma::uword>(id);
-  }
-
- private:
-  const PointIds& points_;
-  std::multimap<std::string, arma::uword> by_name_;
-};
+/// Whether a cell is meant as a point, if perhaps as one that is not there.
+bool resembles_point(const std::string& cell, const PointIds& points) {
+  return points.contains(cell) || parse_cell(cell);
+}
 
 /// By the separator under which the most rows begin with two points.
-std::vector<Row> rows_of_pairs(const std::vector<std::string_view>& lines,
-                               const PointFinder& finder) {
+std::vector<Row> rows_of_pairs(const Texts& lines, const PointIds& points) {
   const auto pairs_under = [&](char separator) {
     return std::ranges::count_if(lines, [&](std::string_view line) {
       const std::vector<std::string> cells = cells_of(line, separator);
       return cells.size() > 1 &&
-             (finder.resembles_point(cells[0]) || finder.resembles_point(cells[1]));
+             (resembles_point(cells[0], points) || resembles_point(cells[1], points));
     });
   };
   std::vector<Row> best =
@@ -83,7 +50,7 @@ bool is_heading(const Row& row) {
          });
 }
 
-Entry entry_of(const Row& row, std::size_t first, bool with_value, const PointFinder& finder) {
+Entry entry_of(const Row& row, std::size_t first, bool with_value, const PointIds& points) {
   if (row.cells.size() != first + (with_value ? 3 : 2)) {
     reject("line ", row.line, " has ", row.cells.size() - first,
            row.cells.size() - first == 1 ? " cell" : " cells", ", but each row needs two points",
@@ -93,7 +60,7 @@ Entry entry_of(const Row& row, std::size_t first, bool with_value, const PointFi
   if (!std::isfinite(value)) {
     reject("line ", row.line, ": '", row.cells.back(), "' is not a finite number");
   }
-  return {finder.find(row.cells[first], row.line), finder.find(row.cells[first + 1], row.line),
+  return {points.find(row.cells[first], row.line), points.find(row.cells[first + 1], row.line),
           value};
 }
 
@@ -102,20 +69,19 @@ Entry entry_of(const Row& row, std::size_t first, bool with_value, const PointFi
 std::vector<Entry> read_pairs(const Path& path, const PointIds& points, bool with_values,
                               std::vector<std::string>& notes) {
   return naming_file(path, [&] {
-    const std::string bytes = read_bytes(path);
-    std::vector<std::string_view> lines = lines_of(bytes);
+    Texts lines = read_lines(path);
     std::ranges::replace_if(
         lines, [](std::string_view line) { return line.starts_with("# "); }, "");
-    const PointFinder finder(points);
-    const std::vector<Row> rows = rows_of_pairs(lines, finder);
+
+    const std::vector<Row> rows = rows_of_pairs(lines, points);
     const auto body = std::ranges::find_if(rows, [&](const Row& row) {
-      return finder.resembles_point(row.cells.front()) || !is_heading(row) ||
+      return resembles_point(row.cells.front(), points) || !is_heading(row) ||
              (!row.cells.front().empty() && row.cells.size() == (with_values ? 3U : 2U) &&
-              finder.resembles_point(row.cells[1]));
+              resembles_point(row.cells[1], points));
     });
     if (body == rows.end()) {
       reject("holds no pair of points; they go by ",
-             points.names.empty() ? "ids from 0" : "the input's row names");
+             !points.named() ? "ids from 0" : "the input's row names");
     }
     const bool indexed =
         body != rows.begin() && heads_an_index(*std::prev(body), {body, rows.end()});
@@ -131,7 +97,7 @@ std::vector<Entry> read_pairs(const Path& path, const PointIds& points, bool wit
     }
     std::vector<Entry> entries;
     std::transform(body, rows.end(), std::back_inserter(entries), [&](const Row& row) {
-      return entry_of(row, indexed ? 1 : 0, with_values, finder);
+      return entry_of(row, indexed ? 1 : 0, with_values, points);
     });
     return entries;
   });

@@ -1,59 +1,15 @@
 #include <algorithm>
-#include <cmath>
 #include <set>
-#include <span>
 
-#include <boost/algorithm/string/join.hpp>
-
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/columns.hpp>
+#include <gramsmith/experiments/files/decimal_marks.hpp>
+#include <gramsmith/experiments/files/plain_rows.hpp>
+#include <gramsmith/experiments/files/separator.hpp>
 #include <gramsmith/experiments/files/table.hpp>
 #include <gramsmith/experiments/files/table_layout.hpp>
 
 namespace gramsmith::detail {
 namespace {
-
-std::string column_name(const TableLayout& table, std::size_t column) {
-  const bool named = !table.header.empty() && !table.header[column].empty();
-  return concat("column ", column + 1, named ? " (" + table.header[column] + ")" : "");
-}
-
-std::string place(const TableLayout& table, const Row& row, std::size_t column) {
-  return concat("line ", row.line, ", ", column_name(table, column));
-}
-
-std::vector<std::string> cells_of(const TableLayout& table, std::size_t column) {
-  std::vector<std::string> cells;
-  cells.reserve(table.rows.size());
-  for (const Row& row : table.rows) {
-    cells.push_back(row.cells[column]);
-  }
-  return cells;
-}
-
-std::size_t find_label_column(const TableLayout& table, const std::string& name) {
-  auto found = std::ranges::find(table.header, name);
-  if (found == table.header.end() && name == "last") {
-    return table.width() - 1;
-  }
-  if (found == table.header.end()) {
-    found = std::ranges::find(table.header, lower_case(name), lower_case);
-  }
-  if (table.header.empty()) {
-    reject("has no header, so --label-column can only be 'last'");
-  }
-  if (found == table.header.end()) {
-    std::vector<std::string> names = table.header;
-    if (names.size() > 12) {
-      names.erase(names.begin() + 6, names.end() - 6);
-      names.insert(names.begin() + 6, "...");
-    }
-    reject("has no column '", name, "'; its columns are ", boost::algorithm::join(names, ", "));
-  }
-  if (std::ranges::count(table.header, *found) > 1) {
-    reject("has several columns named '", name, "'");
-  }
-  return static_cast<std::size_t>(found - table.header.begin());
-}
 
 /// Whether the column tells rows apart rather than describing them.
 bool holds_row_names(const TableLayout& table, std::size_t column, bool numeric) {
@@ -64,115 +20,125 @@ bool holds_row_names(const TableLayout& table, std::size_t column, bool numeric)
   if (column != 0) {
     return false;
   }
-  const std::vector<std::string> cells = cells_of(table, column);
-  return name.empty() || name == "#" || name == "index" || name == "unnamed: 0" ||
-         (!table.header.empty() && std::ranges::equal(cells, std::span(table.header).subspan(1))) ||
-         (!numeric && 2 * std::set(cells.begin(), cells.end()).size() > cells.size());
-}
-
-bool is_named_like_labels(const TableLayout& table, std::size_t column) {
-  const std::string name = table.header.empty() ? "" : lower_case(table.header[column]);
-  return name == "class" || name == "label" || name == "target";
-}
-
-/// Whether the cell could as well be a whole number with a thousands separator.
-bool could_be_thousands(const std::string& cell, char mark) {
-  const std::size_t first = cell.find_first_not_of("+-");
-  const std::size_t at = cell.find(mark);
-  return at != std::string::npos && at + 4 == cell.size() && at > first && at - first <= 3 &&
-         cell[first] != '0' && cell.find_first_of("eE") == std::string::npos;
-}
-
-/// Commas inside numbers are decimal marks, if the file shows that they can be nothing else.
-void check_decimal_marks(const TableLayout& table, const std::vector<std::size_t>& columns,
-                         char separator) {
-  std::string first_comma;
-  bool has_point = false;
-  bool surely_decimal = separator == ';';
+  std::set<std::string_view> distinct;
   for (const Row& row : table.rows) {
-    for (const std::size_t column : columns) {
-      const std::string& cell = row.cells[column];
-      has_point = has_point || cell.find('.') != std::string::npos;
-      if (cell.find(',') == std::string::npos) {
-        continue;
-      }
-      surely_decimal = surely_decimal || !could_be_thousands(cell, ',');
-      if (first_comma.empty()) {
-        first_comma = concat(place(table, row, column), ": '", cell, "'");
-      }
-    }
+    distinct.insert(row.cells.front());
   }
-  if (!first_comma.empty() && (has_point || !surely_decimal)) {
-    reject(first_comma, " could have a decimal comma or a thousands separator; save the file with ",
-           "one decimal mark and no thousands separators");
-  }
+  return name.empty() || name == "#" || name == "index" || name == "unnamed: 0" ||
+         (!table.header.empty() && !parse_cell(name) &&
+          table.first_column_repeats(std::span(table.header).subspan(1))) ||
+         (!numeric && 2 * distinct.size() > table.rows.size());
 }
 
-arma::mat read_numbers(const TableLayout& table, const std::vector<std::size_t>& columns) {
-  if (columns.empty()) {
-    reject("has no column of numbers");
+Columns assign_columns(const TableLayout& table, const LabelColumn& label_column) {
+  Columns columns{table.header.empty() ? Texts(table.width()) : table.header};
+  if (label_column) {
+    columns.labels = columns.find(*label_column);
   }
-  arma::mat values(table.rows.size(), columns.size());
-  for (arma::uword i = 0; i < values.n_rows; ++i) {
-    for (arma::uword j = 0; j < values.n_cols; ++j) {
-      const std::string& cell = table.rows[i].cells[columns[j]];
-      const std::optional<double> number = parse_cell(cell);
-      if (!number || !std::isfinite(*number)) {
-        reject(place(table, table.rows[i], columns[j]), ": ",
-               cell.empty() ? "the cell is empty"
-                            : concat("'", cell.substr(0, 40), "' is not a finite number"));
-      }
-      values(i, j) = *number;
+  for (std::size_t column = 0; column < table.width(); ++column) {
+    if (column == columns.labels) {
+      continue;
+    }
+    const bool numeric = std::ranges::any_of(
+        table.rows, [=](const Row& row) { return is_meant_as_number(row.cells[column], column); });
+    if (!columns.names && holds_row_names(table, column, numeric)) {
+      columns.names = column;
+    } else {
+      (numeric ? columns.features : columns.left_out).push_back(column);
     }
   }
-  return values;
+  return columns;
 }
 
-/// Text such as "12%", "$3.50" or "1 234" is a number in a form that we do not read. It must be
-/// reported, where a column of words is merely left out.
-bool is_numeric(const TableLayout& table, std::size_t column) {
-  return std::ranges::any_of(table.rows, [column](const Row& row) {
-    const std::string& cell = row.cells[column];
-    return parse_cell(cell) || (column > 0 && !has_letter(cell) &&
-                                cell.find_first_of("0123456789") != std::string::npos);
-  });
-}
+class TableBuilder {
+ public:
+  TableBuilder(const TableLayout& table, const LabelColumn& label_column, char separator)
+      : columns_(assign_columns(table, label_column)),
+        values_(columns_.features.size()),
+        marks_(separator),
+        plain_(columns_, separator, marks_) {
+    data_.notes = table.notes;
+    columns_.announce(data_);
+  }
+
+  void add(const Row& row) {
+    const auto place = [&](std::size_t column) {
+      return concat("line ", row.line, ", ", columns_.describe(column));
+    };
+    std::ranges::transform(columns_.features, values_.add().begin(), [&](std::size_t column) {
+      return marks_.read(row.cells[column], [&] { return place(column); });
+    });
+    for (const std::size_t column : columns_.left_out) {
+      if (is_meant_as_number(row.cells[column], column)) {
+        reject(place(column), ": ", excerpt(row.cells[column]),
+               " is a number below text or empty cells");
+      }
+    }
+    add_texts(row.cells[columns_.names.value_or(0)], row.cells[columns_.labels.value_or(0)],
+              row.line);
+  }
+
+  void add_rest(LineReader& lines, RowReader& rows) {
+    constexpr std::size_t batch_bytes = std::size_t{1} << 20;
+    Row row;
+    for (auto batch = lines.next_batch(batch_bytes); !batch.empty();
+         batch = lines.next_batch(batch_bytes)) {
+      const std::vector<PlainRow>& plain = plain_.parse(batch);
+      for (std::size_t k = 0; k < batch.size(); ++k) {
+        const std::size_t line = lines.number() - batch.size() + k + 1;
+        if (plain[k].values != nullptr && !rows.inside_row()) {
+          std::copy_n(plain[k].values, columns_.features.size(), values_.add().begin());
+          add_texts(plain[k].name, plain[k].label, line);
+        } else if (rows.feed(batch[k], line, row) && !is_comment(row, columns_.header.size())) {
+          require_width(row, columns_.header.size());
+          add(row);
+        }
+      }
+    }
+    rows.next(row);  // There is none, but a quote may be open.
+  }
+
+  Dataset finish() {
+    marks_.check();
+    if (!data_.row_names.empty() && lower_case(data_.row_names.back()) == "total") {
+      data_.notes.push_back(
+          concat("line ", last_line_, " is read as a point; if it is a sum, remove it"));
+    }
+    data_.values = values_.finish();
+    return std::move(data_);
+  }
+
+ private:
+  void add_texts(std::string_view name, std::string_view label, std::size_t line) {
+    if (columns_.names) {
+      data_.row_names.emplace_back(name);
+    }
+    if (columns_.labels) {
+      data_.true_labels.emplace_back(label.empty() ? "?" : label);
+    }
+    last_line_ = line;
+  }
+
+  Columns columns_;
+  DenseRows values_;
+  DecimalMarks marks_;
+  PlainRows plain_;
+  Dataset data_;
+  std::size_t last_line_ = 0;
+};
 
 }  // namespace
 
-Dataset parse_table(std::string_view text, const LabelColumn& label_column) {
-  const std::vector<std::string_view> lines = lines_of(text);
-  const char separator = detect_separator(lines);
-  const TableLayout table = find_layout(split_rows(lines, separator), label_column);
-  const std::size_t labels = label_column ? find_label_column(table, *label_column) : table.width();
-
-  Dataset data{.notes = table.notes};
-  std::vector<std::size_t> features;
-  for (std::size_t column = 0; column < table.width(); ++column) {
-    const bool numeric = is_numeric(table, column);
-    if (column == labels) {
-      data.true_labels = cells_of(table, column);
-      std::ranges::replace(data.true_labels, std::string(), std::string("?"));
-    } else if (data.row_names.empty() && holds_row_names(table, column, numeric)) {
-      data.row_names = cells_of(table, column);
-      data.notes.push_back(column_name(table, column) + " names the rows");
-    } else if (numeric) {
-      features.push_back(column);
-      if (!label_column && is_named_like_labels(table, column)) {
-        data.notes.push_back(column_name(table, column) +
-                             " is read as data; if it holds true classes, see --label-column");
-      }
-    } else {
-      data.notes.push_back(column_name(table, column) + " holds no numbers and was left out");
-    }
+Dataset parse_table(LineReader& lines, const LabelColumn& label_column) {
+  const char separator = separator_of_numbers(lines.preview());
+  RowReader rows(lines, separator);
+  const TableLayout table = find_layout(rows.head(), label_column);
+  TableBuilder builder(table, label_column, separator);
+  for (const Row& row : table.rows) {
+    builder.add(row);
   }
-  if (!data.row_names.empty() && lower_case(data.row_names.back()) == "total") {
-    data.notes.push_back(
-        concat("line ", table.rows.back().line, " is read as a point; if it is a sum, remove it"));
-  }
-  data.values = read_numbers(table, features);
-  check_decimal_marks(table, features, separator);
-  return data;
+  builder.add_rest(lines, rows);
+  return builder.finish();
 }
 
 }  // namespace gramsmith::detail

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <string_view>
-
-#include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/files/lines.hpp>
+#include <gramsmith/experiments/files/storage.hpp>
 
 namespace gramsmith::detail {
 
-/// Delimited text, by the rules in docs/files.md.
-Dataset parse_table(std::string_view text, const LabelColumn& label_column);
+/// Delimited text, in one pass. Its first rows decide the layout.
+Dataset parse_table(LineReader& lines, const LabelColumn& label_column);
 
 }  // namespace gramsmith::detail

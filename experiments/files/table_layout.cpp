@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <set>
 
@@ -13,40 +14,28 @@ std::size_t count_numbers(const Row& row) {
       row.cells, [](const std::string& cell) { return parse_cell(cell).has_value(); }));
 }
 
-/// Without trailing empty cells.
-std::size_t used_width(const Row& row) {
-  std::size_t width = row.cells.size();
-  while (width > 0 && row.cells[width - 1].empty()) {
-    --width;
-  }
-  return width;
-}
-
-bool starts_like_comment(const Row& row) {
-  return row.cells.front().starts_with('#') || row.cells.front().starts_with('%');
-}
-
-/// A full row whose first cell is "#7" or "#N/A" is data, and one that starts "#,x,y" a header.
-bool is_comment(const Row& row, std::size_t width) {
-  const std::string& first = row.cells.front();
-  return starts_like_comment(row) &&
-         (used_width(row) != width || first.starts_with("# ") || first.starts_with("% ") ||
-          (first.size() == 1 && count_numbers(row) > 0));
-}
-
 /// The most frequent width among rows with numbers, and the larger of equals.
 std::size_t usual_width(const std::vector<Row>& rows) {
   std::map<std::size_t, std::size_t, std::greater<>> counts;
   for (const Row& row : rows) {
     if (count_numbers(row) > 0) {
-      counts[used_width(row)] += starts_like_comment(row) ? 1 : rows.size();
+      counts[row.used_width()] += row.starts_like_comment() ? 1 : rows.size();
     }
   }
   if (counts.empty()) {
-    reject("holds no numbers in cells separated by commas, semicolons, tabs, bars or spaces");
+    reject(
+        "holds no numbers in cells separated by commas, semicolons, tabs, bars or spaces; for a "
+        "list of edges, use --kind edges");
   }
-  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })
-      ->first;
+  const std::size_t usual =
+      std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+  // The last columns may be mostly empty, as one of a few known labels is.
+  std::size_t room = std::numeric_limits<std::size_t>::max();
+  for (const Row& row : rows) {
+    room = row.used_width() == usual && count_numbers(row) > 0 ? std::min(room, row.cells.size())
+                                                               : room;
+  }
+  return counts.lower_bound(room)->first;
 }
 
 /// A number, or a mark for a missing one.
@@ -82,18 +71,18 @@ bool counts_its_columns(const TableLayout& table) {
     return has_corner && counts.size() >= 3 && only_fractions_below;
   }
   // The distances of points on a line also begin 0, 1, 2.
-  const bool square = table.rows.size() == table.width();
+  const bool mirrored = table.first_column_repeats(first.cells);
   return first.cells.front().empty() ||
-         ((has_corner || !square) && (counts.size() >= 3 || only_fractions_below));
+         ((has_corner || !mirrored) && (counts.size() >= 3 || only_fractions_below));
 }
 
 /// Whether a square matrix has the same names above and beside it, which may be whole numbers. A
 /// symmetric matrix with a bad first cell mirrors its first row too, but with repeats or fractions.
 bool is_framed_by_names(const TableLayout& table) {
   const std::vector<std::string>& top = table.rows.front().cells;
-  const auto first_cell = [](const Row& row) { return row.cells.front(); };
+
   const auto is_name = [](const std::string& cell) { return is_whole(cell) || !is_value(cell); };
-  return !is_value(top.front()) && std::ranges::equal(top, table.rows, {}, {}, first_cell) &&
+  return !is_value(top.front()) && table.first_column_repeats(top) &&
          std::ranges::all_of(top, is_name) && std::set(top.begin(), top.end()).size() == top.size();
 }
 
@@ -120,17 +109,33 @@ bool starts_with_header(const TableLayout& table, const LabelColumn& label_colum
 
 /// Whether the first row is text above the table: the next one is no data either, or it is too
 /// narrow or wide to be a header.
-bool starts_with_title(const std::vector<Row>& rows, std::size_t width) {
+bool starts_with_title(std::span<const Row> rows, std::size_t width) {
   const Row& first = rows.front();
-  const std::size_t used = used_width(first);
+  const std::size_t used = first.used_width();
   if (rows.size() == 1 || parse_cell(first.cells.front()) || 2 * count_numbers(first) > used) {
     return false;
   }
   const bool fits = used == width || (used + 1 == width && (used > 1 || first.cells.size() == 1));
   const Row& second = rows[1];
   // Below a full row of text, a second one may be units or a point with no values: no header.
-  return !fits || ((used < width || width == 1) && count_numbers(first) == 0 &&
-                   std::ranges::none_of(second.cells, is_value) && used_width(second) + 1 >= width);
+  return !fits ||
+         ((used < width || width == 1) && count_numbers(first) == 0 &&
+          std::ranges::none_of(second.cells, is_value) && second.used_width() + 1 >= width);
+}
+
+/// R leaves out the header of its row names. Its other names may be numbers.
+bool lacks_corner(std::span<const Row> rows, std::size_t width) {
+  const Row& first = rows.front();
+  if (first.used_width() + 1 != width || rows.size() == 1) {
+    return false;
+  }
+  const std::size_t shared = std::min(width, rows.size()) - 1;
+  const bool names_rows_too =
+      shared > 2 &&
+      std::ranges::equal(std::span(first.cells).first(shared), rows.subspan(1, shared), {}, {},
+                         [](const Row& row) { return row.cells.front(); }) &&
+      std::set(first.cells.begin(), first.cells.end()).size() + 1 >= width;
+  return count_numbers(first) == 0 || names_rows_too;
 }
 
 }  // namespace
@@ -141,6 +146,25 @@ bool TableLayout::has_numbers(std::size_t column) const {
       [column](const Row& row) { return parse_cell(row.cells[column]).has_value(); });
 }
 
+bool TableLayout::first_column_repeats(std::span<const std::string> cells) const {
+  return rows.size() <= cells.size() &&
+         std::ranges::equal(rows, cells.first(rows.size()), {},
+                            [](const Row& row) { return row.cells.front(); });
+}
+
+bool is_comment(const Row& row, std::size_t width) {
+  const std::string& first = row.cells.front();
+  return row.starts_like_comment() &&
+         (row.used_width() != width || first.starts_with("# ") || first.starts_with("% ") ||
+          (first.size() == 1 && count_numbers(row) > 0));
+}
+
+void require_width(const Row& row, std::size_t width) {
+  if (row.cells.size() < width || row.used_width() > width) {
+    reject("line ", row.line, " has ", row.used_width(), " cells, but most rows have ", width);
+  }
+}
+
 TableLayout find_layout(std::vector<Row> rows, const LabelColumn& label_column) {
   const std::size_t width = usual_width(rows);
   std::erase_if(rows, [width](const Row& row) { return is_comment(row, width); });
@@ -148,23 +172,27 @@ TableLayout find_layout(std::vector<Row> rows, const LabelColumn& label_column) 
     reject("holds only comments");
   }
   TableLayout table;
-  while (starts_with_title(rows, width)) {
-    table.notes.push_back(concat("line ", rows.front().line, " was skipped as a title"));
-    rows.erase(rows.begin());
+  std::span<const Row> rest = rows;
+  while (starts_with_title(rest, width)) {
+    rest = rest.subspan(1);
   }
-  Row& first = rows.front();
-  // R leaves out the header of its row names.
-  if (used_width(first) + 1 == width && rows.size() > 1 && count_numbers(first) == 0) {
-    first.cells.insert(first.cells.begin(), "");
+  if (const auto titles = static_cast<std::ptrdiff_t>(rows.size() - rest.size()); titles > 0) {
+    const std::size_t last = rows[titles - 1].line;
+    table.notes.push_back(titles == 1 ? concat("line ", last, " was skipped as a title")
+                                      : concat("lines ", rows.front().line, " to ", last,
+                                               " were skipped as a title"));
+    rows.erase(rows.begin(), rows.begin() + titles);
+  }
+  const bool from_r = lacks_corner(rows, width);
+  if (from_r) {
+    rows.front().cells.insert(rows.front().cells.begin(), "");
   }
   for (Row& row : rows) {
-    if (row.cells.size() < width || used_width(row) > width) {
-      reject("line ", row.line, " has ", used_width(row), " cells, but most rows have ", width);
-    }
+    require_width(row, width);
     row.cells.resize(width);
   }
   table.rows = std::move(rows);
-  if (starts_with_header(table, label_column)) {
+  if (from_r || starts_with_header(table, label_column)) {
     if (count_numbers(table.rows.front()) > 0) {
       table.notes.push_back(concat("line ", table.rows.front().line, " was taken as the header"));
     }

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
-#include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/delimited.hpp>
+#include <gramsmith/experiments/files/storage.hpp>
 
 namespace gramsmith::detail {
 
-/// Rows of one width, with titles, comments and trailing separators gone.
+/// The first rows of a table, of one width, with titles, comments and trailing separators gone.
 struct TableLayout {
   /// Empty, or one name for each column.
   std::vector<std::string> header;
@@ -19,7 +20,15 @@ struct TableLayout {
 
   /// Whether any row below the first has a number in this column.
   [[nodiscard]] bool has_numbers(std::size_t column) const;
+
+  /// Whether the rows begin with these cells, as far as the rows go.
+  [[nodiscard]] bool first_column_repeats(std::span<const std::string> cells) const;
 };
+
+/// A full row whose first cell is "#7" or "#N/A" is data, and one that starts "#,x,y" a header.
+bool is_comment(const Row& row, std::size_t width);
+
+void require_width(const Row& row, std::size_t width);
 
 /// A first row that holds the label column's name is a header, whatever else it holds.
 TableLayout find_layout(std::vector<Row> rows, const LabelColumn& label_column);

@@ -159,10 +159,10 @@ class DenseBackend final : public Backend {
 double dense_matrices(const Problem& problem) {
   // The graph; and for Newton's method its target and the list of free entries.
   double matrices = problem.of_kind(problem.all(), SetKind::row_sums).empty() ? 1.0 : 3.0;
-  // A block has a state of three, and as many again while it projects.
+  // A block has a state of three, and up to five more while it projects.
   for (const Members& block : problem.blocks) {
     const bool rows_alone = problem.of_kind(block, SetKind::row_sums).size() == block.size();
-    matrices += rows_alone ? 3.0 : 7.0;
+    matrices += rows_alone ? 3.0 : 8.0;
   }
   // Any other objective is probed on a copy of the graph.
   return matrices + (problem.objective.entrywise ? 0.0 : 6.0) +

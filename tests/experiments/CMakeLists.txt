@@ -7,11 +7,16 @@ add_suite(experiments
   cli/combinations_test.cpp
   cli/commands_test.cpp
   cli/constraints_test.cpp
+  cli/files_test.cpp
   cli/hard_inputs_test.cpp
   cli/kernels_test.cpp
-  files/labels_and_output_test.cpp
+  files/edge_list_test.cpp
+  files/feature_formats_test.cpp
+  files/label_file_test.cpp
   files/mat_file_test.cpp
   files/matrix_formats_test.cpp
+  files/npz_test.cpp
+  files/output_test.cpp
   files/pair_file_test.cpp
   files/table_test.cpp
   metrics/scores_test.cpp)

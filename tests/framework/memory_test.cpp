@@ -14,8 +14,8 @@ TEST_CASE("a problem too large for memory is refused before the work, with what 
                              FAIL("the solve began");
                              return Control::stop;
                            },
-                       .memory_limit = 8 * 8 * 50 * 50};
-  CHECK_REJECTS(NLK{}.solve(cycle(100), scarce), "100 points need about 0.00064 GB");
+                       .memory_limit = 8 * 9 * 50 * 50};
+  CHECK_REJECTS(NLK{}.solve(cycle(100), scarce), "100 points need about 0.00072 GB");
   CHECK_REJECTS(NLK{}.solve(cycle(100), scarce), "about 50 points would fit");
   CHECK(NLK{}.solve(cycle(50), {.memory_limit = scarce.memory_limit}).status() == Status::optimal);
   CHECK_REJECTS(detail::require_memory(30'000, 1e6), "would fit");

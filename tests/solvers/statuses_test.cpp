@@ -61,6 +61,18 @@ TEST_CASE("a conflict names no set that it does not need") {
         std::vector<std::string>{"psd", "unit-diagonal", "must-link"});
 }
 
+TEST_CASE("an observer can end the search for a smaller conflict") {
+  const auto sets = Nonnegative{} & PSD{} & UnitDiagonal{} & Trace{11.0};
+  std::size_t last = 0;
+  const Observer stop_on_repeat = [&](const Progress& progress) {
+    return std::exchange(last, progress.iteration) == progress.iteration ? Control::stop
+                                                                         : Control::proceed;
+  };
+  const Result result = forge(neighbor_graph(12, 0), sets, {.observer = stop_on_repeat});
+  CHECK(result.status() == Status::infeasible);
+  CHECK(result.conflict().size() == 4);
+}
+
 TEST_CASE("a set is active exactly if leaving it out changes the answer") {
   const arma::mat input = signed_matrix(10, 1);
   using Solver = SplittingALM<Frobenius, PSD, Box, L1Ball, FrobeniusBall, HalfSpace, CannotLink>;

@@ -73,9 +73,10 @@ TEST_CASE_FIXTURE(SecondRun, "a flag that would change nothing is refused") {
 }
 
 TEST_CASE_FIXTURE(SecondRun, "a bad destination is refused") {
-  check_refused("forge @w.csv -o @g.xlsx", "must end in .npy or .csv");
+  check_refused("forge @w.csv -o @g.xlsx",
+                "must end in .npy, .npz, .mtx, .mat, .csv, .edges or .edgelist");
   check_refused("cluster @w.csv -k 2 -o @g.npy", "must end in .csv");
-  check_refused("demo -o @figure.gif", "must end in .png or .svg or .pdf");
+  check_refused("demo -o @figure.gif", "must end in .png, .svg or .pdf");
   check_refused("forge @w.csv -o @out.csv --report @absent/r.json", "cannot write");
   check_refused("forge @w.csv -o @./w.csv", "would overwrite another file");
   check_refused("forge @w.csv -o @out.csv --history @out.csv", "would overwrite another file");

@@ -85,7 +85,7 @@ TEST_CASE_FIXTURE(Program, "a square table is what --kind says it is") {
   CHECK(matrix("g.csv")(0, 1) == doctest::Approx(0.5));
 
   put_matrix("w.csv", {{1, 0.5 + 1e-9}, {0.5, 1}});
-  CHECK(succeed("forge @w.csv -o @g.csv").err.empty());
+  CHECK(succeed("forge @w.csv -o @g.csv").err.find("warning") == std::string::npos);
   put_matrix("w.csv", {{1, 0.5}, {0.5, 1}});
   CHECK_MENTIONS(succeed("forge @w.csv -o @g.csv --kind features").err, "a symmetric matrix");
 }

@@ -51,7 +51,7 @@ struct Program : Scratch {
   }
 
   [[nodiscard]] arma::mat matrix(const std::string& name) const {
-    return detail::read_dataset(path(name)).values;
+    return read_dataset(path(name)).dense();
   }
 
   [[nodiscard]] nlohmann::json json(const std::string& name) const {

@@ -11,9 +11,6 @@
 namespace gramsmith::test {
 namespace {
 
-using detail::Dataset;
-using detail::read_dataset;
-
 matvar_t* variable(const char* name, std::vector<std::size_t> sizes, matio_classes kind,
                    matio_types type, void* data, int flags = 0) {
   return Mat_VarCreate(name, kind, type, static_cast<int>(sizes.size()), sizes.data(), data, flags);
@@ -55,7 +52,7 @@ TEST_CASE("mat: the usual names are found among other variables") {
                                     doubles(matrix, points())})));
   }
   check_points_and_classes(read_dataset(
-      save(scratch, {doubles("mine", points()), doubles("group", classes())}), "group"));
+      save(scratch, {doubles("mine", points()), doubles("group", classes())}), {"group"}));
 }
 
 TEST_CASE("mat: every version is read, packed or not") {
@@ -97,8 +94,8 @@ TEST_CASE("mat: bytes, logicals and sparse matrices become doubles") {
   std::array<double, 2> entries{2.5, -1};
   mat_sparse_t sparse{2, rows.data(), 2, starts.data(), 4, 2, entries.data()};
   const Dataset data = read(variable("W", {2, 3}, MAT_C_SPARSE, MAT_T_DOUBLE, &sparse));
-  CHECK(identical(data.values, {{0, 0, -1}, {2.5, 0, 0}}));
-  CHECK(data.sparse);
+  CHECK(identical(data.dense(), {{0, 0, -1}, {2.5, 0, 0}}));
+  CHECK(data.is_sparse());
 }
 
 TEST_CASE("mat: cells hold views, either way round, and three dimensions hold kernels") {
@@ -110,7 +107,7 @@ TEST_CASE("mat: cells hold views, either way round, and three dimensions hold ke
     return both;
   };
   for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
-    const detail::Datasets views = detail::read_datasets(
+    const std::deque<Dataset> views = read_datasets(
         save(scratch,
              {cells(doubles(nullptr, points().t()), doubles(nullptr, arma::ones(3, 5))),
               doubles("y", classes())},
@@ -120,15 +117,15 @@ TEST_CASE("mat: cells hold views, either way round, and three dimensions hold ke
     CHECK(identical(views[1].values, arma::ones(3, 5)));
 
     arma::vec entries = arma::regspace(1, 12);
-    const detail::Datasets kernels = detail::read_datasets(
+    const std::deque<Dataset> kernels = read_datasets(
         save(scratch, {variable("K", {2, 2, 3}, MAT_C_DOUBLE, MAT_T_DOUBLE, entries.memptr())},
              version));
     REQUIRE(kernels.size() == 3);
     CHECK(identical(kernels[2].values, {{9, 11}, {10, 12}}));
   }
-  CHECK_REJECTS(detail::read_datasets(
-                    save(scratch, {cells(doubles(nullptr, points()), doubles(nullptr, {}))})),
-                "X{2} is empty");
+  CHECK_REJECTS(
+      read_datasets(save(scratch, {cells(doubles(nullptr, points()), doubles(nullptr, {}))})),
+      "X{2} is empty");
 }
 
 TEST_CASE("mat: where no choice is plain, the message lists the variables") {
@@ -139,7 +136,7 @@ TEST_CASE("mat: where no choice is plain, the message lists the variables") {
   CHECK_REJECTS(read_dataset(save(scratch, {variable("K", {2, 2, 2, 2}, MAT_C_DOUBLE, MAT_T_DOUBLE,
                                                      cube.data())})),
                 "K (not a real matrix)");
-  CHECK_REJECTS(read_dataset(save(scratch, {doubles("X", points())}), "group"),
+  CHECK_REJECTS(read_dataset(save(scratch, {doubles("X", points())}), {"group"}),
                 "no vector of labels named 'group'");
   CHECK_REJECTS(read_dataset(save(scratch, {doubles("X", points()), doubles("y", arma::ones(4))})),
                 "y has 4 labels, but X is 3 by 2");
@@ -154,17 +151,30 @@ TEST_CASE("mat: a matrix of labels never stands in for data that cannot be read"
                 "X (not a real matrix)");
 }
 
-TEST_CASE("mat: labels that are text or a matrix are left out with a note") {
+TEST_CASE("mat: a variable can be picked, for data and for labels") {
   const Scratch scratch;
-  std::string letters = "aba";
+  const std::string path = save(
+      scratch, {doubles("X", points()), doubles("y", classes()), doubles("Xt", arma::eye(4, 2))});
+  check_points_and_classes(read_dataset(path + ":X"));
+  const Dataset other = read_dataset(path + ":Xt");
+  CHECK(identical(other.values, arma::eye(4, 2)));
+  CHECK_MENTIONS(as_lines(other.notes), "y has 3 labels, but Xt is 4 by 2, so they were left out");
+  CHECK(read_labels(path, 3).labels.class_names() == Strings{"1", "2"});
+  CHECK_REJECTS(read_labels(path + ":X", 3), "no vector of labels named 'X'");
+  CHECK_REJECTS(read_dataset(path + ":Z"),
+                "no real matrix named 'Z'; its variables are X (3 by 2)");
+}
+
+TEST_CASE("mat: labels may be text, but a matrix of them is left out with a note") {
+  const Scratch scratch;
+  std::string letters = "abax x";
   const Dataset data =
       read_dataset(save(scratch, {doubles("X", points()),
-                                  variable("y", {3, 1}, MAT_C_CHAR, MAT_T_UINT8, letters.data())}));
-  CHECK(data.true_labels.empty());
-  CHECK_MENTIONS(as_lines(data.notes), "variable y is not a vector of numbers");
+                                  variable("y", {3, 2}, MAT_C_CHAR, MAT_T_UINT8, letters.data())}));
+  CHECK(data.true_labels == Strings{"ax", "b", "ax"});
   const std::string one_hot =
       save(scratch, {doubles("X", points()), doubles("Y", arma::eye(3, 2))});
-  CHECK_MENTIONS(as_lines(read_dataset(one_hot).notes), "variable Y is not a vector of numbers");
+  CHECK_MENTIONS(as_lines(read_dataset(one_hot).notes), "variable Y is not a vector");
 }
 
 TEST_CASE("mat: a file that is cut short or of another format is refused") {

@@ -1,25 +1,16 @@
-#include <gramsmith/experiments/files/matrix_market.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
 
-#include "experiments/scratch.hpp"
-#include "support/checks.hpp"
+#include "experiments/files/reading.hpp"
 
 namespace gramsmith::test {
 namespace {
 
 using namespace std::string_literals;
-using detail::parse_npy;
 
-std::string npy(const std::string& type, const std::string& shape, const std::string& data,
-                const std::string& fortran_order = "False", char version = 1) {
-  const std::string header = "{'descr': '" + type + "', 'fortran_order': " + fortran_order +
-                             ", 'shape': " + shape + ", }\n";
-  return "\x93NUMPY"s + version + '\0' + static_cast<char>(header.size()) +
-         std::string(version == 1 ? 1 : 3, '\0') + header + data;
-}
+arma::mat parse_npy(std::string_view bytes) { return detail::NpyArray(bytes).matrix(); }
 
 arma::mat mtx(const std::string& rest) {
-  return detail::parse_matrix_market("%%MatrixMarket matrix " + rest).values;
+  return read_as("a.mtx", "%%MatrixMarket matrix " + rest).dense();
 }
 
 TEST_CASE("npy: every type is read in either byte order") {
@@ -31,6 +22,8 @@ TEST_CASE("npy: every type is read in either byte order") {
   for (const auto& [type, bytes, value] :
        std::vector<Case>{{"f8", "\xC0\x04\0\0\0\0\0\0"s, -2.5},
                          {"f4", "\x3F\xC0\0\0"s, 1.5},
+                         {"f2", "\xC1\x00"s, -2.5},
+                         {"f2", "\x00\x01"s, 0x1p-24},
                          {"b1", "\x01", 1},
                          {"i1", "\xFE", -2},
                          {"u1", "\xFE", 254},
@@ -64,7 +57,7 @@ TEST_CASE("npy: a file cut at any byte is refused") {
 TEST_CASE("npy: what is no real matrix is refused by name") {
   CHECK_REJECTS(parse_npy(npy("<c16", "(1, 1)", std::string(16, '\0'))), "type '<c16'");
   CHECK_REJECTS(parse_npy(npy("|O", "(1,)", "pickle")), "type '|O'");
-  CHECK_REJECTS(parse_npy(npy("|u1", "(1, 1, 1)", "\1")), "shape (1,1,1)");
+  CHECK_REJECTS(parse_npy(npy("|u1", "(1, 1, 1)", "\1")), "three dimensions");
   CHECK_REJECTS(parse_npy(npy("|u1", "(0, 3)", "")), "empty");
   CHECK_REJECTS(parse_npy(npy("<f8", "(4294967296, 4294967296)", "")), "past the limit");
 }
@@ -91,8 +84,18 @@ TEST_CASE("mtx: coordinates and arrays, general and symmetric") {
   CHECK(identical(mtx("array real symmetric\n2 2\n1\n2\n3\n"), {{1, 2}, {2, 3}}));
 }
 
+TEST_CASE("mtx: coordinates stay sparse, under any file name") {
+  const Dataset data =
+      read_as("graph.txt",
+              "%%MatrixMarket matrix coordinate real symmetric\n900000 900000 1\n900000 1 2\n");
+  CHECK(data.values.is_empty());
+  CHECK(data.sparse_values.n_nonzero == 2);
+  CHECK(data.sparse_values(0, 899'999) == 2.0);
+  CHECK_REJECTS(data.dense(), "past the limit");
+}
+
 TEST_CASE("mtx: faults are named") {
-  CHECK_REJECTS(detail::parse_matrix_market("2 2 1\n1 1 1\n"), "does not begin with");
+  CHECK_REJECTS(read_as("a.mtx", "2 2 1\n1 1 1\n"), "does not begin with");
   CHECK_REJECTS(mtx("coordinate complex hermitian\n1 1 0\n"), "complex hermitian");
   CHECK_REJECTS(mtx("coordinate real general\n"), "no line with the matrix's size");
   CHECK_REJECTS(mtx("coordinate real general\n2 2 2\n1 1 1\n"), "should have 2 entries, but has 1");
@@ -102,7 +105,9 @@ TEST_CASE("mtx: faults are named") {
   CHECK_REJECTS(mtx("coordinate real general\n2 2 1\n1 1 nan\n"), "line 3: 'nan'");
   CHECK_REJECTS(mtx("coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n"), "both triangles");
   CHECK_REJECTS(mtx("coordinate real symmetric\n2 3 0\n"), "marked symmetric, but is 2 by 3");
-  CHECK_REJECTS(mtx("coordinate real general\n900000 900000 0\n"), "past the limit");
+  CHECK_REJECTS(mtx("coordinate real general\n90000000 90000000 0\n"), "past the limit");
+  CHECK_REJECTS(mtx("coordinate real general\n9 9 900000000000000\n"), "needs about 7.2e+07 GB");
+  CHECK_REJECTS(mtx("array real general\n900000 900000\n"), "would take 6.48e+03 GB");
 }
 
 TEST_CASE("the extension picks the format in any case, and messages name the file") {
@@ -111,22 +116,22 @@ TEST_CASE("the extension picks the format in any case, and messages name the fil
   const std::string market = "%%MatrixMarket matrix array real general\n2 2\n1\n3\n2\n4\n";
   for (const std::string& path :
        {array, scratch.write("a.Mtx", market), scratch.write("a.data", "1 2\n3 4\n")}) {
-    CHECK(identical(detail::read_dataset(path).values, {{1, 2}, {3, 4}}));
-    const detail::Dataset labelled = detail::read_dataset(path, "last");
+    CHECK(identical(read_dataset(path).values, {{1, 2}, {3, 4}}));
+    const Dataset labelled = read_dataset(path, {"last"});
     CHECK(identical(labelled.values, arma::vec{1, 3}));
     CHECK(labelled.true_labels == Strings{"2", "4"});
   }
-  CHECK_REJECTS(detail::read_dataset(array, "class"), "a.NPY: has no column names");
-  CHECK_REJECTS(detail::read_dataset(scratch.write("b.npy", npy(">f4", "(1,)", "\x7F\xC0\0\0"s))),
+  CHECK_REJECTS(read_dataset(array, {"class"}), "a.NPY: has no column names");
+  CHECK_REJECTS(read_dataset(scratch.write("b.npy", npy(">f4", "(1,)", "\x7F\xC0\0\0"s))),
                 "b.npy: the matrix must be finite, but row 1, column 1");
-  CHECK_REJECTS(detail::read_dataset(scratch.path("absent.csv")), "absent.csv: cannot be read");
-  CHECK_REJECTS(detail::read_dataset(scratch.path(".")), "is a folder");
+  CHECK_REJECTS(read_dataset(scratch.path("absent.csv")), "absent.csv: cannot be read");
+  CHECK_REJECTS(read_dataset(scratch.path(".")), "is a folder");
 }
 
 TEST_CASE("npy: kernels are stacked along the first axis or the last") {
   const std::string data = "\1\2\3\4\5\6\7\10\11\12\13\14";
   const auto last_of = [&](const std::string& shape, const std::string& fortran) {
-    const detail::Datasets kernels = detail::parse_npy_matrices(npy("|u1", shape, data, fortran));
+    const detail::Datasets kernels = detail::NpyArray(npy("|u1", shape, data, fortran)).matrices();
     CHECK(kernels.size() == 3);
     return kernels.back().values;
   };

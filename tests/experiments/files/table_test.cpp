@@ -1,15 +1,10 @@
-#include <gramsmith/experiments/files/table.hpp>
-
-#include "experiments/scratch.hpp"
-#include "support/checks.hpp"
+#include "experiments/files/reading.hpp"
 
 namespace gramsmith::test {
 namespace {
 
-using detail::Dataset;
-
-Dataset table(std::string_view text, const detail::LabelColumn& labels = std::nullopt) {
-  return detail::parse_table(text, labels);
+Dataset table(std::string_view text, const std::optional<std::string>& labels = std::nullopt) {
+  return read_as("table.CSV", text, {.label_column = labels});
 }
 
 arma::mat clean() { return {{1.5, -2}, {3, 4.25}, {500, 6}}; }
@@ -62,6 +57,8 @@ TEST_CASE("row names are kept apart from the numbers") {
   CHECK(table("id,x\n007,1\n08,2\n").row_names == Strings{"007", "08"});
   CHECK(table("index,x\n0,7\n1,9\n").row_names == Strings{"0", "1"});
   CHECK(table("node,17,4\n17,1,0\n4,0,1\n").row_names == Strings{"17", "4"});
+  CHECK(table("\"7\" \"8\" \"9\"\n\"7\" 1 0 0\n\"8\" 0 1 0\n\"9\" 0 0 1\n").row_names ==
+        Strings{"7", "8", "9"});
   CHECK(table("x y\n1 5 6\n2 7 8\n").row_names == Strings{"1", "2"});
 }
 
@@ -115,6 +112,68 @@ TEST_CASE("what a table leaves out or assumes is said") {
   CHECK_MENTIONS(as_lines(data.notes), "column 3 (colour) holds no numbers");
   CHECK_MENTIONS(as_lines(data.notes), "column 4 (class) is read as data");
   CHECK_MENTIONS(as_lines(table("a,1\nb,2\nTotal,3\n").notes), "line 3 is read as a point");
+}
+
+TEST_CASE("a column of labels may be mostly empty") {
+  CHECK(table("x,y,kind\n1.5,-2,\n3,4.25,b\n500,6,\n", "kind").true_labels ==
+        Strings{"?", "b", "?"});
+}
+
+TEST_CASE("a long table keeps its rules to the last row") {
+  constexpr int rows = 30'000;
+  std::string text = "id,x,note,y\r\n";
+  for (int row = 0; row < rows; ++row) {
+    text += std::to_string(row).append(",0.5,,").append(std::to_string(-row)).append("\r\n");
+  }
+  const Dataset data = table(text + "# done\r\n\r\n\"last\r\none\",7,,8");
+  CHECK(identical(data.values.col(1).head(rows), -arma::regspace(0, rows - 1)));
+  CHECK(identical(data.values.tail_rows(1), arma::mat{7, 8}));
+  CHECK(data.row_names.back() == "last\none");
+  CHECK(data.column_names == Strings{"x", "y"});
+  CHECK_REJECTS(table(text + "z,1,,oops\n"), "line 30002, column 4 (y): 'oops'");
+  CHECK_REJECTS(table(text + "z,1,2,3\n"), "line 30002, column 3 (note): '2' is a number");
+  CHECK_REJECTS(table(text + "z,1\n"), "line 30002 has 2 cells");
+  CHECK_REJECTS(table(text + "z,\"1,5\",,3\n"), "decimal comma");
+}
+
+TEST_CASE("the rows far down a table are read as the first ones are") {
+  for (const std::string rows :
+       {"a,1.5,x,-2,p\n \"b, c\" , \"3\" ,,4e1,\"q\",,\n\"d\"\"\",+1,y,.5,\n#e,1,z,2,r\n# "
+        "f,1,z,2,r\n\"g\nh,1,z,2,r\n\",5,,6,s\n",
+        "a;1,5;x;-2;p\nb.c;\"3,25\";;4;\n", "a\t1\t\t2\tp q\n b \t 3\ty\t4\t\n",
+        " a  1\tx 2 p \n\"b c\" 3 y 4 \"q r\"\n"}) {
+    CAPTURE(rows);
+    const char separator = rows[rows.find('a') + 1];
+    std::string text = "id,x,note,y,kind\n";
+    std::ranges::replace(text, ',', separator);
+    const Dataset once = table(text + rows, "kind");
+    constexpr arma::uword copies = 8'000;
+    for (arma::uword copy = 0; copy < copies; ++copy) {
+      text += rows;
+    }
+    const Dataset data = table(text, "kind");
+    CHECK(identical(data.values, arma::repmat(once.values, copies, 1)));
+    CHECK(std::equal(once.row_names.rbegin(), once.row_names.rend(), data.row_names.rbegin()));
+    CHECK(
+        std::equal(once.true_labels.rbegin(), once.true_labels.rend(), data.true_labels.rbegin()));
+  }
+}
+
+TEST_CASE("a wide table with names above and beside it is read from its first rows") {
+  constexpr int size = 300;
+  std::string text = "node";
+  for (int column = 0; column < size; ++column) {
+    text.append(",").append(std::to_string(7 * column));
+  }
+  for (int row = 0; row < size; ++row) {
+    text.append("\n").append(std::to_string(7 * row));
+    for (int column = 0; column < size; ++column) {
+      text += row == column ? ",1" : ",0";
+    }
+  }
+  const Dataset data = table(text);
+  CHECK(identical(data.values, arma::eye(size, size)));
+  CHECK(data.row_names.back() == "2093");
 }
 
 TEST_CASE("a bad cell is named by line and column") {

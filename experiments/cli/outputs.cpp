@@ -1,0 +1,181 @@
+#include <algorithm>
+
+#include <gramsmith/experiments/cli/constraints.hpp>
+#include <gramsmith/experiments/cli/learners.hpp>
+#include <gramsmith/experiments/cli/outputs.hpp>
+#include <gramsmith/experiments/files/csv_output.hpp>
+#include <gramsmith/experiments/files/edge_list.hpp>
+#include <gramsmith/experiments/files/graph_file.hpp>
+#include <gramsmith/experiments/files/names_file.hpp>
+#include <gramsmith/experiments/files/variables.hpp>
+#include <gramsmith/framework/components.hpp>
+#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/learners/ncut.hpp>
+#include <gramsmith/learners/preprocessing.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+const arma::mat& graph_of(const Learned& learned, const Input& input) {
+  if (const auto* rounds = std::get_if<AlternatingResult>(&learned)) {
+    return rounds->graph();
+  }
+  const auto* result = std::get_if<Result>(&learned);
+  return result == nullptr ? input.graph : result->graph();
+}
+
+template <class Write>
+void write_output(const Settings& settings, const Console& console, const Write& write) {
+  if (settings.output) {
+    write_file(*settings.output, write);
+  } else {
+    write(console.out);
+  }
+}
+
+void write_clusters(arma::uword k, const Input& input, const Settings& settings,
+                    const Console& console, Outcome& outcome) {
+  const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned);
+  const Clustering clustering =
+      rounds != nullptr ? Clustering{rounds->clusters(), {}, {}}
+                        : ncut(graph_of(outcome.learned, input), k, {.seed = settings.seed});
+  std::ranges::copy(clustering.warnings, std::back_inserter(outcome.warnings));
+  if (input.truth) {
+    outcome.scores = score_clustering(*input.truth, clustering.clusters);
+  }
+  write_output(settings, console, [&](std::ostream& stream) {
+    write_clusters_csv(stream, clustering.clusters, input.names);
+  });
+}
+
+void check_class_names(const Labels& known, const Input& input,
+                       std::vector<std::string>& warnings) {
+  const std::vector<std::string>& names = known.class_names();
+  if (const auto name = std::ranges::find_if(names, looks_like_formula); name != names.end()) {
+    warnings.push_back(concat("a label such as '", *name,
+                              "' is written with an apostrophe in front, ",
+                              "so that a spreadsheet does not run it"));
+  }
+  if (input.truth && std::ranges::find_first_of(names, input.truth->class_names()) == names.end()) {
+    warnings.push_back(concat("no label is spelt like a true class: compare '", names.front(),
+                              "' and '", input.truth->class_names().front(), "'"));
+  }
+}
+
+arma::uword count_cut_off(const arma::mat& graph, const Labels& known) {
+  Components components = connected_components(graph);
+  for (arma::uword node = 0; node < graph.n_rows; ++node) {
+    if (known[node]) {
+      components.sizes[components.of_node[node]] = 0;
+    }
+  }
+  return arma::accu(components.sizes);
+}
+
+void write_labels(const Labels& known, const Input& input, const Settings& settings,
+                  const Console& console, Outcome& outcome) {
+  const Classification found = run_learner(graph_of(outcome.learned, input), known, settings);
+  std::ranges::copy(found.warnings, std::back_inserter(outcome.warnings));
+  check_class_names(known, input, outcome.warnings);
+  outcome.unreached = found.unreached.n_elem;
+  if (const arma::uword cut_off = count_cut_off(input.graph, known); cut_off > outcome.unreached) {
+    outcome.warnings.push_back(concat(cut_off, " points had no path to a label before ",
+                                      settings.method_flag(), " added edges"));
+  }
+  for (std::size_t point = 0; point < known.size(); ++point) {
+    outcome.labelled += known[point] ? 1 : 0;
+  }
+  if (outcome.labelled == known.size()) {
+    outcome.warnings.emplace_back("every point has a label already; write ? for an unknown one");
+  }
+  if (input.truth) {
+    const ClassificationScore score = score_classification(*input.truth, known, found.labels);
+    outcome.score = score.scored > 0 ? std::optional(score) : std::nullopt;
+  }
+  write_output(settings, console, [&](std::ostream& stream) {
+    write_labels_csv(stream, found.labels, found.confidence, input.names);
+  });
+}
+
+void write_forged(const Input& input, const Settings& settings, const Path& path,
+                  const Learned& learned) {
+  const arma::mat& graph = graph_of(learned, input);
+  if (settings.keep_edges) {
+    write_graph(path, keep_strongest_edges(graph, *settings.keep_edges), input.names);
+  } else {
+    write_graph(path, graph, input.names);
+  }
+  if (const auto* result = std::get_if<Result>(&learned); result != nullptr && settings.factor) {
+    // The zero graph has rank 0, and few tools open a matrix without columns.
+    const arma::mat& factor = result->factor();
+    write_factor(*settings.factor, factor.is_empty() ? arma::mat(input.points, 1) : factor,
+                 input.names);
+  }
+}
+
+}  // namespace
+
+void check_destinations(const Settings& settings) {
+  std::vector<Path> taken;
+  const auto resolved = [](const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(
+        std::filesystem::absolute(Source::parse(path).file, ignored), ignored);
+  };
+  std::ranges::transform(settings.inputs, std::back_inserter(taken), resolved);
+  std::ranges::transform(constraint_files(settings), std::back_inserter(taken), resolved);
+  for (const auto& source : {settings.labels, settings.truth}) {
+    if (source) {
+      taken.push_back(resolved(*source));
+    }
+  }
+  const auto check = [&](const std::optional<std::string>& path, std::string_view flag,
+                         const std::vector<std::string>& extensions) {
+    if (!path) {
+      return;
+    }
+    require_destination(*path, flag, extensions);
+    if (std::ranges::count(taken, resolved(*path)) > 0) {
+      reject(flag, ' ', *path, " would overwrite another file of this command");
+    }
+    taken.push_back(resolved(*path));
+    if (const std::string extension = extension_of(*path);
+        extension == ".npy" || extension == ".mtx") {
+      require_destination(names_file_of(*path), flag, {".csv"});
+      if (std::ranges::count(taken, resolved(names_file_of(*path))) > 0) {
+        reject(flag, ' ', *path, " keeps its row names in ", names_file_of(*path).string(),
+               ", another file of this command");
+      }
+      taken.push_back(resolved(names_file_of(*path)));
+    }
+  };
+  check(settings.output, "-o", settings.command == "forge" ? graph_extensions() : Texts{".csv"});
+  check(settings.factor, "--factor", factor_extensions());
+  check(settings.history, "--history", {".csv"});
+  check(settings.report, "--report", {".json"});
+}
+
+void check_names(const Settings& settings, const Input& input) {
+  if (settings.output && extension_of(*settings.output).starts_with(".edge")) {
+    require_node_names(input.names);
+  }
+}
+
+void write_answer(const Input& input, const Settings& settings, const Console& console,
+                  Outcome& outcome) {
+  const arma::mat& graph = graph_of(outcome.learned, input);
+  if (settings.command != "forge" && settings.method != "none") {
+    require_nonnegative(
+        graph, concat("the graph of ", settings.method_flag(), " lacks the set nonnegative; to ",
+                      settings.command, " it, its weights"));
+  }
+  if (settings.command == "cluster" && settings.clusters) {
+    write_clusters(*settings.clusters, input, settings, console, outcome);
+  } else if (settings.command == "classify" && input.known) {
+    write_labels(*input.known, input, settings, console, outcome);
+  } else if (settings.output) {
+    write_forged(input, settings, *settings.output, outcome.learned);
+  }
+}
+
+}  // namespace gramsmith::detail

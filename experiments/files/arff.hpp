@@ -1,0 +1,11 @@
+#pragma once
+
+#include <gramsmith/experiments/files/lines.hpp>
+#include <gramsmith/experiments/files/storage.hpp>
+
+namespace gramsmith::detail {
+
+/// Weka's format, with dense or sparse rows.
+Dataset parse_arff(LineReader& lines, const LabelColumn& label_column);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,108 @@
+#include <gramsmith/experiments/files/csv_output.hpp>
+#include <gramsmith/experiments/files/edge_list.hpp>
+#include <gramsmith/experiments/files/graph_file.hpp>
+#include <gramsmith/experiments/files/mat_output.hpp>
+#include <gramsmith/experiments/files/matrix_market.hpp>
+#include <gramsmith/experiments/files/names_file.hpp>
+#include <gramsmith/experiments/files/npy.hpp>
+#include <gramsmith/experiments/files/npz.hpp>
+#include <gramsmith/experiments/files/storage.hpp>
+#include <gramsmith/framework/matrix_checks.hpp>
+
+namespace gramsmith {
+namespace detail {
+namespace {
+
+template <class Matrix>
+void check_output(const Path& path, const Matrix& matrix, const Texts& names,
+                  const Texts& extensions) {
+  require_destination(path, "the file", extensions);
+  require_finite(matrix, "the matrix to write");
+  if (!names.empty() && names.size() != matrix.n_rows) {
+    reject("there are ", names.size(), " names for ", matrix.n_rows, " rows");
+  }
+}
+
+template <class Matrix>
+void check_graph(const Path& path, const Matrix& graph, const Texts& names) {
+  check_output(path, graph, names, graph_extensions());
+  // Some formats hold one triangle.
+  if (!graph.is_symmetric(1e-12)) {
+    reject("the graph to write must be square and symmetric");
+  }
+}
+
+bool is_dense_format(const Path& path) {
+  return extension_of(path) == ".npy" || extension_of(path) == ".csv";
+}
+
+void write_dense(const Path& path, const arma::mat& matrix, const Texts& names,
+                 const Texts& header) {
+  if (extension_of(path) == ".npy") {
+    write_with_names(path, names, [&](std::ostream& stream) { write_npy(stream, matrix); });
+  } else {
+    write_file(path,
+               [&](std::ostream& stream) { write_matrix_csv(stream, matrix, names, header); });
+  }
+}
+
+void write_sparse(const Path& path, const arma::sp_mat& graph, const Texts& names) {
+  if (extension_of(path) == ".npz") {
+    write_npz(path, graph, names);
+  } else if (extension_of(path) == ".mtx") {
+    write_with_names(path, names,
+                     [&](std::ostream& stream) { write_matrix_market(stream, graph); });
+  } else {
+    write_file(path, [&](std::ostream& stream) { write_edge_list(stream, graph, names); });
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> graph_extensions() {
+  return {".npy", ".npz", ".mtx", ".mat", ".csv", ".edges", ".edgelist"};
+}
+
+std::vector<std::string> factor_extensions() { return {".npy", ".mat", ".csv"}; }
+
+}  // namespace detail
+
+void write_graph(const std::filesystem::path& path, const arma::mat& graph,
+                 const std::vector<std::string>& names) {
+  detail::check_graph(path, graph, names);
+  if (detail::extension_of(path) == ".mat") {
+    detail::write_mat(path, "G", graph, names);
+  } else if (detail::is_dense_format(path)) {
+    detail::write_dense(path, graph, names, names);
+  } else {
+    detail::write_sparse(path, arma::sp_mat(graph), names);
+  }
+}
+
+void write_graph(const std::filesystem::path& path, const arma::sp_mat& graph,
+                 const std::vector<std::string>& names) {
+  detail::check_graph(path, graph, names);
+  if (detail::extension_of(path) == ".mat") {
+    detail::write_mat(path, "G", graph, names);
+  } else if (detail::is_dense_format(path)) {
+    detail::write_dense(path, detail::densify(graph), names, names);
+  } else {
+    detail::write_sparse(path, graph, names);
+  }
+}
+
+void write_factor(const std::filesystem::path& path, const arma::mat& factor,
+                  const std::vector<std::string>& names) {
+  detail::check_output(path, factor, names, detail::factor_extensions());
+  if (detail::extension_of(path) == ".mat") {
+    detail::write_mat(path, "B", factor, names);
+    return;
+  }
+  detail::Texts header;
+  for (arma::uword column = 0; column < factor.n_cols && !names.empty(); ++column) {
+    header.push_back(detail::concat('b', column + 1));
+  }
+  detail::write_dense(path, factor, names, header);
+}
+
+}  // namespace gramsmith

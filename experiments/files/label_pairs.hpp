@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include <gramsmith/experiments/files/point_ids.hpp>
+
+namespace gramsmith::detail {
+
+/// From `id label` rows, a label for each point, with "?" for those that are not listed. Nothing if
+/// the rows are not such pairs.
+std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points, Texts& notes);
+
+}  // namespace gramsmith::detail

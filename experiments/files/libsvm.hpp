@@ -1,0 +1,13 @@
+#pragma once
+
+#include <gramsmith/experiments/files/lines.hpp>
+#include <gramsmith/experiments/files/storage.hpp>
+
+namespace gramsmith::detail {
+
+/// Whether most lines are a label and `index:value` pairs. These files seldom have an extension.
+bool looks_like_libsvm(const Texts& lines);
+
+Dataset parse_libsvm(LineReader& lines);
+
+}  // namespace gramsmith::detail

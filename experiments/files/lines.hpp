@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <istream>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <gramsmith/experiments/files/bytes.hpp>
+
+namespace gramsmith::detail {
+
+/// The lines of UTF-8 text, whatever ends them, without a byte-order mark. It holds little more
+/// than a line at a time.
+class LineReader {
+ public:
+  explicit LineReader(std::istream& stream);
+
+  /// Enough of the first lines to tell the layout from. `next` still begins with them.
+  [[nodiscard]] const Texts& preview() const { return preview_; }
+
+  /// Valid until the next call.
+  std::optional<std::string_view> next();
+
+  /// The next lines, of about this many bytes in all; none at the end. Valid until the next call.
+  std::vector<std::string_view> next_batch(std::size_t bytes);
+
+  /// Of the last line, from 1.
+  [[nodiscard]] std::size_t number() const { return number_; }
+
+ private:
+  std::optional<std::string_view> from_stream();
+  bool fill();
+
+  std::istream& stream_;
+  std::string buffer_;
+  std::size_t position_ = 0;
+  bool after_return_ = false;
+  Texts preview_;
+  std::size_t number_ = 0;
+};
+
+/// All of a file of labels, names or pairs.
+Texts read_lines(const Path& path);
+
+std::string_view trimmed(std::string_view text);
+
+/// Takes the next run of characters other than spaces and tabs off the front of `text`.
+std::string_view take_word(std::string_view& text);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/dataset.hpp>
+
+// Formats with no room for row names keep them in a file beside them.
+namespace gramsmith::detail {
+
+/// "graph.npy.names.csv" for "graph.npy".
+Path names_file_of(const Path& path);
+
+/// Writes both files. Without names, it removes those of an earlier file at `path`.
+void write_with_names(const Path& path, const Texts& names,
+                      const std::function<void(std::ostream&)>& write);
+
+void read_names_beside(const Path& path, Dataset& data);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include <armadillo>
+
+#include <gramsmith/experiments/files/bytes.hpp>
+
+namespace gramsmith::detail {
+
+/// The points that a file may name: by their row names if they have any, else from 0.
+class PointIds {
+ public:
+  PointIds(arma::uword count, const Texts& names);
+
+  [[nodiscard]] arma::uword count() const { return count_; }
+  [[nodiscard]] bool named() const { return !by_name_.empty(); }
+
+  [[nodiscard]] bool contains(const std::string& cell) const;
+
+  /// Throws an InputError that names the line.
+  [[nodiscard]] arma::uword find(const std::string& cell, std::size_t line) const;
+
+ private:
+  arma::uword count_;
+  /// Nothing for a name that several rows have.
+  std::unordered_map<std::string, std::optional<arma::uword>> by_name_;
+};
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/storage.hpp>
+#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/memory.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+constexpr std::uint64_t max_entries = max_points * max_points;
+
+/// `copies` is how many times its size must still be free.
+void require_dense(std::uint64_t rows, std::uint64_t columns, std::uint64_t slices, double copies) {
+  if (rows == 0 || columns == 0 || slices == 0) {
+    reject("the matrix is empty");
+  }
+  const std::string what =
+      concat("a matrix of ", rows, " by ", columns, slices > 1 ? concat(" by ", slices) : "");
+  const double bytes = sizeof(double) * static_cast<double>(rows) * static_cast<double>(columns) *
+                       static_cast<double>(slices);
+  if (rows > max_entries / columns / slices) {
+    reject(what, " would take ", in_gigabytes(bytes), ", and is past the limit of ", max_entries,
+           " entries");
+  }
+  require_bytes(copies * bytes, what);
+}
+
+}  // namespace
+
+void require_storable(std::uint64_t rows, std::uint64_t columns, std::uint64_t slices) {
+  require_dense(rows, columns, slices, 2.0);
+}
+
+void require_storable_sparse(std::uint64_t rows, std::uint64_t columns, std::uint64_t entries) {
+  if (rows == 0 || columns == 0) {
+    reject("the matrix is empty");
+  }
+  const std::string what =
+      concat("a sparse matrix of ", rows, " by ", columns, " with ", entries, " entries");
+  const auto side = static_cast<double>(std::max(rows, columns));
+  // The list of entries, its sorting and the result.
+  const double bytes = (80.0 * static_cast<double>(entries)) + (32.0 * side);
+  if (side > max_sparse_side) {
+    reject(what, " would take ", in_gigabytes(bytes), ", and is past the limit of ",
+           max_sparse_side, " rows or columns");
+  }
+  require_bytes(bytes, what);
+}
+
+void require_label_count(std::uint64_t count) {
+  if (count > max_sparse_side) {
+    reject(count, " labels or names are past the limit of ", max_sparse_side);
+  }
+}
+
+arma::mat densify(const arma::sp_mat& matrix) {
+  require_dense(matrix.n_rows, matrix.n_cols, 1, 1.0);
+  return arma::mat(matrix);
+}
+
+std::span<double> DenseRows::add() {
+  if (room_ == 0) {
+    require_dense(rows_ + 1, columns_, 1, 1.0);
+    room_ = std::max<arma::uword>(std::min(rows_, (arma::uword{1} << 18) / columns_), 4);
+    blocks_.emplace_back(columns_, room_, arma::fill::none);
+  }
+  ++rows_;
+  return {blocks_.back().colptr(blocks_.back().n_cols - room_--), columns_};
+}
+
+arma::mat DenseRows::finish() {
+  require_dense(rows_, columns_, 1, 1.0);
+  arma::mat matrix(rows_, columns_, arma::fill::none);
+  for (arma::uword first = 0; first < rows_; blocks_.pop_front()) {
+    const arma::uword count = std::min(blocks_.front().n_cols, rows_ - first);
+    matrix.rows(first, first + count - 1) = blocks_.front().head_cols(count).t();
+    first += count;
+  }
+  return matrix;
+}
+
+void SparseEntries::add(std::uint64_t row, std::uint64_t column, double value) {
+  if (std::max(row, column) >= max_sparse_side || std::has_single_bit(values_.size())) {
+    require_storable_sparse(std::max(row, row + 1), std::max(column, column + 1), values_.size());
+  }
+  places_.push_back(row);
+  places_.push_back(column);
+  values_.push_back(value);
+}
+
+arma::sp_mat SparseEntries::finish(std::uint64_t rows, std::uint64_t columns) const {
+  require_storable_sparse(rows, columns, values_.size());
+  if (values_.empty()) {
+    return arma::sp_mat(rows, columns);
+  }
+  arma::sp_mat matrix(true, arma::umat(places_.data(), 2, values_.size()), arma::vec(values_), rows,
+                      columns);
+  matrix.remove_zeros();
+  return matrix;
+}
+
+Datasets split_stack(const arma::cube& stack) {
+  bool by_slices = stack.n_rows == stack.n_cols;
+  if (!by_slices && stack.n_cols != stack.n_slices) {
+    reject("an array of three dimensions must hold square kernels, n by n by r, but is ",
+           stack.n_rows, " by ", stack.n_cols, " by ", stack.n_slices);
+  }
+  if (by_slices && stack.n_cols == stack.n_slices) {
+    by_slices = stack.slice(0).is_symmetric(1e-5);
+  }
+  Datasets all(by_slices ? stack.n_slices : stack.n_rows);
+  for (arma::uword index = 0; index < all.size(); ++index) {
+    all[index].values = by_slices ? stack.slice(index)
+                                  : arma::mat(arma::reshape(arma::vectorise(stack.row(index)),
+                                                            stack.n_cols, stack.n_cols));
+    all[index].kind = DataKind::kernels;
+  }
+  return all;
+}
+
+Texts label_names(const arma::mat& classes) {
+  require_label_count(classes.n_elem);
+  Texts names;
+  names.reserve(classes.n_elem);
+  for (const double label : classes) {
+    // Adding zero turns −0 into 0, so that they are one class.
+    names.push_back(std::isnan(label) ? "?" : format_number(label + 0.0));
+  }
+  return names;
+}
+
+Datasets one_dataset(Dataset data) {
+  Datasets one;
+  one.push_back(std::move(data));
+  return one;
+}
+
+}  // namespace gramsmith::detail

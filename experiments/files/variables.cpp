@@ -1,0 +1,201 @@
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include <gramsmith/experiments/files/mat_file.hpp>
+#include <gramsmith/experiments/files/npz.hpp>
+#include <gramsmith/experiments/files/variables.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+using Shape = Listing::Shape;
+
+// In lower case, and in order of preference.
+using Names = std::span<const std::string_view>;
+constexpr auto usual_matrices =
+    std::to_array<std::string_view>({"x", "fea", "data", "features", "g", "w", "a", "k", "kh"});
+constexpr auto usual_labels =
+    std::to_array<std::string_view>({"y", "gnd", "labels", "label", "gt", "target"});
+constexpr auto usual_names = std::to_array<std::string_view>({"names", "ids"});
+
+std::unique_ptr<VariableFile> open_variables(const Path& path) {
+  return extension_of(path) == ".mat" ? open_mat(path) : open_npz(path);
+}
+
+std::string contents(const VariableFile& file) {
+  std::string text;
+  for (const Listing& listing : file.listings()) {
+    text += (text.empty() ? "its variables are " : ", ") +
+            concat(listing.name, " (", listing.size, ")");
+  }
+  return text.empty() ? "it has no readable variable" : text;
+}
+
+std::vector<Listing> of_shape(const VariableFile& file, std::initializer_list<Shape> shapes) {
+  std::vector<Listing> found = file.listings();
+  std::erase_if(found,
+                [&](const Listing& one) { return std::ranges::count(shapes, one.shape) == 0; });
+  return found;
+}
+
+std::optional<Listing> first_named(const std::vector<Listing>& listings, Names names) {
+  for (const std::string_view name : names) {
+    const auto found =
+        std::ranges::find(listings, name, [](const Listing& one) { return lower_case(one.name); });
+    if (found != listings.end()) {
+      return *found;
+    }
+  }
+  return std::nullopt;
+}
+
+Listing named(const VariableFile& file, std::initializer_list<Shape> shapes,
+              const std::string& name, std::string_view what) {
+  const std::vector<Listing> fitting = of_shape(file, shapes);
+  const auto found = std::ranges::find(fitting, name, &Listing::name);
+  if (found == fitting.end()) {
+    reject("has no ", what, " named '", name, "'; ", contents(file));
+  }
+  return *found;
+}
+
+Listing choose_matrix(const VariableFile& file, const std::optional<std::string>& wanted) {
+  if (wanted) {
+    return named(file, {Shape::matrix, Shape::vector, Shape::stack, Shape::cells}, *wanted,
+                 "real matrix");
+  }
+  std::vector<Listing> candidates = of_shape(file, {Shape::matrix, Shape::stack, Shape::cells});
+  if (const auto usual = first_named(candidates, usual_matrices)) {
+    return *usual;
+  }
+  if (const auto vectors = of_shape(file, {Shape::vector}); candidates.empty()) {
+    const auto usual = first_named(vectors, usual_matrices);
+    candidates = usual ? std::vector{*usual} : vectors;
+  }
+  if (candidates.size() != 1 || first_named(of_shape(file, {Shape::unreadable}), usual_matrices)) {
+    reject("does not show which variable is the matrix; name it as in FILE:VARIABLE; ",
+           contents(file));
+  }
+  return candidates.front();
+}
+
+std::optional<Listing> choose_labels(const VariableFile& file, const LabelColumn& wanted) {
+  if (wanted && *wanted != "last") {
+    return named(file, {Shape::vector, Shape::texts}, *wanted, "vector of labels");
+  }
+  return first_named(of_shape(file, {Shape::vector, Shape::texts}), usual_labels);
+}
+
+Texts texts_of(const VariableFile& file, const Listing& listing) {
+  return listing.shape == Shape::texts ? file.read_texts(listing)
+                                       : label_names(std::move(file.read(listing).front()).dense());
+}
+
+Texts labels_of(const VariableFile& file, const Listing& listing) {
+  Texts labels = texts_of(file, listing);
+  std::ranges::replace(labels, std::string(), std::string("?"));
+  return labels;
+}
+
+/// Without labels, views that agree in their columns alone have a column for each point.
+arma::uword points_of(const Datasets& views) {
+  const auto agree = [&](auto size) {
+    return std::ranges::adjacent_find(views, std::not_equal_to(), size) == views.end();
+  };
+  return agree(&Dataset::columns) && !agree(&Dataset::rows) ? views.front().columns()
+                                                            : views.front().rows();
+}
+
+void add_labels(const VariableFile& file, const Listing& matrix, bool chosen,
+                const LabelColumn& wanted, Datasets& all) {
+  Dataset& first = all.front();
+  const std::optional<Listing> labels = choose_labels(file, wanted);
+  if (!labels || labels->name == matrix.name) {
+    if (const auto other = first_named(file.listings(), usual_labels);
+        other && other->name != matrix.name) {
+      first.notes.push_back("variable " + other->name + " is not a vector and was left out");
+    }
+    return;
+  }
+  Texts classes = labels_of(file, *labels);
+  const auto misfit = std::ranges::find_if(all, [&](const Dataset& view) {
+    return view.rows() != classes.size() && view.columns() != classes.size();
+  });
+  if (misfit == all.end()) {
+    first.true_labels = std::move(classes);
+    first.notes.back() += " and " + labels->name + " holds the true classes";
+    return;
+  }
+  const std::string mismatch =
+      concat("variable ", labels->name, " has ", classes.size(), " labels, but ", matrix.name,
+             all.size() > 1 ? concat('{', (misfit - all.begin()) + 1, '}') : "", " is ",
+             misfit->rows(), " by ", misfit->columns());
+  if (wanted || !chosen) {
+    reject(mismatch);
+  }
+  first.notes.push_back(mismatch + ", so they were left out");
+}
+
+void give_points_rows(const Listing& matrix, Datasets& all) {
+  Dataset& first = all.front();
+  const arma::uword points = first.true_labels.empty() ? points_of(all) : first.true_labels.size();
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    if (Dataset& view = all[index]; view.rows() != points && view.columns() == points) {
+      arma::inplace_trans(view.values);
+      view.sparse_values = view.sparse_values.t();
+      first.notes.push_back(concat(matrix.name, all.size() > 1 ? concat('{', index + 1, '}') : "",
+                                   " was transposed to give each point a row"));
+    }
+  }
+}
+
+}  // namespace
+
+bool holds_variables(const Path& file) {
+  return extension_of(file) == ".mat" || extension_of(file) == ".npz";
+}
+
+Source Source::parse(const Path& path) {
+  const std::string text = path.string();
+  const std::size_t colon = text.rfind(':');
+  if (std::error_code ignored; colon == std::string::npos ||
+                               std::filesystem::exists(path, ignored) ||
+                               !holds_variables(text.substr(0, colon))) {
+    return {path};
+  }
+  return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
+Datasets read_variables(const Source& source, const LabelColumn& label_variable) {
+  const std::unique_ptr<VariableFile> file = open_variables(source.file);
+  const Listing matrix = choose_matrix(*file, source.variable);
+  Datasets all = file->read(matrix);
+  Dataset& first = all.front();
+  first.notes = {
+      concat("variable ", matrix.name,
+             all.size() > 1 ? concat(" holds ", all.size(), " matrices") : " is the matrix")};
+  add_labels(*file, matrix, source.variable.has_value(), label_variable, all);
+  give_points_rows(matrix, all);
+  if (const auto listing =
+          first_named(of_shape(*file, {Shape::texts, Shape::vector}), usual_names)) {
+    if (Texts names = texts_of(*file, *listing); names.size() == first.rows()) {
+      first.row_names = std::move(names);
+      first.notes.push_back("variable " + listing->name + " names the rows");
+    }
+  }
+  return all;
+}
+
+Texts read_label_variable(const Source& source) {
+  const std::unique_ptr<VariableFile> file = open_variables(source.file);
+  const std::vector<Listing> vectors = of_shape(*file, {Shape::vector, Shape::texts});
+  const std::optional<Listing> labels = choose_labels(*file, source.variable);
+  if (!labels && vectors.size() != 1) {
+    reject("does not show which variable holds the labels; name it as in FILE:VARIABLE; ",
+           contents(*file));
+  }
+  return labels_of(*file, labels ? *labels : vectors.front());
+}
+
+}  // namespace gramsmith::detail

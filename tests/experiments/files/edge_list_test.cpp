@@ -1,0 +1,80 @@
+#include "experiments/files/reading.hpp"
+
+namespace gramsmith::test {
+namespace {
+
+Dataset edges(std::string_view text) {
+  return read_as("graph.txt", text, {.kind = DataKind::edges});
+}
+
+TEST_CASE("an edge list gives the same graph however it was saved") {
+  for (const std::string_view text : {
+           "a b 0.5\nb c 2\nc c 1\n",
+           "a,b,0.5\r\nb,c,2\r\nc,c,1",
+           "\uFEFFa\tb\t0.5\t\nb\tc\t2\t\nc\tc\t1\t\n",
+           "a;b;0,5\nb;c;2\nc;c;1\n",
+           "a b 0,5\nb c 2,0\nc c 1,0\n",
+           "a, b, 0.5\nb, c, 2\nc, c, 1\n",
+           "a|b|0.5\nb|c|2\nc|c|1\n",
+           "# Nodes: 3\n# from to weight\n  a  b  .5\n\n% more\n  b  c  2\n  c  c  1\n",
+           "Friends in 2024,,\n,,\nperson,friend,strength\na,b,0.5\nb,c,2\nc,c,1\n",
+           ",source,target,weight\n0,a,b,0.5\n1,b,c,2\n2,c,c,1\n",
+           "\"p\" \"q\" \"w\"\n\"1\" \"a\" \"b\" 0.5\n\"2\" \"b\" \"c\" 2\n\"3\" \"c\" \"c\" 1\n",
+           "Source,Target,Type,Id,Label,Weight\na,b,Undirected,0,,0.5\nb,c,Undirected,1,,2\nc,c,"
+           "Undirected,2,,1\n",
+           "a b {'weight': 0.5}\nb c {'colour': 'red', 'weight': np.int64(2)}\nc c {}\n",
+           "a b 0.5\nb a 0.5\nb c 2\nc b 2\nc c 1\n",
+       }) {
+    CAPTURE(text);
+    const Dataset data = edges(text);
+    CHECK(data.is_sparse());
+    CHECK(identical(data.dense(), {{0, 0.5, 0}, {0.5, 0, 2}, {0, 2, 1}}));
+    CHECK(data.row_names == Strings{"a", "b", "c"});
+  }
+}
+
+TEST_CASE("nodes keep their names, and numbered ones come in ascending order") {
+  const Dataset numbered = edges("left right\n10 2\n2 700\n");
+  CHECK(numbered.row_names == Strings{"2", "10", "700"});
+  CHECK(identical(numbered.dense(), {{0, 1, 1}, {1, 0, 0}, {1, 0, 0}}));
+  CHECK(edges("Node 1,Node 2\nNode 2,Node 3\n").row_names == Strings{"Node 1", "Node 2", "Node 3"});
+  CHECK(edges("New York\tLima, Peru\n#cats\tNew York\n").row_names ==
+        Strings{"New York", "Lima, Peru", "#cats"});
+  CHECK(edges("u v\nv w\n").rows() == 3);
+  CHECK(edges("from,to\nann,bob\n").row_names == Strings{"ann", "bob"});
+}
+
+TEST_CASE("what an edge list merges or assumes is said") {
+  const Dataset data = edges("a b 1\nb a 3\nb c 1\nb c 4\n");
+  CHECK(identical(data.dense(), {{0, 2, 0}, {2, 0, 5}, {0, 5, 0}}));
+  CHECK_MENTIONS(as_lines(data.notes), "1 of the rows repeat an edge");
+  CHECK_MENTIONS(as_lines(data.notes), "directions were dropped");
+  CHECK_MENTIONS(as_lines(edges("gene,partner\na,b\nb,c\n").notes), "line 1 is read as an edge");
+  CHECK_MENTIONS(as_lines(edges("1 2\n01 3\n").notes), "'1' and '01' count as different nodes");
+}
+
+TEST_CASE("a faulty edge is named by its line") {
+  CHECK_REJECTS(edges("a b 1\nb c nan\nc d 1\n"), "line 2, column 3 (the weight): 'nan'");
+  CHECK_REJECTS(edges("a b oops\nb c 1\nc d 1\n"), "line 1, column 3 (the weight): 'oops'");
+  CHECK_REJECTS(edges("a b 1\nb c\nc d 1\n"), "line 2 has 2 cells, but most edges have 3");
+  CHECK_REJECTS(edges("0-1\n2,3\n3,4\n"), "line 1 has 1 cells");
+  CHECK_REJECTS(edges("a,b,1\n,c,1\nc,d,1\n"), "line 2, column 1: the node has no name");
+  CHECK_REJECTS(edges("1 2 1 1999\n2 3 1 2001\n"), "has 4 columns");
+  CHECK_REJECTS(edges("# nothing\n"), "holds no edges");
+}
+
+TEST_CASE("an edge list is never taken as features in silence") {
+  for (const std::string_view text : {"0 1\n1 2\n2 0\n2 3\n", "a,b,0.5\nb,c,1\nc,a,2\nc,d,1\n",
+                                      "i,j,w\n0,1,0.5\n1,2,1\n2,0,2\n2,3,1\n"}) {
+    CAPTURE(text);
+    CHECK_REJECTS(read_as("data.txt", text), "--kind edges or --kind features");
+    CHECK(read_as("data.EdgeList", text).kind == DataKind::edges);
+  }
+  CHECK_REJECTS(read_as("data.txt", "a b\n"), "--kind edges");
+  CHECK(read_as("data.csv", "source,target\n0,1\n").kind == DataKind::edges);
+  CHECK(read_as("data.csv", "0 1\n1 2\n2 0\n2 3\n", {.kind = DataKind::features}).rows() == 4);
+  CHECK(read_as("data.csv", "age,rooms\n0,1\n1,2\n2,0\n2,3\n").columns() == 2);
+}
+
+}  // namespace
+}  // namespace gramsmith::test

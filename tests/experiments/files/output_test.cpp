@@ -1,0 +1,121 @@
+#include <csignal>
+#include <sys/resource.h>
+
+#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/csv_output.hpp>
+#include <gramsmith/experiments/files/graph_file.hpp>
+
+#include "experiments/files/reading.hpp"
+
+namespace gramsmith::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+TEST_CASE("names stay text in a spreadsheet") {
+  std::ostringstream stream;
+  detail::write_clusters_csv(stream, {0, 1, 2, 3, 4, 5, 6},
+                             {"007", "-5", "=1+1", "@home", "-inf", "a,b", "say \"x\""});
+  CHECK(stream.str() ==
+        "id,cluster\n007,0\n-5,1\n'=1+1,2\n'@home,3\n'-inf,4\n\"a,b\",5\n\"say \"\"x\"\"\",6\n");
+}
+
+TEST_CASE("a graph reads back bit for bit from every format, with its names") {
+  const arma::mat graph{
+      {1.0 / 3, 0, 0, 1e-310}, {0, 0, 0, 0}, {0, 0, 0, -0.1}, {1e-310, 0, -0.1, 1e300}};
+  for (const std::string& extension : detail::graph_extensions()) {
+    const Scratch scratch;
+    const std::string path = scratch.path("graph" + extension);
+    for (const Strings& names :
+         {Strings{"a,b", "# 2", "é 3", "-1"}, Strings{"5", "10", "020", "21"}, Strings{}}) {
+      CAPTURE(path);
+      CAPTURE(as_lines(names));
+      const bool numbered = names.empty() && extension.starts_with(".edge");
+      for (const bool sparse : {false, true}) {
+        sparse ? write_graph(path, arma::sp_mat(graph), names) : write_graph(path, graph, names);
+        const Dataset data = read_dataset(path);
+        CHECK(identical(data.dense(), graph));
+        CHECK(data.row_names == (numbered ? Strings{"0", "1", "2", "3"} : names));
+      }
+    }
+    CHECK(scratch.file_count() == 1);
+    write_graph(path, arma::sp_mat(2, 2));
+    CHECK(identical(read_dataset(path).dense(), arma::zeros(2, 2)));
+  }
+}
+
+TEST_CASE("a factor reads back from every format") {
+  const Scratch scratch;
+  const arma::mat factor{{0.1, -2}, {3, 4}, {5, 6}};
+  for (const std::string& extension : detail::factor_extensions()) {
+    write_factor(scratch.path("b" + extension), factor, {"p", "q", "r"});
+    const Dataset data = read_dataset(scratch.path("b" + extension));
+    CHECK(identical(data.values, factor));
+    CHECK(data.row_names == Strings{"p", "q", "r"});
+  }
+}
+
+TEST_CASE("what a format cannot hold is refused, and nothing is written") {
+  const Scratch scratch;
+  CHECK_REJECTS(write_graph(scratch.path("g.mtx"), arma::mat{{0, 1}, {0, 0}}), "symmetric");
+  CHECK_REJECTS(write_graph(scratch.path("g.xlsx"), arma::eye(2, 2)), "must end in .npy,");
+  CHECK_REJECTS(write_graph(scratch.path("g.npy"), arma::eye(2, 2), {"a"}), "1 names for 2 rows");
+  CHECK_REJECTS(write_graph(scratch.path("g.edges"), arma::eye(2, 2), {"a", "a"}),
+                "'a' is repeated");
+  CHECK(scratch.file_count() == 0);
+}
+
+TEST_CASE("a full disk leaves the old graph in every format") {
+  const Scratch scratch;
+  rlimit usual{};
+  REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
+  const rlimit small{2'000, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  for (const std::string& extension : detail::graph_extensions()) {
+    const std::string path = scratch.write("graph" + extension, "old");
+    std::string error;
+    setrlimit(RLIMIT_FSIZE, &small);
+    try {
+      write_graph(path, arma::ones(50, 50));
+    } catch (const std::runtime_error& failure) {
+      error = failure.what();
+    }
+    setrlimit(RLIMIT_FSIZE, &usual);
+    CHECK_MENTIONS(error, "cannot write");
+    CHECK(scratch.read("graph" + extension) == "old");
+  }
+  static_cast<void>(std::signal(SIGXFSZ, handler));
+  CHECK(scratch.file_count() == std::ssize(detail::graph_extensions()));
+}
+
+TEST_CASE("a write that fails leaves the old file and nothing else") {
+  const Scratch scratch;
+  const std::string path = scratch.write("out.csv", "old");
+  CHECK_THROWS_WITH(detail::write_file(path,
+                                       [](std::ostream& stream) {
+                                         stream << "half" << std::flush;
+                                         throw std::runtime_error("stopped");
+                                       }),
+                    "stopped");
+  CHECK_THROWS_WITH(
+      detail::write_file(path, [](std::ostream& stream) { stream.setstate(std::ios::badbit); }),
+      doctest::Contains("cannot write"));
+  CHECK(scratch.read("out.csv") == "old");
+  CHECK(scratch.file_count() == 1);
+}
+
+TEST_CASE("a write follows a link and keeps the file's permissions") {
+  const Scratch scratch;
+  const std::string target = scratch.write("out.csv", "old");
+  const fs::perms owner_only = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(target, owner_only);
+  fs::create_symlink(target, scratch.path("link.csv"));
+  detail::write_file(scratch.path("link.csv"), [](std::ostream& stream) { stream << "new"; });
+  CHECK(scratch.read("out.csv") == "new");
+  CHECK(fs::status(target).permissions() == owner_only);
+  CHECK(fs::is_symlink(scratch.path("link.csv")));
+  CHECK(scratch.file_count() == 2);
+}
+
+}  // namespace
+}  // namespace gramsmith::test
