@@ -12,13 +12,14 @@ endif()
 
 find_package(CLI11 CONFIG QUIET)
 find_package(nlohmann_json CONFIG QUIET)
+find_package(FastFloat CONFIG QUIET)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(matio QUIET matio)
   pkg_check_modules(libzip QUIET libzip)
 endif()
 find_library(libcsv_FOUND csv)
-foreach(dependency CLI11 nlohmann_json PkgConfig matio libzip libcsv)
+foreach(dependency CLI11 nlohmann_json FastFloat PkgConfig matio libzip libcsv)
   if(NOT ${dependency}_FOUND AND GRAMSMITH_TOOLS STREQUAL "AUTO")
     message(STATUS "Building the library alone: the command line needs ${dependency}")
     return()
@@ -65,7 +66,8 @@ add_library(gramsmith::files ALIAS gramsmith_files)
 set_target_properties(gramsmith_files PROPERTIES EXPORT_NAME files)
 target_include_directories(gramsmith_files SYSTEM PRIVATE ${matio_INCLUDE_DIRS} ${libzip_INCLUDE_DIRS})
 target_link_libraries(gramsmith_files PUBLIC gramsmith
-  PRIVATE ${matio_LINK_LIBRARIES} ${libzip_LINK_LIBRARIES} ${libcsv_FOUND} -pthread)
+  PRIVATE ${matio_LINK_LIBRARIES} ${libzip_LINK_LIBRARIES} ${libcsv_FOUND} -pthread
+          $<BUILD_INTERFACE:FastFloat::fast_float>)
 
 add_library(gramsmith_commands STATIC
   cli/arguments.cpp

@@ -3,8 +3,8 @@
 import argparse
 import json
 import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -44,9 +44,12 @@ def time_ours(program: str, path: Path) -> tuple[float, float]:
 
 
 def time_pandas(path: Path) -> float:
-    start = time.perf_counter()
-    pd.read_csv(path)
-    return time.perf_counter() - start
+    """In a new process, as ours is, but without the time to start it and import pandas."""
+    script = (
+        "import sys, time, pandas; start = time.perf_counter(); "
+        "table = pandas.read_csv(sys.argv[1]); print(time.perf_counter() - start)"
+    )
+    return float(subprocess.check_output([sys.executable, "-c", script, path]))
 
 
 def main() -> None:
@@ -55,15 +58,16 @@ def main() -> None:
     parser.add_argument("--megabytes", type=float, default=200)
     options = parser.parse_args()
 
-    print(f"pandas {pd.__version__}; the best of three runs")
+    print(f"pandas {pd.__version__}; the best of seven runs, taken in turns")
     with tempfile.TemporaryDirectory() as folder:
         large, small = Path(folder, "large.csv"), Path(folder, "small.csv")
         for name, make in tables().items():
             write(large, make(), options.megabytes)
             write(small, make(), options.megabytes / 10)
-            seconds, memory = min(time_ours(options.program, large) for _ in range(3))
-            tenth, _ = min(time_ours(options.program, small) for _ in range(3))
-            theirs = min(time_pandas(large) for _ in range(3))
+            runs = [(time_ours(options.program, large), time_pandas(large)) for _ in range(7)]
+            seconds, memory = min(ours for ours, _ in runs)
+            theirs = min(pandas for _, pandas in runs)
+            tenth, _ = min(time_ours(options.program, small) for _ in runs)
             print(
                 f"{name}: {seconds:.2f} s, {theirs / seconds:.2f} times as fast as pandas, "
                 f"{memory:.2f} times the matrix's memory, "

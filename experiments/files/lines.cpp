@@ -81,21 +81,30 @@ std::optional<std::string_view> LineReader::next() {
   return line;
 }
 
-std::vector<std::string_view> LineReader::next_batch(std::size_t bytes) {
-  std::vector<std::string_view> lines;
-  if (number_ < preview_.size()) {
-    lines.assign(preview_.begin() + static_cast<std::ptrdiff_t>(number_), preview_.end());
-  } else {
+bool LineReader::next_batch(std::size_t bytes, LineBatch& batch) {
+  batch.first_number = number_ + 1;
+  batch.lines.assign(
+      preview_.begin() + static_cast<std::ptrdiff_t>(std::min(number_, preview_.size())),
+      preview_.end());
+  if (batch.lines.empty()) {
     while (buffer_.size() - position_ < bytes && fill()) {
     }
-    // Only the first line may move the buffer.
-    for (auto line = from_stream(); line;
-         line = buffer_.find('\n', position_) == std::string::npos ? std::nullopt : from_stream()) {
-      lines.push_back(*line);
+    const std::optional<std::string_view> first = from_stream();
+    if (!first) {
+      return false;
+    }
+    const auto start = static_cast<std::size_t>(first->data() - buffer_.data());
+    const std::size_t end = buffer_.rfind('\n') + 1;
+    std::swap(buffer_, batch.text);
+    buffer_.assign(batch.text, end);
+    position_ = 0;
+    for (std::string_view rest = std::string_view(batch.text).substr(start, end - start);
+         !rest.empty();) {
+      rest.remove_prefix(batch.lines.emplace_back(rest.substr(0, rest.find('\n'))).size() + 1);
     }
   }
-  number_ += lines.size();
-  return lines;
+  number_ += batch.lines.size();
+  return true;
 }
 
 Texts read_lines(const Path& path) {

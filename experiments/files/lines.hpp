@@ -11,6 +11,13 @@
 
 namespace gramsmith::detail {
 
+struct LineBatch {
+  /// Holds the lines, so that the reader can go on while they are in use.
+  std::string text;
+  std::vector<std::string_view> lines;
+  std::size_t first_number = 0;
+};
+
 /// The lines of UTF-8 text, whatever ends them, without a byte-order mark. It holds little more
 /// than a line at a time.
 class LineReader {
@@ -23,8 +30,8 @@ class LineReader {
   /// Valid until the next call.
   std::optional<std::string_view> next();
 
-  /// The next lines, of about this many bytes in all; none at the end. Valid until the next call.
-  std::vector<std::string_view> next_batch(std::size_t bytes);
+  /// Fills `batch` with the next lines, of about this many bytes in all. Returns false at the end.
+  bool next_batch(std::size_t bytes, LineBatch& batch);
 
   /// Of the last line, from 1.
   [[nodiscard]] std::size_t number() const { return number_; }

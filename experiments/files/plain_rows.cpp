@@ -1,15 +1,56 @@
 #include <algorithm>
-#include <charconv>
-#include <future>
-#include <thread>
+#include <array>
+#include <cmath>
+#include <fast_float/fast_float.h>
 
 #include <gramsmith/experiments/files/lines.hpp>
+#include <gramsmith/experiments/files/parallel.hpp>
 #include <gramsmith/experiments/files/plain_rows.hpp>
 
 namespace gramsmith::detail {
+namespace {
+
+/// Takes numbers such as "-12.5," off the front of `rest` for as long as they come, up to `most`,
+/// and returns how many. With 15 digits or fewer, one division rounds correctly.
+std::size_t take_short_numbers(std::string_view& rest, char mark, char separator, std::size_t most,
+                               double* values) {
+  static constexpr std::array<double, 16> tens{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                               1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  const std::size_t final_separator = rest.rfind(separator);
+  const char* start = rest.data();
+  // The last separator ends every run of digits before it.
+  const char* last = final_separator == std::string_view::npos ? start : start + final_separator;
+  std::size_t count = 0;
+  for (; count < most && start < last; ++count) {
+    const int minus = static_cast<int>(*start == '-');
+    const char* at = start + minus;
+    std::uint64_t digits = 0;
+    const auto take_digits = [&] {
+      const char* first = at;
+      for (; static_cast<unsigned char>(*at - '0') < 10; ++at) {
+        digits = (10 * digits) + static_cast<unsigned char>(*at - '0');
+      }
+      return at - first;
+    };
+    const std::ptrdiff_t whole = take_digits();
+    at += *at == mark ? 1 : 0;
+    const std::ptrdiff_t decimals = take_digits();
+    if (*at != separator || whole == 0 || whole + decimals > 15) {
+      break;
+    }
+    values[count] =
+        static_cast<double>(static_cast<std::int64_t>(digits)) / tens[decimals] * (1 - (2 * minus));
+    start = at + 1;
+  }
+  rest.remove_prefix(start - rest.data());
+  return count;
+}
+
+}  // namespace
 
 PlainRows::PlainRows(const Columns& columns, char separator, const DecimalMarks& marks)
     : uses_(columns.header.size(), Use::none),
+      runs_(uses_.size()),
       features_(columns.features.size()),
       separator_(separator),
       marks_(marks) {
@@ -21,6 +62,9 @@ PlainRows::PlainRows(const Columns& columns, char separator, const DecimalMarks&
   }
   if (columns.labels) {
     uses_[*columns.labels] = Use::label;
+  }
+  for (std::size_t column = uses_.size() - 1; column-- > 0;) {
+    runs_[column] = uses_[column] == Use::feature ? runs_[column + 1] + 1 : 0;
   }
 }
 
@@ -34,27 +78,26 @@ const std::vector<PlainRow>& PlainRows::parse(std::span<const std::string_view> 
   }
   values_.resize(full.size() * features_);
   rows_.assign(lines.size(), {});
-  const std::size_t parts = std::clamp<std::size_t>(
-      values_.size() / 10'000, 1, std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
-  const auto parse_part = [&](std::size_t part) {
-    for (std::size_t k = full.size() * part / parts; k < full.size() * (part + 1) / parts; ++k) {
+  share_among_cores(full.size(), features_, [&](std::size_t first, std::size_t end) {
+    for (std::size_t k = first; k < end; ++k) {
       PlainRow& row = rows_[full[k]];
       double* values = &values_[k * features_];
       row.values = parse_line(lines[full[k]], values, row) ? values : nullptr;
     }
-  };
-  std::vector<std::future<void>> helpers;
-  for (std::size_t part = 1; part < parts; ++part) {
-    helpers.push_back(std::async(parse_part, part));
-  }
-  parse_part(0);
-  std::ranges::for_each(helpers, &std::future<void>::get);
+  });
   return rows_;
 }
 
 bool PlainRows::parse_line(std::string_view rest, double* values, PlainRow& row) const {
   const bool check_point = !marks_.expects_point() && rest.find('.') != std::string_view::npos;
+  const char mark = marks_.expects_comma() && separator_ != ',' ? ',' : '.';
+  const bool mostly_short = !check_point && rest.size() < 14 * uses_.size();
   for (std::size_t column = 0; column < uses_.size(); ++column) {
+    if (mostly_short && runs_[column] > 0) {
+      const std::size_t taken = take_short_numbers(rest, mark, separator_, runs_[column], values);
+      values += taken;
+      column += taken;
+    }
     skip_padding(rest);
     if (column == 0 && (rest.starts_with('#') || rest.starts_with('%'))) {
       return false;
@@ -74,18 +117,20 @@ bool PlainRows::parse_line(std::string_view rest, double* values, PlainRow& row)
   return true;
 }
 
+// Inlined, fast_float is faster than std::from_chars, and it knows decimal commas.
 inline bool PlainRows::take_number(std::string_view& rest, bool check_point, double& value) const {
-  std::string_view cell;
-  if (!marks_.expects_comma() && !rest.starts_with('"')) {
-    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
-    cell = {rest.data(), end};
-    rest.remove_prefix(cell.size());
-    value = error == std::errc() ? value : NAN;
-  } else if (take_cell(rest, cell)) {
-    value = (marks_.expects_comma() ? parse_cell(cell) : parse_number(cell)).value_or(NAN);
+  const bool quoted = rest.starts_with('"');
+  const char* first = rest.data() + (quoted ? 1 : 0);
+  const char* last = rest.data() + rest.size();
+  const bool comma = marks_.expects_comma() && (quoted || separator_ != ',');
+  const auto [end, error] = fast_float::from_chars_advanced(
+      first, last, value, fast_float::parse_options(fast_float::general, comma ? ',' : '.'));
+  rest = {end, last};
+  if (error != std::errc() || !std::isfinite(value) || (quoted && !rest.starts_with('"'))) {
+    return false;
   }
-  return !cell.empty() && std::isfinite(value) &&
-         !(check_point && cell.find('.') != std::string_view::npos);
+  rest.remove_prefix(quoted ? 1 : 0);
+  return !check_point || std::find(first, end, '.') == end;
 }
 
 bool PlainRows::take_cell(std::string_view& rest, std::string_view& cell) const {

@@ -35,6 +35,8 @@ class PlainRows {
   void skip_padding(std::string_view& rest) const;
 
   std::vector<Use> uses_;
+  /// How many features in a row begin at each column, the last one aside.
+  std::vector<std::size_t> runs_;
   std::size_t features_;
   char separator_;
   const DecimalMarks& marks_;

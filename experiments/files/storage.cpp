@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/parallel.hpp>
 #include <gramsmith/experiments/files/storage.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/framework/memory.hpp>
@@ -26,6 +27,19 @@ void require_dense(std::uint64_t rows, std::uint64_t columns, std::uint64_t slic
            " entries");
   }
   require_bytes(copies * bytes, what);
+}
+
+/// Copies whole rows that lie one after another to `to` in `matrix`, a band at a time, which stays
+/// in the cache.
+void transpose_into(const double* from, arma::uword rows, double* to, const arma::mat& matrix) {
+  constexpr arma::uword band = 64;
+  for (arma::uword top = 0; top < rows; top += band) {
+    for (arma::uword j = 0; j < matrix.n_cols; ++j) {
+      for (arma::uword i = top; i < std::min(top + band, rows); ++i) {
+        to[i + (j * matrix.n_rows)] = from[j + (i * matrix.n_cols)];
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -64,7 +78,7 @@ arma::mat densify(const arma::sp_mat& matrix) {
 std::span<double> DenseRows::add() {
   if (room_ == 0) {
     require_dense(rows_ + 1, columns_, 1, 1.0);
-    room_ = std::max<arma::uword>(std::min(rows_, (arma::uword{1} << 18) / columns_), 4);
+    room_ = std::max<arma::uword>(std::min(rows_, (arma::uword{1} << 22) / columns_), 4);
     blocks_.emplace_back(columns_, room_, arma::fill::none);
   }
   ++rows_;
@@ -74,9 +88,12 @@ std::span<double> DenseRows::add() {
 arma::mat DenseRows::finish() {
   require_dense(rows_, columns_, 1, 1.0);
   arma::mat matrix(rows_, columns_, arma::fill::none);
+
   for (arma::uword first = 0; first < rows_; blocks_.pop_front()) {
     const arma::uword count = std::min(blocks_.front().n_cols, rows_ - first);
-    matrix.rows(first, first + count - 1) = blocks_.front().head_cols(count).t();
+    share_among_cores(count, columns_, [&](arma::uword top, arma::uword end) {
+      transpose_into(blocks_.front().colptr(top), end - top, &matrix.at(first + top, 0), matrix);
+    });
     first += count;
   }
   return matrix;

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <future>
 #include <set>
 
 #include <gramsmith/experiments/files/columns.hpp>
@@ -79,21 +81,15 @@ class TableBuilder {
   }
 
   void add_rest(LineReader& lines, RowReader& rows) {
-    constexpr std::size_t batch_bytes = std::size_t{1} << 20;
+    constexpr std::size_t batch_bytes = std::size_t{2} << 20;
+    std::array<LineBatch, 2> batches;
     Row row;
-    for (auto batch = lines.next_batch(batch_bytes); !batch.empty();
-         batch = lines.next_batch(batch_bytes)) {
-      const std::vector<PlainRow>& plain = plain_.parse(batch);
-      for (std::size_t k = 0; k < batch.size(); ++k) {
-        const std::size_t line = lines.number() - batch.size() + k + 1;
-        if (plain[k].values != nullptr && !rows.inside_row()) {
-          std::copy_n(plain[k].values, columns_.features.size(), values_.add().begin());
-          add_texts(plain[k].name, plain[k].label, line);
-        } else if (rows.feed(batch[k], line, row) && !is_comment(row, columns_.header.size())) {
-          require_width(row, columns_.header.size());
-          add(row);
-        }
-      }
+    bool more = lines.next_batch(batch_bytes, batches[0]);
+    for (std::size_t turn = 0; more; turn = 1 - turn) {
+      std::future<bool> ahead = std::async(
+          [&lines, &next = batches.at(1 - turn)] { return lines.next_batch(batch_bytes, next); });
+      add_batch(batches.at(turn), rows, row);
+      more = ahead.get();
     }
     rows.next(row);  // There is none, but a quote may be open.
   }
@@ -109,6 +105,20 @@ class TableBuilder {
   }
 
  private:
+  void add_batch(const LineBatch& batch, RowReader& rows, Row& row) {
+    const std::vector<PlainRow>& plain = plain_.parse(batch.lines);
+    for (std::size_t k = 0; k < plain.size(); ++k) {
+      const std::size_t line = batch.first_number + k;
+      if (plain[k].values != nullptr && !rows.inside_row()) {
+        std::copy_n(plain[k].values, columns_.features.size(), values_.add().begin());
+        add_texts(plain[k].name, plain[k].label, line);
+      } else if (rows.feed(batch.lines[k], line, row) && !is_comment(row, columns_.header.size())) {
+        require_width(row, columns_.header.size());
+        add(row);
+      }
+    }
+  }
+
   void add_texts(std::string_view name, std::string_view label, std::size_t line) {
     if (columns_.names) {
       data_.row_names.emplace_back(name);

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "experiments/files/reading.hpp"
 
 namespace gramsmith::test {
@@ -157,6 +159,19 @@ TEST_CASE("the rows far down a table are read as the first ones are") {
     CHECK(
         std::equal(once.true_labels.rbegin(), once.true_labels.rend(), data.true_labels.rbegin()));
   }
+}
+
+TEST_CASE("numbers of any length are rounded as the standard library rounds them") {
+  std::mt19937_64 engine(0);
+  arma::mat expected(20'000, 5);
+  std::string text;
+  for (arma::uword k = 0; k < expected.n_elem; ++k) {
+    std::string cell = std::to_string(engine()).substr(0, 1 + (engine() % 18));
+    cell.insert(1 + (engine() % cell.size()), 1, '.').insert(0, engine() % 2, '-');
+    expected(k / 5, k % 5) = std::stod(cell);
+    text.append(cell).push_back(k % 5 == 4 ? '\n' : ',');
+  }
+  CHECK(identical(table(text).values, expected));
 }
 
 TEST_CASE("a wide table with names above and beside it is read from its first rows") {
