@@ -27,7 +27,7 @@ struct Outcome {
 /// A few lines for people.
 void write_summary(std::ostream& stream, const Settings& settings, const Outcome& outcome);
 
-/// JSON for programs, as docs/files.md describes it.
+/// JSON for programs, as docs/reports.md describes it.
 void write_report(std::ostream& stream, const Settings& settings, const Outcome& outcome);
 
 }  // namespace gramsmith::detail
