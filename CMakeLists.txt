@@ -53,7 +53,10 @@ if(GRAMSMITH_SANITIZE)
                       -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
-add_compile_options($<$<BOOL:${GRAMSMITH_FUZZ}>:-fsanitize=fuzzer-no-link>)
+if(GRAMSMITH_FUZZ)
+  # Instrumented loops do not vectorise, and clang would warn of each.
+  add_compile_options(-fsanitize=fuzzer-no-link -Wno-pass-failed)
+endif()
 # A project that fetches this one and sets no build type still gets a fast solver.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fopenmp-simd -fno-semantic-interposition
                     $<$<CONFIG:>:-O3>

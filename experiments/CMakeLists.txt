@@ -56,8 +56,10 @@ add_library(gramsmith_files STATIC
   files/point_ids.cpp
   files/scipy_sparse.cpp
   files/separator.cpp
+  files/spelling.cpp
   files/storage.cpp
   files/table.cpp
+  files/table_header.cpp
   files/table_layout.cpp
   files/text_file.cpp
   files/variables.cpp

@@ -4,7 +4,6 @@
 #include <gramsmith/experiments/cli/learners.hpp>
 #include <gramsmith/experiments/cli/outputs.hpp>
 #include <gramsmith/experiments/files/csv_output.hpp>
-#include <gramsmith/experiments/files/edge_list.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
 #include <gramsmith/experiments/files/names_file.hpp>
 #include <gramsmith/experiments/files/variables.hpp>
@@ -56,9 +55,16 @@ void check_class_names(const Labels& known, const Input& input,
                               "' is written with an apostrophe in front, ",
                               "so that a spreadsheet does not run it"));
   }
-  if (input.truth && std::ranges::find_first_of(names, input.truth->class_names()) == names.end()) {
-    warnings.push_back(concat("no label is spelt like a true class: compare '", names.front(),
-                              "' and '", input.truth->class_names().front(), "'"));
+  if (!input.truth) {
+    return;
+  }
+  const Texts& classes = input.truth->class_names();
+  const auto stray = std::ranges::find_if(names, [&](const std::string& name) {
+    return std::ranges::find(classes, name) == classes.end();
+  });
+  if (stray != names.end()) {
+    warnings.push_back(concat("a label is spelt like no true class: compare '", *stray, "' and '",
+                              classes.front(), "'"));
   }
 }
 
@@ -156,8 +162,10 @@ void check_destinations(const Settings& settings) {
 }
 
 void check_names(const Settings& settings, const Input& input) {
-  if (settings.output && extension_of(*settings.output).starts_with(".edge")) {
-    require_node_names(input.names);
+  for (const auto& path : {settings.output, settings.factor}) {
+    if (path) {
+      require_writable_names(*path, input.names);
+    }
   }
 }
 

@@ -125,7 +125,7 @@ class ArffRows {
         columns_(columns_of(attributes_, label_column)),
         feature_of_(attributes_.size()),
         dense_(columns_.features.size()) {
-    columns_.announce(data_);
+    columns_.announce(data_, "is not numeric");
     for (std::size_t feature = 0; feature < columns_.features.size(); ++feature) {
       feature_of_[columns_.features[feature]] = feature;
     }

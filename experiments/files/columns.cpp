@@ -41,7 +41,7 @@ std::string Columns::describe(std::size_t column) const {
   return concat("column ", column + 1, header[column].empty() ? "" : " (" + header[column] + ")");
 }
 
-void Columns::announce(Dataset& data) const {
+void Columns::announce(Dataset& data, std::string_view why_left_out) const {
   if (features.empty()) {
     reject("has no column of numbers");
   }
@@ -53,7 +53,7 @@ void Columns::announce(Dataset& data) const {
   }
   constexpr std::size_t shown = 5;
   for (std::size_t k = 0; k < std::min(left_out.size(), shown); ++k) {
-    data.notes.push_back(describe(left_out[k]) + " holds no numbers and was left out");
+    data.notes.push_back(concat(describe(left_out[k]), ' ', why_left_out, " and was left out"));
   }
   if (left_out.size() > shown) {
     data.notes.push_back(concat("so were ", left_out.size() - shown, " more columns"));

@@ -29,7 +29,7 @@ struct Columns {
   [[nodiscard]] std::string describe(std::size_t column) const;
 
   /// Gives `data` the names of its columns, and notes on those that it lacks. Refuses to have none.
-  void announce(Dataset& data) const;
+  void announce(Dataset& data, std::string_view why_left_out) const;
 };
 
 }  // namespace gramsmith::detail

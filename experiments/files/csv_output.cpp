@@ -36,6 +36,7 @@ void write_names_csv(std::ostream& stream, const std::vector<std::string>& names
 void write_matrix_csv(std::ostream& stream, const arma::mat& matrix,
                       const std::vector<std::string>& names,
                       const std::vector<std::string>& header) {
+  stream << (header.empty() ? "" : "id");
   for (const std::string& name : header) {
     write_text(stream << ',', name);
   }

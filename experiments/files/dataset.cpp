@@ -1,5 +1,6 @@
 #include <utility>
 
+#include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/names_file.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
@@ -58,6 +59,10 @@ std::deque<Dataset> read_datasets(const std::filesystem::path& path, const ReadO
       const std::string what = all.size() > 1 ? detail::concat("matrix ", index + 1) : "the matrix";
       all[index].is_sparse() ? detail::require_finite(all[index].sparse_values, what)
                              : detail::require_finite(all[index].values, what);
+    }
+    for (std::string& name : all.front().row_names) {
+      // Our own files guard it with an apostrophe.
+      name.erase(0, name.starts_with('\'') && detail::looks_like_formula(name.substr(1)) ? 1 : 0);
     }
     if (options.label_column && all.front().true_labels.empty()) {
       if (all.size() > 1 || all.front().kind == DataKind::edges) {

@@ -72,6 +72,26 @@ bool has_numeric_ends(const Row& row) {
   return row.cells.size() > 1 && parse_cell(row.cells[0]) && parse_cell(row.cells[1]);
 }
 
+/// The header that pandas gives unnamed columns, where it cannot be an edge.
+bool from_pandas(const Row& row, bool numbered) {
+  const bool indexed = row.cells.front().empty();
+  const Texts names(row.cells.begin() + (indexed ? 1 : 0), row.cells.end());
+  return (indexed || !numbered) && (names == Texts{"0", "1"} || names == Texts{"0", "1", "2"});
+}
+
+bool names_an_index(const std::string& name) {
+  const std::string plain = plain_name(name);
+  return plain.empty() || plain == "id" || plain == "index" || plain == "unnamed:0" ||
+         plain == "edgeid";
+}
+
+/// Whether the rows begin with 1, 2, 3, …, as R numbers them.
+bool numbered_from_one(const std::vector<Row>& rows) {
+  std::size_t number = 0;
+  return std::ranges::all_of(
+      rows, [&](const Row& row) { return row.cells.front() == std::to_string(++number); });
+}
+
 /// The number of rows above the first edge. A row without letters is a faulty edge, not a title.
 std::size_t count_headings(std::span<const Row> rows, std::size_t width) {
   constexpr std::size_t most = 20;
@@ -89,8 +109,8 @@ std::size_t count_headings(std::span<const Row> rows, std::size_t width) {
     const bool fits = row.used_width() == width &&
                       (width < 3 || parse_cell(row.cells[width - 1])) &&
                       (!numbered || parse_cell(row.cells[0]) || parse_cell(row.cells[1]));
-    if (fits || (!row.cells.front().empty() && std::ranges::none_of(row.cells, has_letter)) ||
-        recurs(row, rows.subspan(count + 1))) {
+    if (!from_pandas(row, numbered) && (fits || std::ranges::none_of(row.cells, has_letter) ||
+                                        recurs(row, rows.subspan(count + 1)))) {
       break;
     }
   }
@@ -98,7 +118,9 @@ std::size_t count_headings(std::span<const Row> rows, std::size_t width) {
 }
 
 void assign_edge_columns(EdgeLayout& layout) {
-  const bool indexed = !layout.header.empty() && layout.header.front().empty() && layout.width > 2;
+  layout.weight = column_named(layout.header, "weight");
+  const bool indexed = !layout.header.empty() && names_an_index(layout.header.front()) &&
+                       layout.width > (layout.weight ? 3 : 2);
   layout.source = indexed ? 1 : 0;
   layout.target = layout.source + 1;
   if (const EndNames* names = ends_named_in(layout.header)) {
@@ -111,12 +133,12 @@ void assign_edge_columns(EdgeLayout& layout) {
       others.push_back(column);
     }
   }
-  layout.weight = column_named(layout.header, "weight");
   const auto numeric = [&](const Row& row) {
     return others[0] < row.cells.size() && parse_cell(row.cells[others[0]]);
   };
   if (!layout.weight && others.size() == 1 &&
-      (layout.header.empty() || std::ranges::any_of(layout.rows, numeric))) {
+      (layout.header.empty() ||
+       (!names_an_index(layout.header[others[0]]) && std::ranges::any_of(layout.rows, numeric)))) {
     layout.weight = others.front();
   }
   if (layout.header.empty()) {
@@ -185,10 +207,8 @@ std::optional<EdgeLayout> find_edge_layout(std::vector<Row> rows) {
     const Row& last = rows[headings - 1];
     layout.notes.push_back(concat("the edges begin on line ", layout.rows.front().line));
     // R leaves out the header of its row numbers.
-    const bool short_by_one = last.used_width() + 1 == layout.width && layout.width > 2 &&
-                              layout.rows.front().cells[0] == "1" &&
-                              (layout.rows.size() == 1 || layout.rows[1].cells[0] == "2") &&
-                              layout.rows.front().quoted;
+    const bool short_by_one =
+        last.used_width() + 1 == layout.width && layout.width > 2 && numbered_from_one(layout.rows);
     if (short_by_one || last.used_width() >= layout.width) {
       layout.header.assign(short_by_one ? 1 : 0, "");
       std::copy_n(last.cells.begin(), last.used_width(), std::back_inserter(layout.header));
@@ -225,7 +245,7 @@ Likeness likeness_to_edges(const Texts& lines) {
       layout->width > std::max(layout->target + 1, layout->weight.value_or(0) + 1);
   if (names != nullptr && names->telling && layout->source < 2 &&
       layout->target == layout->source + 1) {
-    return has_more || layout->width > 4 ? Likeness::some : Likeness::plain;
+    return has_more ? Likeness::some : Likeness::plain;
   }
   // Whole numbers below other names, such as age and income, are features.
   const bool named_features =

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <numeric>
-#include <set>
 #include <unordered_map>
 
 #include <gramsmith/experiments/files/csv_output.hpp>
@@ -8,6 +7,7 @@
 #include <gramsmith/experiments/files/edge_layout.hpp>
 #include <gramsmith/experiments/files/edge_list.hpp>
 #include <gramsmith/experiments/files/separator.hpp>
+#include <gramsmith/experiments/files/spelling.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -23,12 +23,6 @@ void sort_numbered_nodes(Dataset& data) {
   std::vector<arma::uword> order(names.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](arma::uword node) { return parse_number(names[node]); });
-  const auto alike = std::ranges::adjacent_find(
-      order, {}, [&](arma::uword node) { return parse_number(names[node]); });
-  if (alike != order.end()) {
-    data.notes.push_back(concat(excerpt(names[alike[0]]), " and ", excerpt(names[alike[1]]),
-                                " count as different nodes"));
-  }
   Texts sorted;
   std::vector<arma::uword> place(names.size());
   for (const arma::uword node : order) {
@@ -57,6 +51,10 @@ class EdgeCollector {
     });
     const arma::uword source = node_at(row, layout_.source);
     edges_.add(source, node_at(row, layout_.target), weight);
+    if (row.starts_like_comment() && doubt_.empty()) {
+      doubt_ = concat("line ", row.line, " is read as an edge; a comment needs a space after its ",
+                      row.cells[0][0]);
+    }
     listed_ += weight != 0.0 ? 1 : 0;
   }
 
@@ -80,6 +78,12 @@ class EdgeCollector {
         ++two_way;
         unequal += reverse != *edge ? 1 : 0;
       }
+    }
+    if (!doubt_.empty()) {
+      data.notes.push_back(doubt_);
+    }
+    if (const auto pair = spelt_alike(data.row_names)) {
+      data.notes.push_back(*pair + " count as different nodes");
     }
     if (listed_ > forth.n_nonzero) {
       data.notes.push_back(
@@ -114,6 +118,7 @@ class EdgeCollector {
   Texts names_;
   SparseEntries edges_;
   std::size_t listed_ = 0;
+  std::string doubt_;
 };
 
 }  // namespace
@@ -123,7 +128,9 @@ Dataset parse_edge_list(LineReader& lines) {
   RowReader rows(lines, separator);
   const std::optional<EdgeLayout> layout = find_edge_layout(rows.head());
   if (!layout) {
-    reject("holds no edges: each row needs two nodes, and may have a weight");
+    reject(
+        "holds no edges: each row needs two nodes, and may have a weight; if names hold spaces, "
+        "separate them by tabs or commas");
   }
   if (layout->header.empty() && layout->width > 3) {
     reject("has ", layout->width,
@@ -143,7 +150,6 @@ Dataset parse_edge_list(LineReader& lines) {
 }
 
 void write_edge_list(std::ostream& stream, const arma::sp_mat& graph, const Texts& names) {
-  require_node_names(names);
   const auto write = [&](arma::uword source, arma::uword target, double weight) {
     for (const arma::uword node : {source, target}) {
       write_text(stream, names.empty() ? std::to_string(node) : names[node]);
@@ -161,16 +167,6 @@ void write_edge_list(std::ostream& stream, const arma::sp_mat& graph, const Text
     }
     if (!mentioned) {
       write(node, node, 0.0);
-    }
-  }
-}
-
-void require_node_names(const Texts& names) {
-  std::set<std::string_view> seen{""};
-  for (const std::string& name : names) {
-    if (!seen.insert(name).second) {
-      reject("an edge list needs a name of its own for each row, but ",
-             name.empty() ? "one is empty" : excerpt(name) + " is repeated");
     }
   }
 }

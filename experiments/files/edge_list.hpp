@@ -10,9 +10,6 @@ namespace gramsmith::detail {
 /// A symmetric sparse matrix, with the nodes as its row names.
 Dataset parse_edge_list(LineReader& lines);
 
-/// Refuses names that cannot tell the nodes of an edge list apart.
-void require_node_names(const Texts& names);
-
 /// Tab-separated, each pair once. It reads back with the nodes in the same order.
 void write_edge_list(std::ostream& stream, const arma::sp_mat& graph, const Texts& names);
 

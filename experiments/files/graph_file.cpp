@@ -1,3 +1,5 @@
+#include <set>
+
 #include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/edge_list.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
@@ -6,6 +8,7 @@
 #include <gramsmith/experiments/files/names_file.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/npz.hpp>
+#include <gramsmith/experiments/files/spelling.hpp>
 #include <gramsmith/experiments/files/storage.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
 
@@ -21,6 +24,7 @@ void check_output(const Path& path, const Matrix& matrix, const Texts& names,
   if (!names.empty() && names.size() != matrix.n_rows) {
     reject("there are ", names.size(), " names for ", matrix.n_rows, " rows");
   }
+  require_writable_names(path, names);
 }
 
 template <class Matrix>
@@ -61,6 +65,23 @@ void write_sparse(const Path& path, const arma::sp_mat& graph, const Texts& name
 
 std::vector<std::string> graph_extensions() {
   return {".npy", ".npz", ".mtx", ".mat", ".csv", ".edges", ".edgelist"};
+}
+
+void require_writable_names(const Path& path, const Texts& names) {
+  const std::string extension = extension_of(path);
+  if (extension == ".npz" || extension == ".mat") {
+    require_utf8(names);
+  }
+  if (!extension.starts_with(".edge")) {
+    return;
+  }
+  std::set<std::string_view> seen{""};
+  for (const std::string& name : names) {
+    if (!seen.insert(name).second) {
+      reject("an edge list needs a name of its own for each row, but ",
+             name.empty() ? "one is empty" : excerpt(name) + " is repeated");
+    }
+  }
 }
 
 std::vector<std::string> factor_extensions() { return {".npy", ".mat", ".csv"}; }

@@ -23,6 +23,9 @@ void write_factor(const std::filesystem::path& path, const arma::mat& factor,
 namespace detail {
 std::vector<std::string> graph_extensions();
 std::vector<std::string> factor_extensions();
+/// Refuses names that the format of `path` cannot hold.
+void require_writable_names(const std::filesystem::path& path,
+                            const std::vector<std::string>& names);
 }  // namespace detail
 
 }  // namespace gramsmith

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/label_pairs.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/spelling.hpp>
 #include <gramsmith/experiments/files/variables.hpp>
 
 namespace gramsmith {
@@ -37,6 +37,11 @@ bool starts_with_header(const Texts& labels) {
          first != "NA";
 }
 
+/// As pandas heads a series without a name.
+bool starts_with_column_number(const Texts& labels) {
+  return labels.front() == "0" && std::ranges::count(labels, "0") == 1;
+}
+
 /// A class that other tools write for an unknown label: a word such as NaN, or -1 among 0, 1, 2, …
 std::optional<std::string> false_class(const Texts& classes) {
   constexpr auto words =
@@ -55,17 +60,6 @@ std::optional<std::string> false_class(const Texts& classes) {
     }
   }
   return classes.size() > 1 ? found : std::nullopt;
-}
-
-std::optional<std::string> classes_alike(const Texts& classes) {
-  std::map<std::string, std::string> by_lower_case;
-  for (const std::string& name : classes) {
-    const auto [earlier, is_new] = by_lower_case.try_emplace(lower_case(name), name);
-    if (!is_new) {
-      return concat("'", earlier->second, "' and '", name, "'");
-    }
-  }
-  return std::nullopt;
 }
 
 bool is_word_above_numbers(const Texts& labels) {
@@ -90,7 +84,8 @@ Texts labels_in(const Source& source, const PointIds& points, Texts& notes) {
     return std::move(*labels);
   }
   Texts labels = labels_by_row(std::move(lines), points);
-  if (labels.size() == points.count() + 1 && starts_with_header(labels)) {
+  if (labels.size() == points.count() + 1 &&
+      (starts_with_header(labels) || starts_with_column_number(labels))) {
     notes.push_back(excerpt(labels.front()) + " was taken as the header");
     labels.erase(labels.begin());
   }
@@ -99,6 +94,10 @@ Texts labels_in(const Source& source, const PointIds& points, Texts& notes) {
            labels.size() < points.count()
                ? "write ? for an unknown one, since empty rows are skipped"
                : "a header must be text that is not also a label");
+  }
+  if (points.named()) {
+    notes.emplace_back(
+        "it has no ids, so the labels follow the order of the input's rows or nodes");
   }
   if (is_word_above_numbers(labels)) {
     notes.push_back(excerpt(labels.front()) +
@@ -112,7 +111,7 @@ void note_suspicious_classes(LabelFile& file) {
   if (const auto name = false_class(classes)) {
     file.notes.push_back(*name + " counts as a class; write ? for an unknown label");
   }
-  if (const auto pair = classes_alike(classes)) {
+  if (const auto pair = spelt_alike(classes)) {
     file.notes.push_back(*pair + " count as different classes");
   }
   if (classes.size() > 2 && classes.size() == file.labels.size()) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <span>
 #include <utility>
@@ -24,6 +25,27 @@ bool counts_from_one(const std::vector<Row>& rows, const PointIds& points) {
          *ids.rbegin() == points.count();
 }
 
+/// Below a header with `id` and a name for labels, such as our own output has, drops the other
+/// columns.
+void keep_named_columns(std::vector<Row>& rows) {
+  const auto find = [](const Row& row, std::initializer_list<std::string_view> names) {
+    return static_cast<std::size_t>(std::ranges::find_first_of(row.cells, names, {}, lower_case) -
+                                    row.cells.begin());
+  };
+  for (auto header = rows.begin(); header != rows.end() && header - rows.begin() < 5; ++header) {
+    const std::size_t id = find(*header, {"id"});
+    const std::size_t label = find(*header, {"label", "class", "cluster"});
+    if (const std::size_t last = std::max(id, label); last < header->cells.size()) {
+      const bool plain = id == 0 && header->used_width() == 2;
+      for (Row& row : std::span(header, plain ? header : rows.end())) {
+        row.cells.resize(std::max(row.cells.size(), last + 1));
+        row.cells = {row.cells[id], row.cells[label]};
+      }
+      return;
+    }
+  }
+}
+
 /// The rows under one separator, with ids from 0.
 struct Reading {
   std::vector<Row> rows;
@@ -34,18 +56,20 @@ struct Reading {
 
 Reading read_with(const Texts& lines, char separator, const PointIds& points) {
   Reading reading;
-  for (std::size_t index = 0; index < lines.size(); ++index) {
-    if (Texts cells = cells_of(lines[index], separator); !cells.empty()) {
-      reading.rows.push_back({index + 1, std::move(cells)});
-    }
+  try {
+    reading.rows = split_rows(lines, separator);
+  } catch (const InputError&) {
+    return reading;  // Its quotes close only under another separator.
   }
+  keep_named_columns(reading.rows);
   reading.from_one = counts_from_one(reading.rows, points);
   std::set<std::string> found;
   for (Row& row : reading.rows) {
     if (const auto id = parse_count(row.cells.front()); id && reading.from_one) {
       row.cells.front() = std::to_string(*id - 1);
     }
-    if (separator == ' ' && row.cells.size() > 2) {
+    if (separator == ' ' && row.cells.size() > 2 &&
+        std::any_of(row.cells.begin() + 1, row.cells.end(), std::not_fn(parse_cell))) {
       row.cells = {row.cells.front(),
                    boost::algorithm::join(Texts(row.cells.begin() + 1, row.cells.end()), " ")};
     }
@@ -91,7 +115,8 @@ std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points, Te
     return points.contains(row.cells.front()) || parse_cell(row.cells.front());
   });
   if (body != best.rows.begin()) {
-    notes.push_back(concat("the labels begin on line ", body->line));
+    notes.push_back(concat("the labels begin on line ", body->line, ", below ",
+                           excerpt(boost::algorithm::join(std::prev(body)->cells, " "))));
   }
   Texts labels(points.count(), "?");
   Texts strangers;

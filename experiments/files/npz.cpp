@@ -39,6 +39,11 @@ class NpzFile final : public VariableFile {
     const Texts& members = archive_.members();
     const auto has = [&](const char* member) { return std::ranges::count(members, member) > 0; };
     is_sparse_ = has("format.npy") && has("shape.npy") && has("data.npy");
+    if (!is_sparse_ && has("indptr.npy") && has("data.npy")) {
+      reject(
+          "holds the parts of a sparse matrix, but not its format; save it with "
+          "scipy.sparse.save_npz");
+    }
     for (const std::string& member : members) {
       if (!member.ends_with(".npy")) {
         continue;

@@ -90,6 +90,9 @@ char separator_of_pairs(const Texts& lines) {
   };
   const std::initializer_list<char> separators{'\t', ' ', ';', ',', '|'};
   const auto most = pairs_under(std::ranges::max(separators, {}, pairs_under));
+  if (most == 0) {
+    return ' ';
+  }
   // The order settles what several split alike, and a title or two does not upset it.
   return *std::ranges::find_if(
       separators, [&](char separator) { return 3 * pairs_under(separator) >= 2 * most; });

@@ -143,8 +143,15 @@ Texts label_names(const arma::mat& classes) {
   Texts names;
   names.reserve(classes.n_elem);
   for (const double label : classes) {
-    // Adding zero turns −0 into 0, so that they are one class.
-    names.push_back(std::isnan(label) ? "?" : format_number(label + 0.0));
+    if (std::abs(label) > 0x1p53) {
+      reject("the label or id ", label, " has more digits than a number keeps; save them as text");
+    }
+    if (std::isnan(label)) {
+      names.emplace_back("?");
+    } else {
+      names.push_back(label == std::floor(label) ? std::to_string(static_cast<std::int64_t>(label))
+                                                 : format_number(label));
+    }
   }
   return names;
 }

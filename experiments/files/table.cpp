@@ -60,7 +60,7 @@ class TableBuilder {
         marks_(separator),
         plain_(columns_, separator, marks_) {
     data_.notes = table.notes;
-    columns_.announce(data_);
+    columns_.announce(data_, "holds no numbers");
   }
 
   void add(const Row& row) {
@@ -112,7 +112,8 @@ class TableBuilder {
       if (plain[k].values != nullptr && !rows.inside_row()) {
         std::copy_n(plain[k].values, columns_.features.size(), values_.add().begin());
         add_texts(plain[k].name, plain[k].label, line);
-      } else if (rows.feed(batch.lines[k], line, row) && !is_comment(row, columns_.header.size())) {
+      } else if (rows.feed(batch.lines[k], line, row) &&
+                 !is_comment(row, columns_.header.size(), data_.notes)) {
         require_width(row, columns_.header.size());
         add(row);
       }
@@ -142,7 +143,7 @@ class TableBuilder {
 Dataset parse_table(LineReader& lines, const LabelColumn& label_column) {
   const char separator = separator_of_numbers(lines.preview());
   RowReader rows(lines, separator);
-  const TableLayout table = find_layout(rows.head(), label_column);
+  const TableLayout table = find_layout(rows.head(), separator, label_column);
   TableBuilder builder(table, label_column, separator);
   for (const Row& row : table.rows) {
     builder.add(row);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/table_header.hpp>
 #include <gramsmith/experiments/files/table_layout.hpp>
 
 namespace gramsmith::detail {
@@ -36,75 +37,6 @@ std::size_t usual_width(const std::vector<Row>& rows) {
                                                                : room;
   }
   return counts.lower_bound(room)->first;
-}
-
-/// A number, or a mark for a missing one.
-bool is_value(const std::string& cell) { return parse_cell(cell) || cell == "NA" || cell == "?"; }
-
-bool is_whole(const std::string& cell) { return parse_count(cell).has_value(); }
-
-/// Whether the first row names its columns by counting, as pandas does from 0 and people do in
-/// years. A short count could well be data, unless nothing below it is a whole number.
-bool counts_its_columns(const TableLayout& table) {
-  const Row& first = table.rows.front();
-  std::vector<std::uint64_t> counts;
-  bool only_fractions_below = true;
-  for (std::size_t column = 0; column < table.width(); ++column) {
-    if (!parse_cell(first.cells[column])) {
-      continue;
-    }
-    const auto count = parse_count(first.cells[column]);
-    if (!count || (!counts.empty() && *count != counts.back() + 1)) {
-      return false;
-    }
-    counts.push_back(*count);
-    only_fractions_below =
-        only_fractions_below &&
-        std::none_of(table.rows.begin() + 1, table.rows.end(),
-                     [&](const Row& row) { return is_whole(row.cells[column]); });
-  }
-  if (counts.size() < 2) {
-    return false;
-  }
-  const bool has_corner = !parse_cell(first.cells.front());
-  if (counts.front() != 0) {
-    return has_corner && counts.size() >= 3 && only_fractions_below;
-  }
-  // The distances of points on a line also begin 0, 1, 2.
-  const bool mirrored = table.first_column_repeats(first.cells);
-  return first.cells.front().empty() ||
-         ((has_corner || !mirrored) && (counts.size() >= 3 || only_fractions_below));
-}
-
-/// Whether a square matrix has the same names above and beside it, which may be whole numbers. A
-/// symmetric matrix with a bad first cell mirrors its first row too, but with repeats or fractions.
-bool is_framed_by_names(const TableLayout& table) {
-  const std::vector<std::string>& top = table.rows.front().cells;
-
-  const auto is_name = [](const std::string& cell) { return is_whole(cell) || !is_value(cell); };
-  return !is_value(top.front()) && table.first_column_repeats(top) &&
-         std::ranges::all_of(top, is_name) && std::set(top.begin(), top.end()).size() == top.size();
-}
-
-bool starts_with_header(const TableLayout& table, const LabelColumn& label_column) {
-  const Row& first = table.rows.front();
-  if (table.rows.size() == 1) {
-    return false;
-  }
-  std::size_t names = 0;
-  std::size_t values = 0;
-  for (std::size_t column = 0; column < table.width(); ++column) {
-    const std::string& cell = first.cells[column];
-    if (label_column && cell == *label_column && !parse_cell(cell)) {
-      return true;
-    }
-    if (table.has_numbers(column)) {
-      ++(is_value(cell) ? values : names);
-    }
-  }
-  // One name among numbers is more likely a bad cell, which must be reported.
-  return names > values || lower_case(first.cells.front()) == "id" || is_framed_by_names(table) ||
-         counts_its_columns(table);
 }
 
 /// Whether the first row is text above the table: the next one is no data either, or it is too
@@ -152,11 +84,18 @@ bool TableLayout::first_column_repeats(std::span<const std::string> cells) const
                             [](const Row& row) { return row.cells.front(); });
 }
 
-bool is_comment(const Row& row, std::size_t width) {
+bool is_comment(const Row& row, std::size_t width, Texts& notes) {
   const std::string& first = row.cells.front();
-  return row.starts_like_comment() &&
-         (row.used_width() != width || first.starts_with("# ") || first.starts_with("% ") ||
-          (first.size() == 1 && count_numbers(row) > 0));
+  if (!row.starts_like_comment() || row.used_width() != width) {
+    return row.starts_like_comment();
+  }
+  const std::size_t numbers = count_numbers(row);
+  const bool spaced = first.starts_with("# ") || first.starts_with("% ");
+  if (constexpr std::size_t enough = 5; spaced && numbers > 0 && notes.size() < enough) {
+    notes.push_back(concat("line ", row.line,
+                           " was skipped as a comment; if it is a point, put its name in quotes"));
+  }
+  return spaced || (first.size() == 1 && numbers > 0);
 }
 
 void require_width(const Row& row, std::size_t width) {
@@ -165,13 +104,13 @@ void require_width(const Row& row, std::size_t width) {
   }
 }
 
-TableLayout find_layout(std::vector<Row> rows, const LabelColumn& label_column) {
+TableLayout find_layout(std::vector<Row> rows, char separator, const LabelColumn& label_column) {
   const std::size_t width = usual_width(rows);
-  std::erase_if(rows, [width](const Row& row) { return is_comment(row, width); });
+  TableLayout table;
+  std::erase_if(rows, [&](const Row& row) { return is_comment(row, width, table.notes); });
   if (rows.empty()) {
     reject("holds only comments");
   }
-  TableLayout table;
   std::span<const Row> rest = rows;
   while (starts_with_title(rest, width)) {
     rest = rest.subspan(1);
@@ -184,6 +123,14 @@ TableLayout find_layout(std::vector<Row> rows, const LabelColumn& label_column) 
     rows.erase(rows.begin(), rows.begin() + titles);
   }
   const bool from_r = lacks_corner(rows, width);
+  if (from_r && separator == ',' && width == 2 &&
+      std::all_of(rows.begin() + 1, rows.end(), [](const Row& row) {
+        return !row.quoted && parse_number(row.cells.front()) && parse_count(row.cells.back());
+      })) {
+    reject(
+        "could be one column with decimal commas, or two with one name; save it with decimal "
+        "points, or name both");
+  }
   if (from_r) {
     rows.front().cells.insert(rows.front().cells.begin(), "");
   }
@@ -198,6 +145,10 @@ TableLayout find_layout(std::vector<Row> rows, const LabelColumn& label_column) 
     }
     table.header = std::move(table.rows.front().cells);
     table.rows.erase(table.rows.begin());
+  } else if (might_be_header(table)) {
+    table.notes.push_back(
+        concat("line ", table.rows.front().line,
+               " is read as a point; if it is a header, give its columns names with letters"));
   }
   return table;
 }

@@ -26,11 +26,11 @@ struct TableLayout {
 };
 
 /// A full row whose first cell is "#7" or "#N/A" is data, and one that starts "#,x,y" a header.
-bool is_comment(const Row& row, std::size_t width);
+/// A comment that could be a point gets a note.
+bool is_comment(const Row& row, std::size_t width, Texts& notes);
 
 void require_width(const Row& row, std::size_t width);
 
-/// A first row that holds the label column's name is a header, whatever else it holds.
-TableLayout find_layout(std::vector<Row> rows, const LabelColumn& label_column);
+TableLayout find_layout(std::vector<Row> rows, char separator, const LabelColumn& label_column);
 
 }  // namespace gramsmith::detail

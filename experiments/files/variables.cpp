@@ -114,7 +114,8 @@ void add_labels(const VariableFile& file, const Listing& matrix, bool chosen,
   if (!labels || labels->name == matrix.name) {
     if (const auto other = first_named(file.listings(), usual_labels);
         other && other->name != matrix.name) {
-      first.notes.push_back("variable " + other->name + " is not a vector and was left out");
+      first.notes.push_back(concat("variable ", other->name, " (", other->size,
+                                   ") is not a vector of labels and was left out"));
     }
     return;
   }

@@ -23,6 +23,9 @@ TEST_CASE("an edge list gives the same graph however it was saved") {
            "Source,Target,Type,Id,Label,Weight\na,b,Undirected,0,,0.5\nb,c,Undirected,1,,2\nc,c,"
            "Undirected,2,,1\n",
            "a b {'weight': 0.5}\nb c {'colour': 'red', 'weight': np.int64(2)}\nc c {}\n",
+           "from to w\n1 a b 0.5\n2 b c 2\n3 c c 1\n",
+           "id,user,friend,strength\n0,a,b,0.5\n1,b,c,2\n2,c,c,1\n",
+           "0,1,2\na,b,0.5\nb,c,2\nc,c,1\n",
            "a b 0.5\nb a 0.5\nb c 2\nc b 2\nc c 1\n",
        }) {
     CAPTURE(text);
@@ -40,6 +43,10 @@ TEST_CASE("nodes keep their names, and numbered ones come in ascending order") {
   CHECK(edges("Node 1,Node 2\nNode 2,Node 3\n").row_names == Strings{"Node 1", "Node 2", "Node 3"});
   CHECK(edges("New York\tLima, Peru\n#cats\tNew York\n").row_names ==
         Strings{"New York", "Lima, Peru", "#cats"});
+  for (const std::string_view indexed :
+       {"from to\n1 5 6\n2 6 7\n", "id,source,target\n0,5,6\n1,6,7\n", ",0,1\n0,5,6\n1,6,7\n"}) {
+    CHECK(identical(edges(indexed).dense(), {{0, 1, 0}, {1, 0, 1}, {0, 1, 0}}));
+  }
   CHECK(edges("u v\nv w\n").rows() == 3);
   CHECK(edges("from,to\nann,bob\n").row_names == Strings{"ann", "bob"});
 }
@@ -50,6 +57,8 @@ TEST_CASE("what an edge list merges or assumes is said") {
   CHECK_MENTIONS(as_lines(data.notes), "1 of the rows repeat an edge");
   CHECK_MENTIONS(as_lines(data.notes), "directions were dropped");
   CHECK_MENTIONS(as_lines(edges("gene,partner\na,b\nb,c\n").notes), "line 1 is read as an edge");
+  CHECK_MENTIONS(as_lines(edges("1 2\n#2 3\n").notes),
+                 "line 2 is read as an edge; a comment needs");
   CHECK_MENTIONS(as_lines(edges("1 2\n01 3\n").notes), "'1' and '01' count as different nodes");
 }
 

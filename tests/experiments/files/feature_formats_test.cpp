@@ -27,7 +27,7 @@ TEST_CASE("arff: dense and sparse rows give the same data") {
     CHECK(data.row_names == Strings{"p", "q's", "r"});
     CHECK(data.column_names == Strings{"petal length", "count"});
     CHECK(data.true_labels == Strings{"a", "b, c", "?"});
-    CHECK_MENTIONS(as_lines(data.notes), "column 3 (colour) holds no numbers and was left out");
+    CHECK_MENTIONS(as_lines(data.notes), "column 3 (colour) is not numeric and was left out");
   }
   CHECK(arff("p,1,red,0,a\n", {"Colour"}).true_labels == Strings{"red"});
 }

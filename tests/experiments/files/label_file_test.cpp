@@ -33,7 +33,7 @@ TEST_CASE("labels are the same however they were saved") {
 TEST_CASE("labels are compared as typed") {
   const ReadLabels file = label_file("a\nb\n-1\n01\n1\n1\n", 6);
   CHECK(file.labels == Strings{"a", "b", "-1", "01", "1", "1"});
-  CHECK(file.notes.empty());
+  CHECK(file.notes == "'01' and '1' count as different classes\n");
 }
 
 TEST_CASE("labels can be a NumPy vector") {
@@ -48,6 +48,8 @@ TEST_CASE("labels can be a NumPy vector") {
         Strings{"ab", "c"});
   CHECK(label_file(npy(">U1", "(1,)", std::string("\0\0\0\xE9", 4)), 1, "y.npy").labels ==
         Strings{"é"});
+  CHECK(label_file(saved(arma::vec{1e5, 0.5}), 2, "y.npy").labels == Strings{"100000", "0.5"});
+  CHECK_REJECTS(label_file(saved(arma::vec{1e17}), 1, "y.npy"), "save them as text");
   CHECK_REJECTS(label_file(saved(arma::eye(2, 2)), 4, "y.npy"), "is 2 by 2");
 }
 
@@ -69,7 +71,9 @@ TEST_CASE("a label file of the wrong shape is refused") {
 
 TEST_CASE("labels can be given by id, in any order and for some points only") {
   for (const std::string_view text :
-       {"3 a\n0 a\n1 b c\n", "id,label\n3,a\n0,a\n1,b c\n", "0\ta\r\n1\tb c\r\n2\t?\r\n3\ta\r\n",
+       {"3 a\n0 a\n1 b c\n", "label,id\na,3\na,0\nb c,1\n",
+        "id,label,confidence\n0,a,1\n1,b c,1\n2,,0\n3,a,1\n", "id,label\n3,a\n0,a\n1,b c\n",
+        "0\ta\r\n1\tb c\r\n2\t?\r\n3\ta\r\n",
         "My labels\n\nnode;class;\n0;a;\n1;\"b c\";\n2;;\n3;a;\n", ",0\n0,a\n1,b c\n2,\n3,a\n",
         "\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b c\"\n\"3\",NA\n\"4\",\"a\"\n"}) {
     CAPTURE(text);
@@ -89,6 +93,7 @@ TEST_CASE("a faulty pair of id and label is named by its line") {
   CHECK_REJECTS(label_file("0,a\n3,b\n", 3),
                 "line 2: '3' is no point of the input, whose ids run from 0 to 2");
   CHECK_REJECTS(label_file("0,a\n1,b\n0,b\n", 3), "line 3: '0' has the label 'a' already");
+  CHECK_REJECTS(label_file("0 0 1 1\n", 4), "line 1 has 4 cells");
   CHECK_REJECTS(label_file("0,a,1\n1,b,1\n", 2), "line 1 has 3 cells");
   CHECK_REJECTS(label_file("p,a\n", 2, "y.csv", {"p", "p"}),
                 "several rows of the input are named 'p'");

@@ -174,7 +174,7 @@ TEST_CASE("mat: labels may be text, but a matrix of them is left out with a note
   CHECK(data.true_labels == Strings{"ax", "b", "ax"});
   const std::string one_hot =
       save(scratch, {doubles("X", points()), doubles("Y", arma::eye(3, 2))});
-  CHECK_MENTIONS(as_lines(read_dataset(one_hot).notes), "variable Y is not a vector");
+  CHECK_MENTIONS(as_lines(read_dataset(one_hot).notes), "variable Y (3 by 2) is not a vector");
 }
 
 TEST_CASE("mat: a file that is cut short or of another format is refused") {

@@ -27,7 +27,8 @@ TEST_CASE("a graph reads back bit for bit from every format, with its names") {
     const Scratch scratch;
     const std::string path = scratch.path("graph" + extension);
     for (const Strings& names :
-         {Strings{"a,b", "# 2", "é 3", "-1"}, Strings{"5", "10", "020", "21"}, Strings{}}) {
+         {Strings{"a,b", "# 2", "é 3", "-1"}, Strings{"5", "10", "020", "21.5"},
+          Strings{"@p", "id", "=1+1", "q"}, Strings{}}) {
       CAPTURE(path);
       CAPTURE(as_lines(names));
       const bool numbered = names.empty() && extension.starts_with(".edge");
@@ -62,6 +63,7 @@ TEST_CASE("what a format cannot hold is refused, and nothing is written") {
   CHECK_REJECTS(write_graph(scratch.path("g.npy"), arma::eye(2, 2), {"a"}), "1 names for 2 rows");
   CHECK_REJECTS(write_graph(scratch.path("g.edges"), arma::eye(2, 2), {"a", "a"}),
                 "'a' is repeated");
+  CHECK_REJECTS(write_graph(scratch.path("g.npz"), arma::eye(1, 1), {"M\xFCller"}), "not UTF-8");
   CHECK(scratch.file_count() == 0);
 }
 

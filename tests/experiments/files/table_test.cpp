@@ -113,6 +113,11 @@ TEST_CASE("what a table leaves out or assumes is said") {
   CHECK_MENTIONS(as_lines(data.notes), "line 1 was skipped as a title");
   CHECK_MENTIONS(as_lines(data.notes), "column 3 (colour) holds no numbers");
   CHECK_MENTIONS(as_lines(data.notes), "column 4 (class) is read as data");
+  CHECK_MENTIONS(as_lines(table("land,1990,2000\nfr,1,2\nde,2,4\n").notes),
+                 "line 1 is read as a point");
+  CHECK(table(",1990,2000\nfr,1,2\nde,2,4\n").column_names == Strings{"1990", "2000"});
+  CHECK_MENTIONS(as_lines(table("fat,1\n% fat,2\nage,3\n").notes),
+                 "line 2 was skipped as a comment");
   CHECK_MENTIONS(as_lines(table("a,1\nb,2\nTotal,3\n").notes), "line 3 is read as a point");
 }
 
@@ -213,6 +218,7 @@ TEST_CASE("a table that is ambiguous or broken is refused") {
   CHECK_REJECTS(table("1,2,a\n3,4,\"b\n5,6,c\n"), "line 2 opens a quote that is never closed");
   CHECK_REJECTS(table("\"1,234\",5\n\"2,500\",6\n"), "decimal comma or a thousands separator");
   CHECK_REJECTS(table("1,5;2.5\n3;4\n"), "decimal comma or a thousands separator");
+  CHECK_REJECTS(table("x\n1,25\n9,5\n"), "one column with decimal commas");
   CHECK_REJECTS(table(""), "holds no numbers");
   CHECK_REJECTS(table("x,y\n"), "holds no numbers");
   CHECK_REJECTS(table(std::string{'\xFF', '\xFE', '1', '\0'}), "is not UTF-8");

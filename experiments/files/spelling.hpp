@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <gramsmith/experiments/files/bytes.hpp>
+
+namespace gramsmith::detail {
+
+/// Two of these names, in quotes, that differ only in case, in a final full stop, or in how a
+/// number is written.
+std::optional<std::string> spelt_alike(const Texts& names);
+
+/// For formats that store characters and not bytes.
+void require_utf8(const Texts& names);
+
+}  // namespace gramsmith::detail
