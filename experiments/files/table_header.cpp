@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include <gramsmith/experiments/files/numbers.hpp>
@@ -76,8 +75,8 @@ bool might_be_header(const TableLayout& table) {
   const auto numbers = rising_numbers(table.rows.front());
   return table.rows.size() > 2 && !numbers.empty() &&
          std::ranges::all_of(numbers, [&](const auto& entry) {
-           double least = INFINITY;
-           double most = -INFINITY;
+           double least = arma::datum::inf;
+           double most = -arma::datum::inf;
            for (const Row& row : std::span(table.rows).subspan(1)) {
              const double value = parse_cell(row.cells[entry.first]).value_or(entry.second);
              least = std::min(least, value);

@@ -3,6 +3,20 @@
 #include <gramsmith/framework/kernels/entry_credit.hpp>
 
 namespace gramsmith::detail {
+namespace {
+
+/// The squared norm of the cuts in one column that these bounds make alone.
+double claim(const ColumnBounds& own, const double* values, std::span<double> cuts, bool remove) {
+  double square = 0.0;
+  for (arma::uword k = 0; k < cuts.size(); ++k) {
+    const double cut = values[k] - own.clamp(values[k], k) == cuts[k] ? cuts[k] : 0.0;
+    square += (k == 0 ? 1 : 2) * cut * cut;
+    cuts[k] -= remove ? cut : 0.0;
+  }
+  return square;
+}
+
+}  // namespace
 
 arma::vec credit_cuts(const Problem& problem, EntryBounds& bounds, arma::uword n,
                       const std::function<const double*(arma::uword)>& column) {
@@ -17,12 +31,8 @@ arma::vec credit_cuts(const Problem& problem, EntryBounds& bounds, arma::uword n
         cuts[k] = values[k] - together.clamp(values[k], k);
       }
       for (const std::size_t member : members) {
-        const ColumnBounds own = bounds.column_of(problem.sets[member], j);
-        for (arma::uword k = 0; k < n - j; ++k) {
-          const double cut = values[k] - own.clamp(values[k], k) == cuts[k] ? cuts[k] : 0.0;
-          squares[member] += (k == 0 ? 1 : 2) * cut * cut;
-          cuts[k] -= first_takes_all ? cut : 0.0;
-        }
+        squares[member] += claim(bounds.column_of(problem.sets[member], j), values,
+                                 {cuts.memptr(), n - j}, first_takes_all);
       }
     }
     return squares;

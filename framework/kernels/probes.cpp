@@ -49,8 +49,8 @@ arma::mat heeded_input(const AnyObjective& objective, const arma::mat& input) {
   }
   arma::mat heeded =
       prox_of(objective, input, arma::zeros(arma::size(input)), 1.0 / objective.curvature.typical);
-  std::transform(heeded.begin(), heeded.end(), input.begin(), heeded.begin(),
-                 [](double pulled, double entry) { return pulled == 0.0 ? 0.0 : entry; });
+  std::ranges::transform(heeded, input, heeded.begin(),
+                         [](double pulled, double entry) { return pulled == 0.0 ? 0.0 : entry; });
   return heeded;
 }
 

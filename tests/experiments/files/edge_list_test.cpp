@@ -20,8 +20,7 @@ TEST_CASE("an edge list gives the same graph however it was saved") {
            "Friends in 2024,,\n,,\nperson,friend,strength\na,b,0.5\nb,c,2\nc,c,1\n",
            ",source,target,weight\n0,a,b,0.5\n1,b,c,2\n2,c,c,1\n",
            "\"p\" \"q\" \"w\"\n\"1\" \"a\" \"b\" 0.5\n\"2\" \"b\" \"c\" 2\n\"3\" \"c\" \"c\" 1\n",
-           "Source,Target,Type,Id,Label,Weight\na,b,Undirected,0,,0.5\nb,c,Undirected,1,,2\nc,c,"
-           "Undirected,2,,1\n",
+           "Source,Target,Type,Id,Label,Weight\na,b,U,0,,0.5\nb,c,U,1,,2\nc,c,U,2,,1\n",
            "a b {'weight': 0.5}\nb c {'colour': 'red', 'weight': np.int64(2)}\nc c {}\n",
            "from to w\n1 a b 0.5\n2 b c 2\n3 c c 1\n",
            "id,user,friend,strength\n0,a,b,0.5\n1,b,c,2\n2,c,c,1\n",
