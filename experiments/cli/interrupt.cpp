@@ -14,7 +14,7 @@ static_assert(decltype(first_interrupt)::is_always_lock_free);
 // `timeout` and some shells deliver one request twice, at once.
 void on_interrupt(int signal) {
   timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  static_cast<void>(clock_gettime(CLOCK_MONOTONIC, &time));
   const double now = static_cast<double>(time.tv_sec) + (1e-9 * static_cast<double>(time.tv_nsec));
   if (double first = 0.0;
       !first_interrupt.compare_exchange_strong(first, now) && now > first + 1.0) {
