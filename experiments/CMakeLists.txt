@@ -16,7 +16,7 @@ find_package(FastFloat CONFIG QUIET)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(matio QUIET matio)
-  pkg_check_modules(libzip QUIET libzip)
+  pkg_check_modules(libzip QUIET libzip zlib)
 endif()
 find_library(libcsv_FOUND csv)
 foreach(dependency CLI11 nlohmann_json FastFloat PkgConfig matio libzip libcsv)
@@ -44,6 +44,7 @@ add_library(gramsmith_files STATIC
   files/libsvm.cpp
   files/lines.cpp
   files/mat_file.cpp
+  files/mat_integrity.cpp
   files/mat_output.cpp
   files/mat_values.cpp
   files/matrix_market.cpp

@@ -1,7 +1,5 @@
-#include <cstdint>
-#include <fstream>
-
 #include <gramsmith/experiments/files/mat_file.hpp>
+#include <gramsmith/experiments/files/mat_integrity.hpp>
 #include <gramsmith/experiments/files/mat_values.hpp>
 
 namespace gramsmith::detail {
@@ -13,37 +11,6 @@ using Shape = Listing::Shape;
 std::string& complaint() {
   thread_local std::string first;
   return first;
-}
-
-/// matio reads past the end of a version 5 file without a complaint, and returns whatever was in
-/// memory. After the header, each variable and each of its parts begins with its type and its
-/// length.
-void require_whole_variables(const Path& path) {
-  std::ifstream stream(path, std::ios::binary);
-  const bool big_endian = stream.seekg(126).get() == 'M';
-  const std::uintmax_t size = std::filesystem::file_size(path);
-  const auto word_at = [&](std::uintmax_t place) {
-    stream.seekg(static_cast<std::streamoff>(place));
-    std::uintmax_t word = 0;
-    for (int byte = 0; byte < 4; ++byte) {
-      word |= static_cast<std::uintmax_t>(stream.get()) << (8 * (big_endian ? 3 - byte : byte));
-    }
-    return word;
-  };
-  const auto end_of = [&](std::uintmax_t start) {
-    // A part of up to four bytes has its length in the upper half of its type.
-    const std::uintmax_t end = start + 8 + (word_at(start) >> 16 == 0 ? word_at(start + 4) : 0);
-    if (end > size) {
-      reject("is cut short: it should have at least ", end, " bytes, but has ", size);
-    }
-    return end;
-  };
-  for (std::uintmax_t start = 128; start + 8 <= size; start = end_of(start)) {
-    const std::uintmax_t end = word_at(start) == MAT_T_MATRIX ? end_of(start) : 0;
-    for (std::uintmax_t part = start + 8; part + 8 <= end;) {
-      part += (end_of(part) - part + 7) / 8 * 8;
-    }
-  }
 }
 
 /// Null if it is not there.

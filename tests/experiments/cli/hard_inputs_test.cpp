@@ -41,6 +41,20 @@ TEST_CASE_FIXTURE(Program, "isolated nodes are named and keep their rows") {
                  "isolated nodes, by id: 3");
 }
 
+TEST_CASE_FIXTURE(Program, "far points that no label reaches get none") {
+  put_matrix("x.csv", arma::vec{0, 1, 100, 100.5});
+  put("known.txt", "a\nb\n?\n?\n");
+  for (const char* method : {"none", "nlk"}) {
+    for (const char* learner : {"gfhf", "lgc", "green", "poisson"}) {
+      const Run found =
+          succeed(detail::concat("classify @x.csv --labels @known.txt --neighbors 1 --method ",
+                                 method, " --learner ", learner));
+      CHECK_MENTIONS(found.out, "\n2,,0\n3,,0\n");
+      CHECK_MENTIONS(found.err, "unreached   2");
+    }
+  }
+}
+
 TEST_CASE_FIXTURE(Program, "the scale of features and a constant column change nothing") {
   const arma::mat features = detail::blobs(24, 2, 4.0, 1).features;
   const auto forged = [&](const arma::mat& values, const std::string& flags) {

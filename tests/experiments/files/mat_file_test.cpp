@@ -185,6 +185,10 @@ TEST_CASE("mat: a file that is cut short or of another format is refused") {
     std::filesystem::resize_file(path, std::filesystem::file_size(path) / 2);
     CHECK_REJECTS(read_dataset(path), "is cut short");
   }
+  save(scratch, {doubles("X", points())}, MAT_FT_MAT5, MAT_COMPRESSION_ZLIB);
+  std::string damaged = scratch.read("data.mat");
+  ++damaged.back();
+  CHECK_REJECTS(read_dataset(scratch.write("data.mat", damaged)), "does not unpack");
   CHECK_REJECTS(read_dataset(scratch.write("text.mat", "# Created by Octave\n# name: X\n1 2\n")),
                 "is not a MAT file");
 }
