@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include <boost/locale/encoding_utf.hpp>
@@ -31,6 +32,21 @@ MatVariable cells_of_names(const Texts& names) {
   return cells;
 }
 
+/// In version 7.3, matio's time for cells grows with the square of their number.
+MatVariable rows_of_names(const Texts& names) {
+  std::u16string padded;
+  for (std::size_t row = 0; row < names.size(); ++row) {
+    const std::u16string text = boost::locale::conv::utf_to_utf<char16_t>(names[row]);
+    padded.resize(std::max(padded.size(), std::max<std::size_t>(text.size(), 1) * names.size()),
+                  u' ');
+    for (std::size_t column = 0; column < text.size(); ++column) {
+      padded[row + (column * names.size())] = text[column];
+    }
+  }
+  return make_variable("names", MAT_C_CHAR, MAT_T_UINT16,
+                       {names.size(), padded.size() / names.size()}, padded.data(), 0);
+}
+
 /// matio does not report a full disk, so the file is read back.
 bool reads_back(const Path& path, const Texts& names,
                 const std::function<bool(const Dataset&)>& is_same) {
@@ -50,7 +66,8 @@ void write_variables(const Path& path, matvar_t* matrix, std::size_t bytes, cons
   // Version 5, which SciPy opens too, holds 2 GB in a variable.
 
   const mat_ft version = bytes < 2'000'000'000 ? MAT_FT_MAT5 : MAT_FT_MAT73;
-  const MatVariable cells = names.empty() ? nullptr : cells_of_names(names);
+  const auto store = version == MAT_FT_MAT5 ? cells_of_names : rows_of_names;
+  const MatVariable texts = names.empty() ? nullptr : store(names);
   replace_file(path, [&](const Path& partial) {
     mat_t* file = Mat_CreateVer(
         partial.c_str(),
@@ -59,7 +76,7 @@ void write_variables(const Path& path, matvar_t* matrix, std::size_t bytes, cons
       return false;
     }
     const bool written = Mat_VarWrite(file, matrix, MAT_COMPRESSION_NONE) == 0 &&
-                         (!cells || Mat_VarWrite(file, cells.get(), MAT_COMPRESSION_NONE) == 0);
+                         (!texts || Mat_VarWrite(file, texts.get(), MAT_COMPRESSION_NONE) == 0);
     return Mat_Close(file) == 0 && written && reads_back(partial, names, is_same);
   });
 }
