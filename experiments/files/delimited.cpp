@@ -118,6 +118,12 @@ bool Row::starts_like_comment() const {
   return !quoted && (cells.front().starts_with('#') || cells.front().starts_with('%'));
 }
 
+bool numbered_from_one(std::span<const Row> rows) {
+  std::size_t number = 0;
+  return std::ranges::all_of(
+      rows, [&](const Row& row) { return row.cells.front() == std::to_string(++number); });
+}
+
 RowReader::RowReader(LineReader& lines, char separator)
     : lines_(lines), splitter_(std::make_shared<RowSplitter>(separator)) {}
 
@@ -136,6 +142,8 @@ bool RowReader::feed(std::string_view line, std::size_t number, Row& row) {
 }
 
 bool RowReader::inside_row() const { return splitter_->inside_row(); }
+
+void RowReader::finish() const { splitter_->finish(); }
 
 std::vector<Row> RowReader::head() {
   std::vector<Row> rows;

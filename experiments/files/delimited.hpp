@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,9 @@ struct Row {
   [[nodiscard]] bool starts_like_comment() const;
 };
 
+/// Whether the rows begin with 1, 2, 3, …, as R numbers them.
+bool numbered_from_one(std::span<const Row> rows);
+
 class RowSplitter;
 
 /// A quote left open is an InputError.
@@ -43,6 +47,9 @@ class RowReader {
 
   /// Whether a quote carries the last row over to the next line.
   [[nodiscard]] bool inside_row() const;
+
+  /// After the last line that was fed.
+  void finish() const;
 
  private:
   LineReader& lines_;

@@ -85,13 +85,6 @@ bool names_an_index(const std::string& name) {
          plain == "edgeid";
 }
 
-/// Whether the rows begin with 1, 2, 3, …, as R numbers them.
-bool numbered_from_one(const std::vector<Row>& rows) {
-  std::size_t number = 0;
-  return std::ranges::all_of(
-      rows, [&](const Row& row) { return row.cells.front() == std::to_string(++number); });
-}
-
 /// The number of rows above the first edge. A row without letters is a faulty edge, not a title.
 std::size_t count_headings(std::span<const Row> rows, std::size_t width) {
   constexpr std::size_t most = 20;

@@ -35,12 +35,12 @@ std::vector<Row> rows_of_pairs(const Texts& lines, const PointIds& points) {
 
 /// pandas leaves the header of its index empty. R leaves it out, and numbers the rows from 1.
 bool heads_an_index(const Row& header, std::span<const Row> body) {
-  std::size_t number = 0;
+  const auto one_wider = [&](const Row& row) {
+    return row.cells.size() == header.cells.size() + 1;
+  };
   return header.cells.front().empty() ||
-         (header.cells.size() > 1 && std::ranges::all_of(body, [&](const Row& row) {
-            return row.cells.size() == header.cells.size() + 1 &&
-                   row.cells.front() == std::to_string(++number);
-          }));
+         (header.cells.size() > 1 && std::ranges::all_of(body, one_wider) &&
+          numbered_from_one(body));
 }
 
 /// A title or a header has words. Without any, the row is a mistyped pair.

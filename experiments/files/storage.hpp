@@ -35,7 +35,6 @@ class DenseRows {
   /// A new row to fill.
   std::span<double> add();
 
-  [[nodiscard]] arma::uword rows() const { return rows_; }
   arma::mat finish();
 
  private:

@@ -91,7 +91,7 @@ class TableBuilder {
       add_batch(batches.at(turn), rows, row);
       more = ahead.get();
     }
-    rows.next(row);  // There is none, but a quote may be open.
+    rows.finish();
   }
 
   Dataset finish() {
