@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <gramsmith/framework/errors.hpp>
@@ -55,19 +56,46 @@ class ObjectiveLaws {
     return arma::symmatl(point);
   }
 
+  /// How far a prox may be from the true one.
+  [[nodiscard]] double error_of(const Sample& sample, const arma::mat& image) const {
+    return tolerance_ * (size_of(sample.x) + size_of(image) + size_of(input_));
+  }
+
+  /// The value at `image`, which is prox(x). A right prox can be so near the edge of the domain
+  /// that rounding takes it across, as that of −log det is for a large x. The value is then taken
+  /// a little way towards another prox, within the error that is allowed.
+  [[nodiscard]] double value_at_prox(const Sample& sample, const arma::mat& image) const {
+    const double value = objective_.value(image, input_);
+    if (std::isfinite(value)) {
+      return value;
+    }
+    const arma::uword n = input_.n_rows;
+    const double far = size_of(sample.x) + size_of(image) + (sample.step * size_of(input_));
+    // Deep inside the positive definite matrices, the positive ones, and a bounded domain.
+    for (const arma::mat& inside :
+         {arma::mat(far * arma::eye(n, n)), arma::mat(far * arma::ones(n, n)), arma::mat(n, n)}) {
+      const arma::mat way = prox(inside, sample.step) - image;
+      const double share = std::min(error_of(sample, image) / size_of(way), 0.5);
+      if (const double near = objective_.value(image + share * way, input_); std::isfinite(near)) {
+        return near;
+      }
+    }
+    return value;
+  }
+
   /// The most that the value at y or at prox(y) falls below the parabola of this curvature which
   /// touches it at prox(x), with the slope that the prox implies. Zero if that is rounding.
   [[nodiscard]] double shortfall(const Sample& sample, double curvature) const {
     const arma::mat own = prox(sample.x, sample.step);
     const arma::mat slope = (sample.x - own) / sample.step;
-    const double at_own = objective_.value(own, input_);
+    const double at_own = value_at_prox(sample, own);
     double worst = 0.0;
     for (const arma::mat& other : {within_domain(sample.y), prox(sample.y, sample.step)}) {
       const double at_other = objective_.value(other, input_);
       const double distance = size_of(other - own);
       const double gap =
           at_own + arma::dot(slope, other - own) + (curvature * distance * distance / 2) - at_other;
-      const double error = tolerance_ * (size_of(sample.x) + size_of(own) + size_of(input_));
+      const double error = error_of(sample, own);
       const double allowed = (tolerance_ * (std::abs(at_own) + std::abs(at_other))) +
                              (error * (size_of(slope) + (distance + error) / sample.step));
       worst = gap > allowed ? std::max(worst, gap) : worst;
@@ -83,7 +111,7 @@ class ObjectiveLaws {
   }
 
   [[nodiscard]] Breach finite_value(const Sample& sample) const {
-    const double value = objective_.value(prox(sample.x, sample.step), input_);
+    const double value = value_at_prox(sample, prox(sample.x, sample.step));
     return std::isfinite(value) ? Breach() : concat("the value at prox(x) is ", value);
   }
 

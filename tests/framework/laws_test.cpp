@@ -69,6 +69,56 @@ struct ClaimsCurvature : L1Distance {
   static Curvature curvature(const arma::mat& /*input*/) { return {.least = 1.0}; }
 };
 
+/// pull · ⟨W, G⟩ − log det G. Its prox is right where `factor` is 4.
+struct LogDet {
+  static constexpr std::string_view name = "log-det";
+  double pull;
+  bool cancels;
+  bool by_cholesky;
+  double factor = 4.0;
+
+  [[nodiscard]] double value(const arma::mat& graph, const arma::mat& input) const {
+    const arma::mat symmetric = arma::symmatl(graph);
+    arma::vec pivots = arma::eig_sym(symmetric);
+    if (arma::mat root; by_cholesky) {
+      pivots = arma::chol(root, symmetric) ? arma::vec(arma::square(root.diag())) : arma::vec{0.0};
+    }
+    return pivots.min() > 0.0 ? (pull * arma::dot(input, graph)) - arma::accu(arma::log(pivots))
+                              : arma::datum::inf;
+  }
+
+  void prox(arma::mat& point, double step, const arma::mat& input) const {
+    arma::vec values;
+    arma::mat vectors;
+    arma::eig_sym(values, vectors, arma::mat(point - step * pull * input));
+    values.transform([&](double d) {
+      const double root = std::sqrt((d * d) + (factor * step));
+      return cancels || d > 0.0 ? (d + root) / 2 : factor * step / (2 * (root - d));
+    });
+    point = vectors * arma::diagmat(values) * vectors.t();
+  }
+};
+
+/// −Σ log G_ij, with a prox that rounds to zero far below it.
+struct LogBarrier {
+  static constexpr std::string_view name = "log-barrier";
+  double factor;
+  static double value(const arma::mat& graph, const arma::mat& /*input*/) {
+    return -arma::accu(arma::log(graph));
+  }
+  [[nodiscard]] double prox(double v, double step, double /*w*/, arma::uword /*i*/,
+                            arma::uword /*j*/) const {
+    return (v + std::sqrt((v * v) + (factor * step))) / 2;
+  }
+};
+
+/// Its prox never comes near where its value is finite.
+struct OutsideDomain : LogBarrier {
+  static double value(const arma::mat& graph, const arma::mat& input) {
+    return LogBarrier::value(-graph - 1.0, input);
+  }
+};
+
 TEST_CASE("every built-in set obeys the laws") {
   for (const arma::uword n : {2U, 3U, 9U}) {
     check_lawful(n, Nonnegative{}, Box{-0.5, 2.0}, ZeroDiagonal{}, UnitDiagonal{},
@@ -178,6 +228,29 @@ TEST_CASE("the laws reject a prox that does not belong to its value") {
   breach_of(AnyProx{[](double v, double /*step*/, double /*w*/) { return v; }}, "the minimiser");
   breach_of(AnyProx{[](double /*v*/, double /*step*/, double w) { return w; }}, "the minimiser");
   breach_of(user::Weighted{arma::abs(detail::normal_matrix(5, 5, 0))}, "the minimiser");
+}
+
+TEST_CASE("the laws accept a prox that rounding takes to the edge of its domain") {
+  for (const arma::uword n : {1U, 2U, 5U, 12U}) {
+    for (std::uint64_t form = 0; form < 8; ++form) {
+      const LogDet objective{(form & 1U) != 0 ? 1.0 : 0.0, (form & 2U) != 0, (form & 4U) != 0};
+      const LawReport report = check_laws(objective, n, {.seed = form + n, .trials = 150});
+      CHECK_MESSAGE(report.passed(), report);
+    }
+    check_lawful(n, LogBarrier{4.0});
+  }
+}
+
+TEST_CASE("the laws reject a wrong prox of a barrier") {
+  for (const double factor : {0.0, 2.0, 4.4}) {
+    CAPTURE(factor);
+    for (const bool by_cholesky : {false, true}) {
+      CHECK_FALSE(check_laws(LogDet{0.0, true, by_cholesky, factor}, 4).passed());
+      CHECK_FALSE(check_laws(LogDet{1.0, true, by_cholesky, factor}, 4).passed());
+    }
+    CHECK_FALSE(check_laws(LogBarrier{factor}, 4).passed());
+  }
+  breach_of(OutsideDomain{{4.0}}, "finite value");
 }
 
 TEST_CASE("a counter-example is small, real and the same each time") {
