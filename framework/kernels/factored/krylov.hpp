@@ -7,6 +7,7 @@
 
 #include <gramsmith/framework/interval.hpp>
 #include <gramsmith/framework/kernels/factored/sparse_part.hpp>
+#include <gramsmith/framework/kernels/lanczos.hpp>
 
 namespace gramsmith::detail {
 
@@ -19,31 +20,26 @@ class KrylovSurvey {
   /// Takes further steps, unless it has found an invariant subspace.
   KrylovSurvey& advance(std::size_t steps);
 
-  [[nodiscard]] std::size_t steps() const { return diagonal_.size(); }
+  [[nodiscard]] std::size_t steps() const { return lanczos_.steps(); }
 
   /// The least and the largest Ritz value. Eigenvalues lie beyond both.
-  [[nodiscard]] Interval ends() const;
+  [[nodiscard]] Interval ends() const { return lanczos_.ends(); }
 
   /// No eigenvalue is larger, except for fewer than one start in ten million.
-  [[nodiscard]] double ceiling() const;
+  [[nodiscard]] double ceiling() const { return lanczos_.enclosure().upper; }
 
   /// A guess at all the eigenvalues, in descending order, by Gauss quadrature.
   [[nodiscard]] arma::vec guess_spectrum() const;
 
  private:
   void exclude(arma::vec& vector) const;
-  [[nodiscard]] arma::mat tridiagonal() const;
+  [[nodiscard]] arma::vec random_start(boost::random::mt19937& engine) const;
 
   const SparsePart& part_;
   Workers& workers_;
   WhichValues values_;
   const arma::mat* excluded_;
-  std::size_t dimension_;
-  arma::vec previous_;
-  arma::vec current_;
-  std::vector<double> diagonal_;
-  std::vector<double> beside_;
-  bool exhausted_ = false;
+  Lanczos lanczos_;
 };
 
 }  // namespace gramsmith::detail
