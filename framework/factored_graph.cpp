@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <mutex>
-#include <numeric>
 #include <ranges>
 
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/factored_graph.hpp>
+#include <gramsmith/framework/kernels/joined_nodes.hpp>
 #include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/kernels/vectorized.hpp>
 #include <gramsmith/framework/kernels/views.hpp>
@@ -66,35 +66,6 @@ arma::vec squared_row_lengths(const arma::mat& factor) {
   return squares;
 }
 
-/// Disjoint sets of nodes.
-class JoinedNodes {
- public:
-  explicit JoinedNodes(arma::uword n) : parents_(n), sizes_(n, 1) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  arma::uword root(arma::uword node) {
-    while (parents_[node] != node) {
-      node = parents_[node] = parents_[parents_[node]];
-    }
-    return node;
-  }
-
-  arma::uword size_with(arma::uword node) { return sizes_[root(node)]; }
-
-  void join(arma::uword one, arma::uword other) {
-    const arma::uword kept = root(one);
-    if (const arma::uword merged = root(other); merged != kept) {
-      parents_[merged] = kept;
-      sizes_[kept] += sizes_[merged];
-    }
-  }
-
- private:
-  std::vector<arma::uword> parents_;
-  std::vector<arma::uword> sizes_;
-};
-
 }  // namespace
 
 struct FactoredGraph::Shared {
@@ -126,9 +97,10 @@ arma::mat FactoredGraph::times(const arma::mat& block) const {
   return product.t();
 }
 
-arma::vec FactoredGraph::diagonal() const {
-  const detail::GraphFactors& factors = shared_->factors;
-  arma::vec loops = squared_row_lengths(factor());
+arma::vec FactoredGraph::diagonal() const { return diagonal_of(shared_->factors); }
+
+arma::vec detail::diagonal_of(const GraphFactors& factors) {
+  arma::vec loops = squared_row_lengths(factors.factor);
   loops.clamp(factors.usual.lower, factors.usual.upper);
   for (const detail::ListedEntry& entry : std::views::join(factors.listed)) {
     if (entry.row == entry.column) {

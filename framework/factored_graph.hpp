@@ -36,6 +36,8 @@ struct GraphFactors {
   Components components;
 };
 
+arma::vec diagonal_of(const GraphFactors& factors);
+
 }  // namespace detail
 
 /// A symmetric graph held as BBᵀ plus a sparse correction. Copies share their storage.

@@ -44,9 +44,7 @@ class Run {
     double penalty = first_penalty(warm);
     backend_->start(penalty, warm);
     if (const auto contradiction = backend_->contradiction()) {
-      ResultData result = finish(Status::infeasible);
-      blame(problem_, *contradiction, result);
-      return result;
+      return finish_infeasible(*contradiction);
     }
     Accuracy accuracy = problem_.single_projection() ? Accuracy{options_.tolerance / 4, true}
                                                      : Accuracy{0.1, false};
@@ -67,6 +65,12 @@ class Run {
       if (const auto limit = reached_limit(control)) {
         return finish(*limit);
       }
+      if (const auto conflict =
+              monitor_.stalled()
+                  ? find_forced_conflict(problem_, input_, options_, progress_.iteration)
+                  : std::nullopt) {
+        return finish_infeasible(*conflict);
+      }
       accuracy = {projection_error(step),
                   verdict || (norms.factored && monitor_.foresees(progress_, options_.tolerance))};
       penalty = step.next_penalty;
@@ -86,8 +90,10 @@ class Run {
 
   [[nodiscard]] Step next_step(double penalty) const {
     // A graph at rest away from its blocks may be infeasible. The normals cancel to a certificate
-    // only in a step without relaxation or a change of penalty.
-    if (progress_.iteration % 5 == 4 && progress_.step < 0.01 * progress_.primal_residual) {
+    // only in a step without relaxation or a change of penalty, so the certified step that must
+    // confirm one is such a step too.
+    if (monitor_.looks_infeasible() ||
+        (progress_.iteration % 5 == 4 && progress_.step < 0.01 * progress_.primal_residual)) {
       return {penalty, penalty, 0.0, 1.0};
     }
     double next =
@@ -150,14 +156,22 @@ class Run {
                                                     : std::nullopt;
   }
 
+  ResultData finish_infeasible(const Conflict& conflict) {
+    ResultData result = finish(Status::infeasible);
+    blame(problem_, conflict, result);
+    return result;
+  }
+
   ResultData finish(Status status) {
     ResultData result;
     const bool vanished = status == Status::optimal && monitor_.vanished(options_.tolerance);
     backend_->finish(vanished, result);
     const double idle =
         monitor_.idle_multiplier(std::min(progress_.error_estimate, options_.tolerance));
+    const double scale =
+        result.factored ? monitor_.scale() : monitor_.scale_at(arma::norm(result.graph, "fro"));
     for (SetReport& report : result.constraints) {
-      report.violation /= monitor_.scale();
+      report.violation /= scale;
       report.active = report.multiplier_norm > idle;
     }
     if (const auto& warning = input_.warning()) {
@@ -243,6 +257,9 @@ Policies default_policies(const Problem& problem) {
 
 ResultData iterate(const Problem& problem, const Policies& policies, const CheckedInput& input,
                    const Options& options) {
+  if (const auto conflict = find_forced_conflict(problem, input, options, 0)) {
+    return unstarted_result(problem, input, options, *conflict);
+  }
   Progress progress;
   const auto run_dense = [&](const Problem& planned, const Policies& chosen) {
     return Run(planned, chosen, input, options, progress,

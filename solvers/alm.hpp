@@ -77,7 +77,7 @@ bool may_factor(const Problem& problem, const Options& options);
 /// Refuses a problem that its storage cannot hold. Its parts need not be bound yet.
 void require_room(const Problem& problem, const CheckedInput& input, const Options& options);
 
-/// The iteration alone. It names a conflict only if one entry or row shows it.
+/// The iteration alone. It names a conflict only if an entry, a row or the forced entries show it.
 ResultData iterate(const Problem& problem, const Policies& policies, const CheckedInput& input,
                    const Options& options);
 

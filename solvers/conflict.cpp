@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/framework/erase.hpp>
+#include <gramsmith/framework/kernels/forced_conflict.hpp>
 #include <gramsmith/solvers/conflict.hpp>
 #include <gramsmith/solvers/frobenius.hpp>
 
@@ -62,6 +63,35 @@ std::optional<Conflict> find_conflict(const Problem& problem, const CheckedInput
     }
   }
   return Conflict{needed};
+}
+
+std::optional<Conflict> find_forced_conflict(const Problem& problem, const CheckedInput& input,
+                                             const Options& options, std::size_t iterations) {
+  return search_forced_blocks(problem, input.matrix().size(),
+                              {iterations / 2, options.memory_limit,
+                               [&] { return input.seconds() >= options.time_limit; }});
+}
+
+ResultData unstarted_result(const Problem& problem, const CheckedInput& input,
+                            const Options& options, const Conflict& conflict) {
+  const arma::uword n = input.matrix().size();
+  ResultData result;
+  if (input.matrix().given_sparse() && may_factor(problem, options)) {
+    result.factored.emplace(
+        GraphFactors{arma::mat(n, 0), {}, {}, connected_components(arma::sp_mat(n, n))});
+    result.last.objective = input.norm() * input.norm();
+  } else {
+    result.graph.zeros(n, n);
+    result.last.objective = problem.objective.value(result.graph, input.matrix().dense());
+  }
+  for (const AnySet& set : problem.sets) {
+    result.constraints.push_back({set.name});
+  }
+  if (const auto& warning = input.warning()) {
+    result.warnings.push_back(*warning);
+  }
+  blame(problem, conflict, result);
+  return result;
 }
 
 void blame(const Problem& problem, const Conflict& conflict, ResultData& result) {

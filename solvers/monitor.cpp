@@ -16,6 +16,9 @@ constexpr double dual_factor = 1.2;
 constexpr double primal_factor = 6.0;
 /// Under acceleration plain steps shrink faster than the error does.
 constexpr double leap_factor = 3.0;
+/// Where the sets meet, doubling a run of this length cuts the primal residual to less than this.
+constexpr std::size_t least_stalled_run = 64;
+constexpr double stalled_ratio = 0.7;
 
 }  // namespace
 
@@ -31,6 +34,8 @@ Monitor::Monitor(const Problem& problem, Backend& backend, double input_norm)
       graph_norm_(input_norm_),
       scale_(std::max(input_norm_, tiny)) {}
 
+double Monitor::scale_at(double norm) const { return std::max({norm, least_scale_, tiny}); }
+
 void Monitor::update_scales(const Norms& norms) {
   // A graph far smaller than the input is not "nearly zero" if the sets rule zero out.
   if (norms.graph < least_scale_ && !std::exchange(zero_tried_, true)) {
@@ -38,7 +43,7 @@ void Monitor::update_scales(const Norms& norms) {
     least_scale_ = least_norm > 0.0 ? std::min(least_scale_, least_norm) : least_scale_;
   }
   graph_norm_ = norms.graph;
-  scale_ = std::max({norms.graph, least_scale_, tiny});
+  scale_ = scale_at(norms.graph);
   if (steps_.empty()) {
     first_norm_ = std::max({norms.graph, input_norm_, 1.0});
   }
@@ -83,6 +88,12 @@ void Monitor::record(const Step& step, const Projections& projections, const Nor
                                  ? std::clamp(0.9 * still_to_move, 0.7 * dual, 1.6 * dual)
                                  : std::max(dual_factor * dual, still_to_move);
   progress.error_estimate = std::max(primal_factor * progress.primal_residual, of_movement);
+  stalled_ = false;
+  if (std::has_single_bit(steps_.size())) {
+    const double halfway = std::exchange(halfway_residual_, progress.primal_residual);
+    stalled_ =
+        steps_.size() >= least_stalled_run && progress.primal_residual > stalled_ratio * halfway;
+  }
 
   // Where the sets only touch, the normals can cancel exactly and leave a support of rounding.
   const double rounding = 1e-10 * scale_ * (norms.multiplier + step.penalty * scale_);
@@ -114,9 +125,13 @@ bool Monitor::foresees(const Progress& progress, double tolerance) const {
   return rate < 0.85 && 1.05 * rate * progress.error_estimate <= tolerance;
 }
 
+double Monitor::relative_to_objective(double change, const Progress& progress) const {
+  return change / std::max(std::abs(progress.objective), least_objective_);
+}
+
 void Monitor::add_objective_error(Progress& progress) const {
-  const double size = std::max(std::abs(progress.objective), least_objective_);
-  progress.error_estimate = std::max(progress.error_estimate, objective_error_ / size);
+  progress.error_estimate =
+      std::max(progress.error_estimate, relative_to_objective(objective_error_, progress));
 }
 
 // If the steps keep shrinking at their recent rate, the rest add up to this many of the last one.

@@ -20,11 +20,21 @@ class Monitor {
   /// raises the error estimate to cover it, once `progress` has its value.
   void add_objective_error(Progress& progress) const;
 
+  /// The relative error that a change of the objective stands for.
+  [[nodiscard]] double relative_to_objective(double change, const Progress& progress) const;
+
+  /// Whether the primal residual has hardly fallen over the second half of a long run. It is judged
+  /// each time the run's length doubles.
+  [[nodiscard]] bool stalled() const { return stalled_; }
+
   /// Whether the iteration converges fast, and at this rate its next step will meet `tolerance`.
   [[nodiscard]] bool foresees(const Progress& progress, double tolerance) const;
 
   /// What distances are relative to: ‖G‖, or 1e-6‖W‖ where that is larger and the sets allow zero.
   [[nodiscard]] double scale() const { return scale_; }
+
+  /// The same for a graph of another norm.
+  [[nodiscard]] double scale_at(double norm) const;
 
   /// Whether the graph is zero within `tolerance`.
   [[nodiscard]] bool vanished(double tolerance) const { return graph_norm_ <= tolerance * scale_; }
@@ -72,6 +82,8 @@ class Monitor {
   double largest_slope_ = 0.0;
   double objective_error_ = 0.0;
   double least_objective_ = 0.0;
+  double halfway_residual_ = 0.0;
+  bool stalled_ = false;
   bool zero_tried_ = false;
   bool runs_outward_ = false;
   bool looks_infeasible_ = false;

@@ -114,7 +114,7 @@ TEST_CASE("factored storage is refused with its reason, and leaves conflicts to 
   CHECK_REJECTS(BBS{}.solve(input, forcing_factors()), "factored storage needs");
   const NLK::With<Box> dense_answer{TraceNormBall{3.0}, Box{1e-3, 1.0}};
   CHECK_REJECTS(dense_answer.solve(input, forcing_factors()), "most entries be zero");
-  const NLK::With<UnitDiagonal> conflicting{TraceNormBall{3.0}};
+  const NLK::With<Bistochastic> conflicting{TraceNormBall{0.5}};
   CHECK(conflicting.solve(input).status() == Status::infeasible);
   CHECK_REJECTS(conflicting.solve(input, forcing_factors()), "do not conflict");
 }

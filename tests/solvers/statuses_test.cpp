@@ -62,7 +62,7 @@ TEST_CASE("a conflict names no set that it does not need") {
 }
 
 TEST_CASE("an observer can end the search for a smaller conflict") {
-  const auto sets = Nonnegative{} & PSD{} & UnitDiagonal{} & Trace{11.0};
+  const auto sets = Nonnegative{} & PSD{} & UnitDiagonal{} & L1Ball{11.0};
   std::size_t last = 0;
   const Observer stop_on_repeat = [&](const Progress& progress) {
     return std::exchange(last, progress.iteration) == progress.iteration ? Control::stop
