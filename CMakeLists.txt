@@ -98,7 +98,8 @@ if(GRAMSMITH_INSTALL)
   install(DIRECTORY framework projections solvers learners DESTINATION ${headers}
           FILES_MATCHING PATTERN *.hpp
           PATTERN gramsmith.hpp EXCLUDE PATTERN kernels EXCLUDE PATTERN laws EXCLUDE
-          PATTERN monitor.hpp EXCLUDE PATTERN conflict.hpp EXCLUDE PATTERN storage.hpp EXCLUDE)
+          PATTERN monitor.hpp EXCLUDE PATTERN conflict.hpp EXCLUDE PATTERN storage.hpp EXCLUDE
+          PATTERN repair_schedule.hpp EXCLUDE)
   install(FILES learners/gramsmith.hpp DESTINATION ${headers})
   install(FILES experiments/metrics/scores.hpp DESTINATION ${headers}/experiments/metrics)
   install(FILES LICENSE TYPE DOC)

@@ -77,7 +77,8 @@ class Result {
  public:
   explicit Result(detail::ResultData data) : data_(std::move(data)) {}
 
-  /// Symmetric and inside the entrywise sets exactly; inside the others within the tolerance.
+  /// Symmetric and inside the entrywise sets exactly; above an eigenvalue floor to rounding, where
+  /// the sets leave room; inside the others within the tolerance.
   /// After a factored solve of a sparse matrix, the first call builds it.
   [[nodiscard]] const arma::mat& graph() const& { return data_.dense_graph(); }
   [[nodiscard]] arma::mat graph() && {

@@ -9,6 +9,7 @@
 #include <gramsmith/solvers/alm.hpp>
 #include <gramsmith/solvers/conflict.hpp>
 #include <gramsmith/solvers/monitor.hpp>
+#include <gramsmith/solvers/repair_schedule.hpp>
 #include <gramsmith/solvers/storage.hpp>
 
 namespace gramsmith::detail {
@@ -34,7 +35,8 @@ class Run {
         options_(options),
         progress_(progress),
         backend_(std::move(backend)),
-        monitor_(problem, *backend_, input.norm()) {}
+        monitor_(problem, *backend_, input.norm()),
+        repair_(problem, *backend_, monitor_, input, options) {}
 
   /// Returns nothing if the back end, or the inner iteration of a fused block, gave up.
   std::optional<ResultData> solve() {
@@ -133,6 +135,10 @@ class Run {
     if (decides) {
       monitor_.add_objective_error(progress_);
     }
+    if (projections.certified && progress_.error_estimate <= options_.tolerance &&
+        policies_.should_stop(progress_, options_.tolerance)) {
+      repair_.prepare(progress_);
+    }
     progress_.seconds = input_.seconds();
     return options_.observer ? options_.observer(progress_) : Control::proceed;
   }
@@ -165,7 +171,11 @@ class Run {
   ResultData finish(Status status) {
     ResultData result;
     const bool vanished = status == Status::optimal && monitor_.vanished(options_.tolerance);
-    backend_->finish(vanished, result);
+    if (status == Status::infeasible || vanished) {
+      backend_->finish(vanished, {}, result);
+    } else {
+      repair_.finish(progress_, result);
+    }
     const double idle =
         monitor_.idle_multiplier(std::min(progress_.error_estimate, options_.tolerance));
     const double scale =
@@ -216,6 +226,7 @@ class Run {
   Progress& progress_;
   std::unique_ptr<Backend> backend_;
   Monitor monitor_;
+  RepairSchedule repair_;
 };
 
 }  // namespace

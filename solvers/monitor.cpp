@@ -16,6 +16,9 @@ constexpr double dual_factor = 1.2;
 constexpr double primal_factor = 6.0;
 /// Under acceleration plain steps shrink faster than the error does.
 constexpr double leap_factor = 3.0;
+/// A repair that is planned in vain costs several iterations, so its forecast errs on the high
+/// side.
+constexpr double repair_caution = 1.1;
 /// Where the sets meet, doubling a run of this length cuts the primal residual to less than this.
 constexpr std::size_t least_stalled_run = 64;
 constexpr double stalled_ratio = 0.7;
@@ -87,7 +90,9 @@ void Monitor::record(const Step& step, const Projections& projections, const Nor
   const double of_movement = norms.factored
                                  ? std::clamp(0.9 * still_to_move, 0.7 * dual, 1.6 * dual)
                                  : std::max(dual_factor * dual, still_to_move);
-  progress.error_estimate = std::max(primal_factor * progress.primal_residual, of_movement);
+  const double of_repair = progress.iteration < repair_deadline_ ? repair_factor_ : 0.0;
+  progress.error_estimate =
+      std::max(std::max(primal_factor, of_repair) * progress.primal_residual, of_movement);
   stalled_ = false;
   if (std::has_single_bit(steps_.size())) {
     const double halfway = std::exchange(halfway_residual_, progress.primal_residual);
@@ -132,6 +137,12 @@ double Monitor::relative_to_objective(double change, const Progress& progress) c
 void Monitor::add_objective_error(Progress& progress) const {
   progress.error_estimate =
       std::max(progress.error_estimate, relative_to_objective(objective_error_, progress));
+}
+
+void Monitor::add_repair_error(double error, std::size_t deadline, Progress& progress) {
+  repair_deadline_ = deadline;
+  progress.error_estimate = std::max(progress.error_estimate, error);
+  repair_factor_ = repair_caution * error / std::max(progress.primal_residual, 1e-16);
 }
 
 // If the steps keep shrinking at their recent rate, the rest add up to this many of the last one.

@@ -20,6 +20,10 @@ class Monitor {
   /// raises the error estimate to cover it, once `progress` has its value.
   void add_objective_error(Progress& progress) const;
 
+  /// Raises the error estimate to cover what repairing the graph would add to it. Until the
+  /// iteration `deadline`, estimates expect that to shrink with the primal residual.
+  void add_repair_error(double error, std::size_t deadline, Progress& progress);
+
   /// The relative error that a change of the objective stands for.
   [[nodiscard]] double relative_to_objective(double change, const Progress& progress) const;
 
@@ -82,6 +86,8 @@ class Monitor {
   double largest_slope_ = 0.0;
   double objective_error_ = 0.0;
   double least_objective_ = 0.0;
+  double repair_factor_ = 0.0;
+  std::size_t repair_deadline_ = 0;
   double halfway_residual_ = 0.0;
   bool stalled_ = false;
   bool zero_tried_ = false;

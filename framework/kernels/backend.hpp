@@ -7,6 +7,8 @@
 #include <armadillo>
 
 #include <gramsmith/framework/kernels/contradictions.hpp>
+#include <gramsmith/framework/kernels/repair/draft.hpp>
+#include <gramsmith/framework/kernels/repair/repair.hpp>
 #include <gramsmith/framework/options.hpp>
 #include <gramsmith/framework/problem.hpp>
 #include <gramsmith/framework/result.hpp>
@@ -90,9 +92,14 @@ class Backend {
   virtual double slope(double penalty) = 0;
   virtual double least_norm() = 0;
 
-  /// Moves the graph, its factor, the multipliers and the sets' reports into `result`. Violations
-  /// are absolute. With `vanished`, the graph is rounded to the point of its bounds nearest zero.
-  virtual void finish(bool vanished, ResultData& result) = 0;
+  /// After a step, the graph as it stands, beside the iterate of the spectral set `member`. The
+  /// iteration can go on afterwards.
+  virtual Draft draft(std::size_t member) = 0;
+
+  /// Moves the repaired graph, its factor, the multipliers and the sets' reports into `result`.
+  /// Violations are absolute. With `vanished`, the graph is rounded to the point of its bounds
+  /// nearest zero.
+  virtual void finish(bool vanished, const Repair& repair, ResultData& result) = 0;
 };
 
 /// The most n × n matrices that the dense back end holds at once, beside the input.

@@ -16,8 +16,6 @@ struct BlockState {
   arma::mat multiplier;  ///< L.
   /// t, where t (V − X) is the block's normal Y_i.
   double weight = 0.0;
-  /// ‖X − G‖ after the graph step.
-  double distance = 0.0;
   /// The norm of the skew part of X, and its term of ⟨Y_i, X⟩. Only general sets have one.
   double skew_norm = 0.0;
   double skew_support = 0.0;

@@ -8,6 +8,7 @@
 #include <gramsmith/framework/kernels/iterate_mixer.hpp>
 #include <gramsmith/framework/kernels/pinned_backend.hpp>
 #include <gramsmith/framework/kernels/probes.hpp>
+#include <gramsmith/framework/kernels/row_shift.hpp>
 #include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/memory.hpp>
 #include <gramsmith/framework/stopwatch.hpp>
@@ -124,14 +125,20 @@ class DenseBackend final : public Backend {
 
   double least_norm() override { return least_feasible_norm(problem_, n_); }
 
-  void finish(bool vanished, ResultData& result) override {
+  Draft draft(std::size_t member) override {
+    complete_graph();
+    const auto block = std::ranges::find_if(problem_.blocks, [&](const Members& members) {
+      return std::ranges::count(members, member) > 0;
+    });
+    return {&graph_, &states_[static_cast<std::size_t>(block - problem_.blocks.begin())].copy};
+  }
+
+  void finish(bool vanished, const Repair& repair, ResultData& result) override {
     if (vanished) {
       graph_.zeros();
       graph_step_.bounds().clamp(graph_);
     }
-    mirror_lower(graph_, graph_);
-    // Rounding links components with tiny weights, which would carry labels across.
-    separate(components_, graph_);
+    complete_graph();
     result.graph = std::move(graph_);
     for (const AnySet& set : problem_.sets) {
       result.constraints.push_back({set.name, 0.0, 0.0, graph_seconds_});
@@ -140,6 +147,11 @@ class DenseBackend final : public Backend {
       return;
     }
     graph_step_.report(*last_step_, states_, result);
+    repair.apply(result.graph);
+    for (const std::size_t member : problem_.of_kind(problem_.graph_step, SetKind::row_sums)) {
+      result.constraints[member].violation =
+          distance_to_row_sums(result.graph, tabulate_row_sums(problem_.sets[member], n_));
+    }
     for (std::size_t b = 0; b < problem_.blocks.size(); ++b) {
       blocks_[b]->report(states_[b], result);
       for (const std::size_t member : problem_.blocks[b]) {
@@ -152,6 +164,12 @@ class DenseBackend final : public Backend {
   }
 
  private:
+  void complete_graph() {
+    mirror_lower(graph_, graph_);
+    // Rounding links components with tiny weights, which would carry labels across.
+    separate(components_, graph_);
+  }
+
   /// Only a long solve repays the memory.
   void accelerate(const Step& step) {
     if (constexpr std::size_t patience = 50;

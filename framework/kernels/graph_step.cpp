@@ -96,11 +96,9 @@ Norms GraphStep::run(const Step& step, arma::mat& graph, std::vector<BlockState>
     add_squares(squares, norms);
   }
   for (std::size_t b = 0; b < blocks.size(); ++b) {
-    BlockState& block = blocks[b];
-    const double square = (block.skew_norm * block.skew_norm) + arma::accu(strip_distances_.row(b));
-    norms.primal += square;
+    const BlockState& block = blocks[b];
+    norms.primal += (block.skew_norm * block.skew_norm) + arma::accu(strip_distances_.row(b));
     norms.support += block.skew_support;
-    block.distance = std::sqrt(square);
   }
   for (double* square : {&norms.primal, &norms.step, &norms.graph, &norms.multiplier,
                          &norms.distance_to_input, &norms.normal}) {
@@ -255,8 +253,6 @@ void GraphStep::report(const Step& step, const std::vector<BlockState>& blocks,
       report.multiplier_norm = weight * cuts[member];
     } else {
       report.multiplier_norm = std::exchange(of_rows, 0.0);
-      report.violation =
-          distance_to_row_sums(result.graph, tabulate_row_sums(problem_.sets[member], n_));
     }
   }
 }

@@ -100,11 +100,19 @@ class PinnedBackend final : public Backend {
 
   double least_norm() override { return ordinary_->least_norm(); }
 
-  void finish(bool vanished, ResultData& result) override {
+  Draft draft(std::size_t member) override {
+    if (!newton_) {
+      return ordinary_->draft(member);
+    }
+    complete_graph();
+    return {&graph_, &newton_->projection()};
+  }
+
+  void finish(bool vanished, const Repair& repair, ResultData& result) override {
     if (newton_) {
-      report(vanished, result);
+      report(vanished, repair, result);
     } else {
-      ordinary_->finish(vanished, result);
+      ordinary_->finish(vanished, repair, result);
     }
     for (const std::size_t member : members_) {
       result.constraints[member].seconds += block_seconds_;
@@ -164,14 +172,19 @@ class PinnedBackend final : public Backend {
     return norms;
   }
 
-  void report(bool vanished, ResultData& result) {
+  void complete_graph() {
+    mirror_lower(graph_, graph_);
+    separate(components_, graph_);
+  }
+
+  void report(bool vanished, const Repair& repair, ResultData& result) {
     const arma::uword n = input_.n_rows;
     if (vanished) {
       graph_.zeros();
       bounds_.clamp(graph_);
     }
-    mirror_lower(graph_, graph_);
-    separate(components_, graph_);
+    complete_graph();
+    repair.apply(graph_);
     for (const AnySet& set : problem_.sets) {
       result.constraints.push_back({set.name});
     }

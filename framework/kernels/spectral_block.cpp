@@ -35,6 +35,12 @@ class Reflection {
   arma::vec normal_;
 };
 
+/// From the lower triangles.
+double distance_between(arma::mat graph, const arma::mat& copy) {
+  graph -= copy;
+  return frobenius_norm(lower(graph));
+}
+
 /// Spectral sets, and constant row sums: those make 1/√n an eigenvector, so after a reflection they
 /// fix the first row and column and leave an eigenproblem of size n − 1.
 class SpectralBlock final : public Block {
@@ -60,13 +66,15 @@ class SpectralBlock final : public Block {
     const arma::uword n = result.graph.n_rows;
     // Exact violations take the graph's whole spectrum, which the partial path exists to avoid.
     const arma::vec spectrum = projector_.was_full() ? eigenvalues(result.graph) : arma::vec();
+    const double distance =
+        projector_.was_full() ? 0.0 : distance_between(result.graph, state.copy);
     const auto corrections = projector_.last_corrections();
     for (std::size_t k = 0; k < spectral_.size(); ++k) {
       SetReport& report = result.constraints[spectral_[k]];
       report.multiplier_norm = state.weight * corrections.norms[k];
       report.violation = projector_.was_full()
                              ? distance_to_spectral_set(problem_.sets[spectral_[k]], spectrum)
-                             : state.distance;
+                             : distance;
     }
     // Row sums that stand twice are credited once.
     double of_rows = std::hypot(removed_beside_, removed_at_pin_ + corrections.pin);

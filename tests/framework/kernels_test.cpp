@@ -64,7 +64,7 @@ void check_eigensolvers_agree(const Solver& solver, const arma::mat& input) {
         doctest::Approx(full.constraints()[2].multiplier_norm).epsilon(0.02));
   const double true_violation =
       relative_error(naive_spectral(partial.graph(), 1e9), partial.graph());
-  CHECK(partial.constraints()[0].violation >= true_violation);
+  CHECK(partial.constraints()[0].violation >= true_violation - 1e-14);
 }
 
 TEST_CASE("a whole solve gives the same answer by either eigensolver") {

@@ -127,10 +127,15 @@ TEST_CASE("the reported violations are the graph's distances from the sets") {
   CHECK(graph.min() >= 0.0);
   CHECK(result.objective() == doctest::Approx(arma::accu(arma::square(graph - input))));
 
+  const arma::vec spectrum = arma::eig_sym(graph);
+  arma::vec shrunk = spectrum;
+  TraceNormBall{3.0}.project_spectrum(shrunk);
   const std::vector<SetReport>& sets = result.constraints();
   REQUIRE(sets.size() == 4);
   CHECK(sets[0].name == "psd");
-  CHECK(sets[0].violation == near(relative_error(naive_spectral(graph, 1e9), graph), 1e-6));
+  CHECK(sets[0].violation == 0.0);
+  CHECK(relative_error(naive_spectral(graph, 1e9), graph) < 1e-14);
+  CHECK(sets[1].violation == near(arma::norm(shrunk - spectrum) / arma::norm(spectrum), 1e-6));
   CHECK(sets[2].violation == 0.0);
   CHECK(sets[3].violation == near(relative_error(naive_bistochastic(graph), graph), 1e-6));
   for (const SetReport& set : sets) {

@@ -47,6 +47,7 @@ class FactoredBackend final : public Backend {
 
   Projections project_blocks(const Step& step, const Accuracy& accuracy) override {
     const Stopwatch watch;
+    harvested_.reset();
     Projections outcome{.certified = false, .failed = !step_spectral(step.penalty / 2)};
     bound_.reset();
     stationarity_ = (1.0 + iterates_.penalty) * iterates_.move;
@@ -91,19 +92,26 @@ class FactoredBackend final : public Backend {
                               iterates_.spectrum.pinned().value_or(0.0));
   }
 
-  void finish(bool vanished, ResultData& result) override {
+  Draft draft(std::size_t /*member*/) override {
+    return {.factors = &harvested_.emplace(harvest_graph(iterates_)).factors};
+  }
+
+  void finish(bool vanished, const Repair& repair, ResultData& result) override {
     for (std::size_t p = 0; vanished && p < iterates_.subspaces.size(); ++p) {
       iterates_.subspaces[p]->ritz.weights.zeros();
       iterates_.subspaces[p]->ritz.rank = 0;
     }
-    HarvestedGraph graph = harvest_graph(iterates_, input_);
-    result.last.objective = graph.objective;
+    HarvestedGraph graph =
+        harvested_ && !vanished ? std::move(*harvested_) : harvest_graph(iterates_);
+    repair.apply(graph.factors);
+    const GraphDistances distances = measure_graph(graph, 1.0 - repair.share, input_);
+    result.last.objective = distances.squared_to_input;
     const FactoredGraph& found = result.factored.emplace(std::move(graph.factors));
     for (const AnySet& set : problem_.sets) {
       SetReport& report = result.constraints.emplace_back(set.name);
       report.seconds = set.kind == SetKind::entrywise ? entrywise_seconds_ : spectral_seconds_;
       if (set.kind == SetKind::spectral) {
-        report.violation = graph.distance;
+        report.violation = distances.to_iterate;
       } else if (set.kind == SetKind::row_sums) {
         report.violation = row_shift_norm(row_shift(tabulate_row_sums(set, found.size()) -
                                                     found.times(arma::ones(found.size()))));
@@ -212,6 +220,8 @@ class FactoredBackend final : public Backend {
   /// ‖G − X‖
   std::optional<double> gap_;
   std::optional<double> bound_;
+  /// The last draft, until the next step.
+  std::optional<HarvestedGraph> harvested_;
   double spectral_seconds_ = 0.0;
   double entrywise_seconds_ = 0.0;
 };

@@ -139,7 +139,7 @@ arma::vec guess_all_values(FactoredIterates& iterates) {
 
 }  // namespace
 
-HarvestedGraph harvest_graph(FactoredIterates& iterates, const arma::sp_mat& input) {
+HarvestedGraph harvest_graph(FactoredIterates& iterates) {
   iterates.require_room_for_factor();
   const FactoredLayout& layout = iterates.layout;
   const double unit = layout.unit;
@@ -157,24 +157,28 @@ HarvestedGraph harvest_graph(FactoredIterates& iterates, const arma::sp_mat& inp
                      precise_basis(part, iterates.workers, *iterates.subspaces[p]),
                      ritz.weights.head(ritz.rank), factor);
     list_part(iterates, part, factor, graph.factors);
-    graph.objective -= 2 * unit * unit * part.dot_input<double>(iterates.workers, whole(factor));
+    graph.on_input += unit * unit * part.dot_input<double>(iterates.workers, whole(factor));
     for (arma::uword k = 0; k < factor.n_rows; ++k, ++filled) {
       for (arma::uword j = 0; j < part.size(); ++j) {
         graph.factors.factor.at(part.nodes[j], filled) = std::sqrt(unit) * factor.at(k, j);
       }
     }
   }
-  // So far the objective has −2⟨W, X⟩. The listed entries turn that of X into that of G.
-  graph.objective += std::pow(unit * iterates.norm(), 2) + arma::accu(arma::square(input));
-  for (const ListedEntry& entry : std::views::join(graph.factors.listed)) {
-    const double change = (entry.row == entry.column ? 1 : 2) * entry.excess;
-    graph.distance += change * entry.excess;
-    graph.objective +=
-        change * (2 * (entry.value - input.at(entry.row, entry.column)) - entry.excess);
-  }
-  graph.distance = std::sqrt(graph.distance);
-  graph.objective = std::max(graph.objective, 0.0);
+  graph.norm = unit * iterates.norm();
   return graph;
+}
+
+GraphDistances measure_graph(const HarvestedGraph& graph, double kept, const arma::sp_mat& input) {
+  // These are the squared distances of BBᵀ. The listed entries turn them into those of G.
+  double to_iterate = std::pow((1.0 - kept) * graph.norm, 2);
+  double to_input = std::pow(kept * graph.norm, 2) - (2 * kept * graph.on_input) +
+                    arma::accu(arma::square(input));
+  for (const auto& [row, column, value, excess] : std::views::join(graph.factors.listed)) {
+    const double change = (row == column ? 1 : 2) * excess;
+    to_iterate += change * (excess - 2 * (1.0 / kept - 1.0) * (value - excess));
+    to_input += change * (2 * (value - input.at(row, column)) - excess);
+  }
+  return {std::sqrt(std::max(to_iterate, 0.0)), std::max(to_input, 0.0)};
 }
 
 void report_multipliers(const Problem& problem, FactoredIterates& iterates,
