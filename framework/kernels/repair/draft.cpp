@@ -49,9 +49,16 @@ arma::vec lift_of(const Lanczos::Times& times, const arma::vec& squared_row_norm
 arma::vec excess_times(const GraphFactors& factors, const arma::vec& vector) {
   arma::vec product(vector.n_elem);
   for (const std::vector<ListedEntry>& piece : factors.listed) {
-    for (const auto& [row, column, value, excess] : piece) {
-      product[row] += excess * vector[column];
-      product[column] += row == column ? 0.0 : excess * vector[row];
+    // Entries come in runs down a column, whose sum is quicker to keep in a register.
+    for (auto entry = piece.begin(); entry != piece.end();) {
+      const arma::uword column = entry->column;
+      const double given = vector[column];
+      double sum = 0.0;
+      for (; entry != piece.end() && entry->column == column; ++entry) {
+        product[entry->row] += entry->excess * given;
+        sum += entry->row == column ? 0.0 : entry->excess * vector[entry->row];
+      }
+      product[column] += sum;
     }
   }
   return product;
