@@ -6,6 +6,7 @@
 
 #include <gramsmith/framework/kernels/lanczos.hpp>
 #include <gramsmith/framework/kernels/repair/draft.hpp>
+#include <gramsmith/framework/kernels/team.hpp>
 #include <gramsmith/framework/kernels/triangles.hpp>
 #include <gramsmith/framework/kernels/views.hpp>
 
@@ -14,6 +15,8 @@ namespace {
 
 /// These overstate the least eigenvalue by about 3 % of the spectrum's width.
 constexpr std::size_t lift_steps = 60;
+/// A fixed number, so that the rounding does not depend on the threads.
+constexpr std::size_t product_shares = 8;
 
 double least_eigenvalue_bound(const Lanczos::Times& times, arma::uword n) {
   if (n <= 2 * lift_steps) {
@@ -45,23 +48,29 @@ arma::vec lift_of(const Lanczos::Times& times, const arma::vec& squared_row_norm
   return std::max(-least, 0.0) * weights;
 }
 
-/// (G − BBᵀ) · `vector`
-arma::vec excess_times(const GraphFactors& factors, const arma::vec& vector) {
-  arma::vec product(vector.n_elem);
-  for (const std::vector<ListedEntry>& piece : factors.listed) {
-    // Entries come in runs down a column, whose sum is quicker to keep in a register.
-    for (auto entry = piece.begin(); entry != piece.end();) {
-      const arma::uword column = entry->column;
-      const double given = vector[column];
-      double sum = 0.0;
-      for (; entry != piece.end() && entry->column == column; ++entry) {
-        product[entry->row] += entry->excess * given;
-        sum += entry->row == column ? 0.0 : entry->excess * vector[entry->row];
-      }
-      product[column] += sum;
+void add_excess(const std::vector<ListedEntry>& piece, const arma::vec& vector, double* product) {
+  // Entries come in runs down a column, whose sum is quicker to keep in a register.
+  for (auto entry = piece.begin(); entry != piece.end();) {
+    const arma::uword column = entry->column;
+    const double given = vector[column];
+    double sum = 0.0;
+    for (; entry != piece.end() && entry->column == column; ++entry) {
+      product[entry->row] += entry->excess * given;
+      sum += entry->row == column ? 0.0 : entry->excess * vector[entry->row];
     }
+    product[column] += sum;
   }
-  return product;
+}
+
+/// (G − BBᵀ) · `vector`
+arma::vec excess_times(const GraphFactors& factors, const arma::vec& vector, Team& team) {
+  arma::mat terms(vector.n_elem, product_shares);
+  team.run(product_shares, [&](std::size_t share, std::size_t /*member*/) {
+    for (std::size_t piece = share; piece < factors.listed.size(); piece += product_shares) {
+      add_excess(factors.listed[piece], vector, terms.colptr(share));
+    }
+  });
+  return arma::sum(terms, 1);
 }
 
 }  // namespace
@@ -75,7 +84,9 @@ arma::vec Draft::row_sums() const {
     return arma::sum(*graph, 1);
   }
   const arma::mat& factor = factors->factor;
-  return factor * arma::sum(factor, 0).t() + excess_times(*factors, arma::ones(factor.n_rows));
+  Team alone(1);
+  return factor * arma::sum(factor, 0).t() +
+         excess_times(*factors, arma::ones(factor.n_rows), alone);
 }
 
 arma::vec Draft::lift(bool even) const {
@@ -85,8 +96,9 @@ arma::vec Draft::lift(bool even) const {
       squares[row] += excess * excess;
       squares[column] += row == column ? 0.0 : excess * excess;
     }
-    return lift_of([&](const arma::vec& vector) { return excess_times(*factors, vector); }, squares,
-                   even);
+    Team team(factors->listed.size() > 1 ? static_cast<std::size_t>(blas_threads()) : 1);
+    return lift_of([&](const arma::vec& vector) { return excess_times(*factors, vector, team); },
+                   squares, even);
   }
   arma::mat excess = *graph - *projection;
   mirror_lower(excess, excess);
