@@ -212,20 +212,4 @@ detail::Components detail::connected_components(const FactoredGraph& graph) {
   return components_by_mark(std::move(roots), n);
 }
 
-void detail::require_nonnegative(const FactoredGraph& graph, std::string_view what) {
-  const GraphFactors& factors = factors_of(graph);
-  for (const ListedEntry& entry : std::views::join(factors.listed)) {
-    if (entry.value < 0.0) {
-      reject_negative(what, entry.row, entry.column, entry.value);
-    }
-  }
-  if (factors.usual.lower < 0.0) {
-    for_each_column(graph, [&](arma::uword node, const arma::vec& column) {
-      if (column.min() < 0.0) {
-        reject_negative(what, column.index_min(), node, column.min());
-      }
-    });
-  }
-}
-
 }  // namespace gramsmith

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <string_view>
 #include <vector>
 
 #include <armadillo>
@@ -79,8 +78,6 @@ void for_each_column(const FactoredGraph& graph,
 
 /// An entry within the rounding of BBᵀ is no edge.
 Components connected_components(const FactoredGraph& graph);
-
-void require_nonnegative(const FactoredGraph& graph, std::string_view what);
 
 }  // namespace detail
 }  // namespace gramsmith

@@ -2,6 +2,9 @@
 #include <gramsmith/learners/adaptive_affinity.hpp>
 #include <gramsmith/learners/copies.hpp>
 #include <gramsmith/learners/neighbors.hpp>
+#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/term_weights.hpp>
+#include <gramsmith/learners/whitening.hpp>
 
 namespace gramsmith {
 namespace {
@@ -42,9 +45,10 @@ AdaptiveGraph learn_adaptively(const AdaptiveAffinity& affinity, const Matrix& f
   }
   choices /= static_cast<double>(learned.views.size());
   // Principal components miss the rare words that tell small topics apart.
-  if (learned.views.front().metric.scaling == Scaling::cosine) {
-    choices = (choices + detail::entropic_choices(detail::unit_rows(arma::sp_mat(distinct)),
-                                                  affinity.neighbors)) /
+  if (const Metric& metric = learned.views.front().metric; metric.scaling == Scaling::cosine) {
+    choices = (choices +
+               detail::entropic_choices(detail::unit_rows(arma::sp_mat(distinct), metric.weights),
+                                        affinity.neighbors)) /
               2;
   }
   learned.graph = detail::graph_with_copies(choices, copies);
@@ -66,9 +70,10 @@ std::vector<Scaling> suitable_scalings(const arma::mat& features) {
   if (detail::is_mostly_zero(features)) {
     return {Scaling::cosine};
   }
-  const arma::vec ranges = arma::nonzeros(arma::range(features));
+  const arma::mat filled = detail::fill_missing(detail::find_missing_codes(features), features);
+  const arma::vec ranges = arma::nonzeros(detail::real_ranges(filled));
   if (ranges.is_empty() || ranges.min() >= (1 - 1e-9) * ranges.max() ||
-      !has_comparable_units(features)) {
+      !has_comparable_units(filled)) {
     return {Scaling::range};
   }
   return {Scaling::range, Scaling::given};

@@ -65,8 +65,8 @@ Classification Classifier::classify(const Labels& known) {
                         confidence,
                         arma::find(confidence == 0.0),
                         {}};
-  if (const auto& asymmetry = graph_.warning()) {
-    result.warnings.push_back(*asymmetry);
+  if (const auto& repair = graph_.warning()) {
+    result.warnings.push_back(*repair);
   }
   if (known.class_names().size() == 1) {
     result.warnings.push_back("'" + known.class_names().front() + "' is the only labelled class");

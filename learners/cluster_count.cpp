@@ -3,80 +3,121 @@
 #include <functional>
 
 #include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/kernels/operator_methods.hpp>
-#include <gramsmith/framework/kernels/views.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/framework/memory.hpp>
 #include <gramsmith/learners/cluster_count.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/gap_scores.hpp>
 
 namespace gramsmith {
 namespace {
 
-/// Eigenvalues below this all mean a cluster that is as good as cut off, whatever their ratio.
+/// Eigenvalues below this all mean a cluster that is as good as cut off.
 constexpr double faint_eigenvalue = 1e-3;
+/// Below this, they mean a component.
+constexpr double zero_eigenvalue = 1e-6;
+/// Single clouds stay under that kurtosis, except in so many dimensions that their first gap is
+/// wide.
+constexpr double lumpy_kurtosis = 4.0;
+constexpr double lumpy_eigenvalue = 0.12;
+constexpr double close_runner_up = 0.75;
+constexpr arma::uword least_counted_points = 4;
+constexpr int most_counting_rounds = 5;
 
-bool stands_out(const std::vector<CountCandidate>& ranked) {
-  return ranked[0].score >= 0.5 && (ranked.size() == 1 || ranked[1].score < 0.75 * ranked[0].score);
+/// Clusters must average five points or, among fewer than 25, two.
+arma::uword most_for(arma::uword points) {
+  return std::max(points / 5, std::min<arma::uword>(points / 2, 5));
+}
+
+/// Returns whether there were any.
+bool set_fragments_aside(const detail::Groups& groups, detail::GraphBody& body) {
+  arma::uword largest = 0;
+  for (const arma::uvec& group : groups) {
+    largest = std::max(largest, group.n_elem);
+  }
+  const detail::Groups fragments = body.fragments_among(groups, static_cast<double>(largest) / 2);
+  return !body.set_aside(fragments, least_counted_points).empty();
+}
+
+/// The eigenvectors of one cloud, or of a few long curves, are spread out. Where they lie on parts
+/// instead, the graph has groups however much these overlap, and the plain gaps count them best.
+void rescore_if_lumpy(detail::GapScores& found) {
+  const arma::vec& values = found.eigenvalues;
+  if (found.kurtosis > lumpy_kurtosis && values[1] < lumpy_eigenvalue) {
+    found.scores[1] = 0.0;
+    for (arma::uword k = 2; k < values.n_elem; ++k) {
+      found.scores[k] = std::sqrt(static_cast<double>(k)) * (values[k] - values[k - 1]) /
+                        (values[k] + faint_eigenvalue);
+    }
+  }
+}
+
+std::optional<std::string> doubt_about(const ClusterCount& count, arma::uword most) {
+  const std::vector<CountCandidate>& ranked = count.candidates;
+  if (count.eigenvalues[most] < zero_eigenvalue) {
+    return detail::concat("the graph has more than ", most,
+                          " parts that are all but cut off, so the number of clusters may be "
+                          "larger than any that was considered");
+  }
+  if (ranked[1].score < close_runner_up * ranked[0].score) {
+    return std::nullopt;
+  }
+  return "no gap stands out in the spectrum, so the number of clusters is a guess";
 }
 
 }  // namespace
 
 Spectrum laplacian_spectrum(const WeightedGraph& graph, arma::uword count) {
   const arma::uvec linked = arma::find(graph.degrees());
-  const arma::uword n = linked.n_elem;
-  count = std::min(count, n);
+  count = std::min(count, linked.n_elem);
   if (count == 0) {
     return {};
   }
-  const WeightedGraph part = graph.subgraph(linked);
-  const arma::vec scale = detail::inverse_roots(part.degrees() + part.loops());
-  const auto normalized = [&](const arma::mat& block) -> arma::mat {
-    const arma::mat scaled = block.each_col() % scale;
-    arma::mat product = part.times(scaled) + scaled.each_col() % part.loops();
-    return product.each_col() % scale;
-  };
-  Spectrum spectrum;
-  if (n <= detail::max_direct_points) {
-    spectrum.eigenvalues = detail::eigenvalues(normalized(arma::eye(n, n))).tail(count);
-  } else {
-    detail::require_bytes(15.0 * sizeof(double) * static_cast<double>(n * count),
-                          detail::concat(count, " eigenvalues of ", n, " points"));
-    // An eigenvalue's error is about the square of its residual.
-    const detail::TopEigenvectors top = detail::filtered_eigenvectors(normalized, n, count, 1e-4);
-    spectrum = {arma::sum(top.vectors % normalized(top.vectors)).t(), top.converged};
-  }
-  spectrum.eigenvalues = arma::sort(arma::clamp(1.0 - spectrum.eigenvalues, 0.0, 2.0));
-  return spectrum;
+  const detail::SpectralEmbedding found = detail::spectral_embedding(
+      graph.subgraph(linked), detail::no_copies(linked.n_elem), count, {.residual = 1e-4});
+  return {found.eigenvalues, found.converged};
 }
 
 ClusterCount count_clusters(const WeightedGraph& graph, arma::uword most) {
-  const arma::uword linked = arma::accu(graph.degrees() > 0.0);
+  return detail::count_clusters(graph, {}, most);
+}
+
+ClusterCount detail::count_clusters(const WeightedGraph& graph, const NodeFacts& facts,
+                                    arma::uword most) {
   if (most < 2) {
-    detail::reject("the most clusters to consider must be at least 2, but is ", most);
+    reject("the most clusters to consider must be at least 2, but is ", most);
   }
-  if (linked < 4) {
-    detail::reject("counting clusters needs at least 4 points with an edge, but there are ",
-                   linked);
+  const arma::uword linked = arma::accu(graph.degrees() > 0.0);
+  if (linked < least_counted_points) {
+    reject("counting clusters needs at least 4 points with an edge, but there are ", linked);
   }
-  most = std::min(most, std::max(linked / 5, std::min<arma::uword>(linked / 2, 5)));
-  const Spectrum spectrum = laplacian_spectrum(graph, most + 1);
-  ClusterCount count{{}, spectrum.eigenvalues, graph.size() - linked};
-  const arma::vec& values = count.eigenvalues;
-  for (arma::uword k = 2; k <= most; ++k) {
-    const double gap = (values[k] - values[k - 1]) / (values[k] + faint_eigenvalue);
-    count.candidates.push_back({k + count.isolated, std::sqrt(static_cast<double>(k)) * gap});
+  GraphBody body(graph, facts);
+  ClusterCount count{.isolated = graph.size() - linked};
+  if (body.distinct_points() < least_counted_points) {
+    // So few heaps of copies have no spectrum to read, and each is a group.
+    count.candidates.push_back({std::min(body.distinct_points(), most), 1.0});
+    return count;
+  }
+  set_fragments_aside(body.firm_components(), body);
+  GapScores found;
+  for (int round = 0;
+       round == 0 || (round < most_counting_rounds && set_fragments_aside(found.groups, body));
+       ++round) {
+    most = std::min(most, most_for(body.distinct_points()));
+    found = gap_scores(body, 2, most);
+  }
+  count.eigenvalues = found.eigenvalues;
+  if (!body.is_network()) {
+    rescore_if_lumpy(found);
+  }
+  if (count.eigenvalues[most] < zero_eigenvalue) {
+    found.scores[most] = std::sqrt(static_cast<double>(most));
+  }
+  for (arma::uword k = 1; k <= most; ++k) {
+    count.candidates.push_back({k, found.scores[k]});
   }
   std::ranges::stable_sort(count.candidates, std::greater{}, &CountCandidate::score);
-  if (values[most] < faint_eigenvalue) {
-    count.warnings.push_back(detail::concat("the graph has more than ", most,
-                                            " parts that are all but cut off, so the number of "
-                                            "clusters may be larger than any that was considered"));
-  } else if (!stands_out(count.candidates)) {
-    count.warnings.emplace_back(
-        "no gap stands out in the spectrum, so the number of clusters is a guess");
+  if (const auto doubt = doubt_about(count, most)) {
+    count.warnings.push_back(*doubt);
   }
-  if (!spectrum.converged) {
+  if (!found.converged) {
     count.warnings.emplace_back(
         "the eigenvalues that gave the number of clusters did not converge");
   }

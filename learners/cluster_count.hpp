@@ -21,15 +21,15 @@ Spectrum laplacian_spectrum(const WeightedGraph& graph, arma::uword count);
 
 struct CountCandidate {
   arma::uword clusters;
-  /// √k (λ_{k+1} − λ_k) / (λ_{k+1} + 0.001).
+  /// How clear the gap after the k-th eigenvalue is. For one cluster, what chance would give.
   double score;
 };
 
 struct ClusterCount {
   /// Best first, and never empty.
-  std::vector<CountCandidate> candidates;
-  arma::vec eigenvalues;
-  /// Nodes without an edge. `ncut` makes a cluster of each, so `clusters` is k and these.
+  std::vector<CountCandidate> candidates{};
+  arma::vec eigenvalues{};
+  /// Nodes without an edge. Like other strays, they count as no cluster.
   arma::uword isolated = 0;
   std::vector<std::string> warnings{};
 
@@ -38,8 +38,13 @@ struct ClusterCount {
 
 inline constexpr arma::uword default_most_clusters = 50;
 
-/// Ranks the numbers of clusters k from 2 to `most` by the gap after the k-th eigenvalue. Clusters
+/// Ranks the numbers of clusters k from 1 to `most` by the gap after the k-th eigenvalue. Clusters
 /// must average five nodes or, in a graph of under 25, two.
 ClusterCount count_clusters(const WeightedGraph& graph, arma::uword most = default_most_clusters);
+
+namespace detail {
+struct NodeFacts;
+ClusterCount count_clusters(const WeightedGraph& graph, const NodeFacts& facts, arma::uword most);
+}  // namespace detail
 
 }  // namespace gramsmith

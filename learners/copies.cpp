@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -57,6 +60,16 @@ arma::sp_mat carriers_of(const Copies& copies, const arma::vec& counts) {
 
 }  // namespace
 
+Copies Copies::among(const arma::uvec& nodes) const {
+  return copies_by_value(nodes.n_elem, [&](arma::uword node) { return place[nodes[node]]; });
+}
+
+Copies no_copies(arma::uword points) {
+  arma::uvec all(points);
+  std::iota(all.begin(), all.end(), 0);
+  return {all, all};
+}
+
 Copies copies_among_rows(const arma::mat& features) {
   return copies_by_value(features.n_rows, [&](arma::uword point) {
     return arma::conv_to<std::vector<double>>::from(features.row(point));
@@ -77,6 +90,27 @@ Copies copies_among_rows(const arma::sp_mat& features) {
 Copies copies_by_distance(const arma::mat& distances) {
   return copies_by_value(distances.n_rows,
                          [&](arma::uword point) { return distances.col(point).index_min(); });
+}
+
+Copies copies_in_kernel(const arma::mat& kernel) {
+  return copies_by_value(kernel.n_rows, [&](arma::uword point) {
+    const double own = kernel.at(point, point);
+    const double rounding = 1e-12 * own;
+    for (arma::uword other = 0; own > 0.0 && other < point; ++other) {
+      if (std::abs(kernel.at(other, point) - own) <= rounding &&
+          std::ranges::equal(kernel.unsafe_col(other), kernel.unsafe_col(point),
+                             [&](double a, double b) { return std::abs(a - b) <= rounding; })) {
+        return other;
+      }
+    }
+    return point;
+  });
+}
+
+Copies common_copies(const Copies& one, const Copies& other) {
+  return copies_by_value(one.place.n_elem, [&](arma::uword point) {
+    return std::pair(one.place[point], other.place[point]);
+  });
 }
 
 arma::mat without_copies(const arma::mat& features, const Copies& copies) {
@@ -104,7 +138,9 @@ arma::sp_mat graph_with_copies(const arma::sp_mat& choices, const Copies& copies
       diagonal_of(counts) * choices * diagonal_of(arma::max(chosen, 1.0 / counts));
   const arma::sp_mat within =
       one_entry_a_column(copies.place, 1.0 - 1.0 / counts(copies.place), counts.n_elem);
-  const arma::sp_mat all = carriers * (between * carriers.t() + within);
+  arma::sp_mat all = carriers * (between * carriers.t() + within);
+  // Without a loop, the copies that hang on one could not all have the same row sum.
+  all += diagonal_of(0.5 * arma::conv_to<arma::vec>::from(carriers * counts == 0.0));
   return (all + all.t()) / 2;
 }
 

@@ -69,8 +69,7 @@ void SpectralIndicator::adapt(double& alpha, bool raise) {
 }
 
 void SpectralIndicator::finish(AlternatingState& state, const Turn& turn) const {
-  const detail::Components components = detail::connected_components(state.graph);
-  const arma::uword count = components.sizes.n_elem;
+  const arma::uword count = detail::connected_components(state.graph).sizes.n_elem;
   if (options_.adapt_alpha && count != clusters_) {
     state.warnings.push_back(detail::concat("adapting alpha left ", count,
                                             count == 1 ? " component" : " components", ", not ",
@@ -81,7 +80,7 @@ void SpectralIndicator::finish(AlternatingState& state, const Turn& turn) const 
         kmeans(arma::normalise(state.embedding, 2, 1), clusters_, {.seed = turn.seed}).clusters;
     return;
   }
-  const Clustering grouped = detail::group_components(components, clusters_);
+  const Clustering grouped = ncut(arma::mat(arma::abs(state.graph)), clusters_, {}, Strays::keep);
   state.clusters = grouped.clusters;
   std::ranges::copy(grouped.warnings, std::back_inserter(state.warnings));
 }

@@ -117,6 +117,13 @@ void detail::require_cluster_count(arma::uword k, arma::uword points) {
   }
 }
 
+void detail::require_distinct_points(arma::uword k, arma::uword distinct) {
+  if (k > distinct) {
+    reject("copies of a point share a cluster, so ", k, " clusters need as many distinct points, ",
+           "but there are only ", distinct);
+  }
+}
+
 arma::uvec detail::number_by_first_appearance(const arma::uvec& clusters) {
   std::unordered_map<arma::uword, arma::uword> numbers;
   arma::uvec renumbered = clusters;

@@ -24,6 +24,7 @@ Partition kmeans(const arma::mat& points, arma::uword k, const KMeansOptions& op
 
 namespace detail {
 void require_cluster_count(arma::uword k, arma::uword points);
+void require_distinct_points(arma::uword k, arma::uword distinct);
 arma::uvec number_by_first_appearance(const arma::uvec& clusters);
 }  // namespace detail
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -5,6 +6,8 @@
 #include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/framework/memory.hpp>
 #include <gramsmith/learners/metric.hpp>
+#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/term_weights.hpp>
 
 namespace gramsmith {
 namespace {
@@ -21,6 +24,10 @@ void require_mappable(const Metric& metric, const Matrix& features) {
 
 /// The steps before the centring.
 arma::mat bounded_rows(const Metric& metric, arma::mat features) {
+  features = detail::fill_missing(metric.codes, std::move(features));
+  if (!metric.weights.is_empty()) {
+    features.each_row() %= metric.weights;
+  }
   if (metric.scaling == Scaling::cosine) {
     features = detail::shorten_rows(std::move(features), 1.0);
   }
@@ -47,12 +54,12 @@ arma::mat Metric::map(const arma::mat& features) const {
 
 arma::mat Metric::map(const arma::sp_mat& features) const {
   require_mappable(*this, features);
-  if (axes.is_empty() || !lowest.is_empty()) {
+  if (axes.is_empty() || !lowest.is_empty() || !codes.empty()) {
     return map(detail::dense_features(features));
   }
   const arma::mat scaled_axes = axes.each_col() % scale.t();
   arma::mat points =
-      (scaling == Scaling::cosine ? detail::unit_rows(features) : features) * scaled_axes;
+      (scaling == Scaling::cosine ? detail::unit_rows(features, weights) : features) * scaled_axes;
   points.each_row() -= center * scaled_axes;
   return detail::shorten_rows(std::move(points), power);
 }
@@ -67,7 +74,7 @@ Metric plain_metric(const arma::mat& features, Scaling scaling) {
 void detail::fit_scaling(Metric& metric, const arma::mat& features) {
   const arma::mat points = bounded_rows(metric, features);
   metric.center = arma::mean(points);
-  const arma::rowvec ranges = arma::range(points);
+  const arma::rowvec ranges = real_ranges(points);
   arma::rowvec spreads = ranges;
   if (metric.scaling == Scaling::deviation) {
     for (const arma::uword column : arma::uvec(arma::find(ranges))) {
@@ -76,7 +83,7 @@ void detail::fit_scaling(Metric& metric, const arma::mat& features) {
     }
   } else if (metric.scaling != Scaling::range) {
     // One unit for all changes no ratio of distances, and keeps their squares finite.
-    spreads.fill(ranges.max());
+    spreads(arma::find(ranges > 0.0 || arma::range(points) == 0.0)).fill(ranges.max());
   }
   spreads.transform([](double spread) { return std::isnormal(spread) ? 1.0 / spread : 0.0; });
   metric.scale = std::move(spreads);
@@ -87,13 +94,18 @@ void detail::check_metric(const Metric& metric) {
   const bool sized = metric.scale.n_elem == columns &&
                      (metric.axes.is_empty() || metric.axes.n_rows == columns) &&
                      metric.lowest.n_elem == metric.highest.n_elem &&
-                     (metric.lowest.is_empty() || metric.lowest.n_elem == columns);
+                     (metric.lowest.is_empty() || metric.lowest.n_elem == columns) &&
+                     (metric.weights.is_empty() || metric.weights.n_elem == columns) &&
+                     std::ranges::all_of(metric.codes, [&](const MissingCode& code) {
+                       return code.column < columns && arma::all(code.predictors < columns) &&
+                              code.weights.n_elem == code.predictors.n_elem;
+                     });
   if (!sized) {
     reject("the parts of the metric are for different numbers of features");
   }
   const bool valid = arma::all(metric.lowest <= metric.highest) && metric.center.is_finite() &&
-                     metric.scale.is_finite() && metric.axes.is_finite() && metric.power >= 0.0 &&
-                     metric.power <= 1.0;
+                     metric.scale.is_finite() && metric.axes.is_finite() &&
+                     metric.weights.is_finite() && metric.power >= 0.0 && metric.power <= 1.0;
   if (!valid) {
     reject("a metric needs finite numbers, bounds in order, and a power from 0 to 1");
   }
@@ -103,10 +115,6 @@ arma::mat detail::dense_features(const arma::sp_mat& features) {
   require_bytes(4.0 * sizeof(double) * static_cast<double>(features.n_elem),
                 concat("a dense copy of ", features.n_rows, " by ", features.n_cols, " features"));
   return arma::mat(features);
-}
-
-arma::sp_mat detail::unit_rows(const arma::sp_mat& features) {
-  return arma::normalise(arma::sp_mat(features.t())).t();
 }
 
 arma::mat detail::shorten_rows(arma::mat rows, double power) {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include <armadillo>
+
+#include <gramsmith/learners/missing_codes.hpp>
 
 // Features have one row for each point.
 namespace gramsmith {
@@ -20,8 +23,8 @@ enum class Scaling : unsigned char {
 
 std::string_view to_string(Scaling scaling);
 
-/// A map from features to coordinates, in which distances are Euclidean. Its steps are its members,
-/// in order.
+/// A map from features to coordinates, in which distances are Euclidean. Its steps are `codes`,
+/// `weights`, and then the other members in order.
 struct Metric {
   /// Only `cosine` is a step; the other scalings are in `scale`.
   Scaling scaling = Scaling::given;
@@ -35,6 +38,10 @@ struct Metric {
   arma::mat axes{};
   /// x becomes x / ‖x‖^power, with a power from 0 to 1.
   double power = 0.0;
+  /// Each is replaced by its estimate.
+  std::vector<MissingCode> codes{};
+  /// For `cosine`: x becomes x ∘ weights, unless this is empty.
+  arma::rowvec weights{};
 
   [[nodiscard]] arma::mat map(const arma::mat& features) const;
   [[nodiscard]] arma::mat map(const arma::sp_mat& features) const;
@@ -58,7 +65,6 @@ void fit_scaling(Metric& metric, const arma::mat& features);
 void check_metric(const Metric& metric);
 
 arma::mat dense_features(const arma::sp_mat& features);
-arma::sp_mat unit_rows(const arma::sp_mat& features);
 arma::mat shorten_rows(arma::mat rows, double power);
 
 }  // namespace detail

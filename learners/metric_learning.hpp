@@ -15,8 +15,9 @@ struct MetricOptions {
 };
 
 /// Learns, without labels, a metric in which near points are more alike: see docs/defaults.md. It
-/// clamps far outliers, scales, and keeps the principal components. Then it shrinks the directions
-/// in which neighbours differ most and, in many dimensions, evens out the points' lengths.
+/// fills in codes for missing values, clamps far outliers, scales, and keeps the principal
+/// components. Then it shrinks the directions in which neighbours differ most and, in many
+/// dimensions, evens out the points' lengths.
 Metric learn_metric(const arma::mat& features, const MetricOptions& options = {});
 Metric learn_metric(const arma::sp_mat& features, const MetricOptions& options = {});
 
@@ -24,9 +25,6 @@ namespace detail {
 /// Wide, and nine tenths zeros: counts and tf-idf, whichever way they are stored.
 bool is_mostly_zero(const arma::mat& features);
 bool is_mostly_zero(const arma::sp_mat& features);
-
-/// (Σw)² / Σw²: how many of these weights matter. It is 0 if all are.
-double effective_count(const arma::vec& weights);
 }  // namespace detail
 
 }  // namespace gramsmith

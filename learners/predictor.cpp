@@ -10,16 +10,17 @@ template <class Matrix>
 Classification count_votes(const Predictor& predictor, const Matrix& features) {
   const std::vector<std::string>& names = predictor.labels().class_names();
   const arma::uword n = features.n_rows;
-  arma::mat votes(n, names.size());
+  // The last column is for the old points without a label.
+  arma::mat votes(n, names.size() + 1);
   for (const MappedPoints& view : predictor.views()) {
     const arma::sp_mat voters = detail::nearest_voters(view.coordinates, view.metric.map(features));
     for (auto voter = voters.begin(); voter != voters.end(); ++voter) {
-      if (const auto label = predictor.labels()[voter.row()]) {
-        votes(voter.col(), *label) += *voter;
-      }
+      votes(voter.col(), predictor.labels()[voter.row()].value_or(names.size())) += *voter;
     }
   }
   votes /= static_cast<double>(predictor.views().size());
+  votes.rows(arma::find(arma::index_max(votes, 1) == names.size())).zeros();
+  votes.shed_col(names.size());
   const arma::vec confidence = arma::clamp(arma::max(votes, 1), 0.0, 1.0);
   std::vector<std::optional<arma::uword>> classes(n);
   for (const arma::uword point : arma::uvec(arma::find(confidence))) {
@@ -30,7 +31,7 @@ Classification count_votes(const Predictor& predictor, const Matrix& features) {
   if (!result.unreached.is_empty()) {
     result.warnings.push_back(
         detail::concat(result.unreached.n_elem, " of the ", n,
-                       " points have no labelled neighbour, and so no class"));
+                       " points lie among old ones that no label reached, and so have no class"));
   }
   if (const auto warning = detail::stranger_warning(predictor.views().front().metric, features)) {
     result.warnings.push_back(*warning);

@@ -15,10 +15,10 @@ namespace gramsmith {
 /// takes its label. New points do not affect each other.
 class Predictor {
  public:
-  /// An old point without a label has no vote.
   Predictor(std::vector<MappedPoints> views, Labels labels);
 
-  /// The scores are shares of the votes. A point with no labelled neighbour is unreached.
+  /// The scores are shares of the votes. A point is unreached if the old points without a label
+  /// win its vote.
   [[nodiscard]] Classification predict(const arma::mat& features) const;
   [[nodiscard]] Classification predict(const arma::sp_mat& features) const;
 

@@ -116,9 +116,32 @@ detail::ScaledPoints<arma::sp_mat> detail::scaled_points(const arma::sp_mat& fea
   return {features.t() / unit, unit};
 }
 
+arma::rowvec detail::real_ranges(const arma::mat& features) {
+  constexpr double rounding = 1e-13;
+  const arma::rowvec lowest = arma::min(features);
+  const arma::rowvec highest = arma::max(features);
+  arma::rowvec ranges = highest - lowest;
+  ranges(arma::find(ranges <= rounding * arma::max(highest, -lowest))).zeros();
+  return ranges;
+}
+
 arma::vec detail::inverse_roots(arma::vec degrees) {
   degrees.transform([](double degree) { return degree > 0.0 ? 1.0 / std::sqrt(degree) : 0.0; });
   return degrees;
+}
+
+arma::mat detail::scaled_on_both_sides(arma::mat graph, const arma::vec& scale) {
+  for (arma::uword j = 0; j < graph.n_cols; ++j) {
+    // The product of the scales comes first, so that symmetry survives rounding.
+    graph.col(j) %= scale * scale[j];
+  }
+  return graph;
+}
+
+arma::sp_mat detail::scaled_on_both_sides(const arma::sp_mat& graph, const arma::vec& scale) {
+  return with_entries(graph, [&](arma::uword i, arma::uword j, double weight) {
+    return weight * (scale[i] * scale[j]);
+  });
 }
 
 arma::mat detail::inner_products(const arma::sp_mat& features) {
@@ -140,7 +163,7 @@ arma::mat standardize(const arma::mat& features) {
   detail::require_finite(features, "the feature matrix");
   arma::mat standard = features;
   standard.each_col([](arma::vec& column) {
-    if (column.min() == column.max()) {
+    if (detail::real_ranges(column).is_zero()) {
       column.zeros();
       return;
     }
@@ -165,28 +188,15 @@ arma::mat pairwise_distances(const arma::sp_mat& features) {
 arma::mat normalize_symmetric(const arma::mat& graph) {
   detail::require_square(graph, "the graph");
   detail::require_nonnegative(graph, normalized_graph);
-  const arma::vec scale = detail::inverse_roots(arma::sum(graph, 1));
-  arma::mat normalized(arma::size(graph), arma::fill::none);
-  for (arma::uword j = 0; j < graph.n_cols; ++j) {
-    // The product of the scales comes first, so that symmetry survives rounding.
-    normalized.col(j) = graph.col(j) % (scale * scale[j]);
-  }
-  return normalized;
+  return detail::scaled_on_both_sides(graph, detail::inverse_roots(arma::sum(graph, 1)));
 }
 
 template <std::same_as<arma::sp_mat> Sparse>
 arma::sp_mat normalize_symmetric(const Sparse& graph) {
   detail::require_square(graph, "the graph");
   detail::require_nonnegative(graph, normalized_graph);
-  const arma::vec scale = detail::inverse_roots(graph * arma::vec(graph.n_rows, arma::fill::ones));
-  arma::sp_mat normalized = graph;
-  // `transform` visits the entries in the iterator's order, and drops those that underflow.
-  normalized.transform([&scale, entry = graph.begin()](double weight) mutable {
-    const double factor = scale[entry.row()] * scale[entry.col()];
-    ++entry;
-    return weight * factor;
-  });
-  return normalized;
+  return detail::scaled_on_both_sides(graph,
+                                      detail::inverse_roots(graph * arma::ones(graph.n_rows)));
 }
 
 arma::sp_mat keep_strongest_edges(const arma::mat& graph, arma::uword count) {

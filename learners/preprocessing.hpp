@@ -9,7 +9,8 @@
 // Features have one row for each point.
 namespace gramsmith {
 
-/// Gives each column mean 0 and deviation 1, with n − 1 in the divisor. A constant one becomes 0.
+/// Gives each column mean 0 and deviation 1, with n − 1 in the divisor. One that is
+/// constant up to rounding becomes 0.
 arma::mat standardize(const arma::mat& features);
 
 /// Euclidean distances. Copies of a point are at distance 0 exactly.
@@ -46,8 +47,28 @@ struct ScaledPoints {
 ScaledPoints<arma::mat> scaled_points(const arma::mat& features);
 ScaledPoints<arma::sp_mat> scaled_points(const arma::sp_mat& features);
 
+/// Each column's range, or 0 if its values differ only by rounding.
+arma::rowvec real_ranges(const arma::mat& features);
+
 /// 1/√d for each degree, and 0 for a node without one.
 arma::vec inverse_roots(arma::vec degrees);
+
+/// diag(scale) · graph · diag(scale).
+arma::mat scaled_on_both_sides(arma::mat graph, const arma::vec& scale);
+arma::sp_mat scaled_on_both_sides(const arma::sp_mat& graph, const arma::vec& scale);
+
+/// Each stored entry becomes `change(row, column, value)`. Those that become zero are dropped.
+template <class Change>
+arma::sp_mat with_entries(const arma::sp_mat& matrix, const Change& change) {
+  arma::sp_mat changed = matrix;
+  // `transform` visits the entries in the iterator's order.
+  changed.transform([&change, entry = matrix.begin()](double value) mutable {
+    const double result = change(entry.row(), entry.col(), value);
+    ++entry;
+    return result;
+  });
+  return changed;
+}
 
 /// XXᵀ, without making X dense.
 arma::mat inner_products(const arma::sp_mat& features);

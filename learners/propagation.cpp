@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/kernels/operator_methods.hpp>
 #include <gramsmith/learners/propagation.hpp>
 
 namespace gramsmith {
@@ -37,32 +36,6 @@ Propagation GFHF::prepare(const WeightedGraph& graph) const {
     arma::mat scores = known;
     scores.rows(unknown) = found;
     return scores;
-  };
-}
-
-// A factorisation would serve one set of labels only, and costs far more than conjugate gradients.
-Propagation CenteredHarmonic::prepare(const WeightedGraph& graph) {
-  // Bounds the condition number where an unlabelled cluster hangs on a faint link.
-  constexpr double leak = 1e-10;
-  return [graph, degrees = graph.degrees()](const arma::mat& known) -> arma::mat {
-    const arma::vec is_known = arma::sum(known, 1);
-    const arma::uvec unknown = arma::find(is_known == 0.0);
-    if (unknown.is_empty()) {
-      return known;
-    }
-    const double volume = arma::accu(degrees(unknown));
-    const arma::vec weights = degrees(unknown) / volume;
-    // Solving for the departure from the labels' shares keeps its digits.
-    const arma::rowvec shares = arma::sum(known) / arma::accu(known);
-    const WeightedGraph rest = graph.subgraph(unknown);
-    arma::mat found = detail::solve_by_products(
-        [&](const arma::mat& block) -> arma::mat { return rest.times(block) / volume; },
-        (1.0 + leak) * weights, graph.times(known - is_known * shares).rows(unknown) / volume,
-        1e-7);
-    found.each_row() += shares;
-    arma::mat scores = known;
-    scores.rows(unknown) = found;
-    return scores.each_row() - (1.0 - std::pow(arma::mean(is_known), 2)) * weights.t() * found;
   };
 }
 

@@ -22,6 +22,14 @@ struct CenteredHarmonic {
   [[nodiscard]] static Propagation prepare(const WeightedGraph& graph);
 };
 
+/// The default. `GFHF`'s scores, less one of three offsets: `CenteredHarmonic`'s, one midway
+/// between the classes, or none. Labels that are left out in turn rule out an offset that is
+/// clearly worse, and the normalised cut of the classes picks among the rest. The neighbours' votes
+/// on those classes are then added.
+struct AdaptiveHarmonic {
+  [[nodiscard]] static Propagation prepare(const WeightedGraph& graph);
+};
+
 /// Local and global consistency: F = (I − a D^-1/2 G D^-1/2)⁻¹ Y, with a zero diagonal in G.
 class LGC {
  public:

@@ -76,10 +76,11 @@ arma::uword count_strangers(const Metric& metric, const arma::mat& features) {
   if (metric.scaling == Scaling::cosine) {
     return arma::accu(arma::all(features == 0.0, 1));
   }
+  const arma::mat filled = fill_missing(metric.codes, features);
   arma::uvec outside(features.n_rows);
   for (arma::uword column = 0; column < metric.lowest.n_elem; ++column) {
-    outside += features.col(column) < metric.lowest[column] ||
-               features.col(column) > metric.highest[column];
+    outside +=
+        filled.col(column) < metric.lowest[column] || filled.col(column) > metric.highest[column];
   }
   return arma::accu(4 * outside >= features.n_cols);
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include <gramsmith/framework/components.hpp>
 #include <gramsmith/framework/errors.hpp>
@@ -9,6 +10,7 @@
 #include <gramsmith/framework/kernels/sparse_product.hpp>
 #include <gramsmith/framework/kernels/subgraphs.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/learners/preprocessing.hpp>
 #include <gramsmith/learners/weighted_graph.hpp>
 
 namespace gramsmith {
@@ -24,35 +26,65 @@ double negligible(double largest) {
   return 1e-290 * std::max(largest, 1.0);
 }
 
+template <class Matrix>
+std::optional<std::string> without_negatives(Matrix& weights) {
+  const double least = weights.min();
+  if (least >= 0.0) {
+    return std::nullopt;
+  }
+  const bool is_rounding = least >= -1e-9 * weights.max();
+  weights.transform([](double weight) { return std::max(weight, 0.0); });
+  if (is_rounding) {
+    return std::nullopt;
+  }
+  return detail::concat("negative weights, down to ", least, ", were taken as zero");
+}
+
+bool has_negative_weight(const FactoredGraph& graph) {
+  const detail::GraphFactors& factors = factors_of(graph);
+  bool found =
+      std::ranges::any_of(std::views::join(factors.listed),
+                          [](const detail::ListedEntry& entry) { return entry.value < 0.0; });
+  if (!found && factors.usual.lower < 0.0) {
+    detail::for_each_column(graph, [&](arma::uword /*node*/, const arma::vec& column) {
+      found = found || column.min() < 0.0;
+    });
+  }
+  return found;
+}
+
 }  // namespace
 
-WeightedGraph::WeightedGraph(arma::mat weights) {
+std::optional<std::string> detail::drop_negative_weights(arma::mat& weights) {
+  return without_negatives(weights);
+}
+
+std::optional<std::string> detail::drop_negative_weights(arma::sp_mat& weights) {
+  return without_negatives(weights);
+}
+
+template <class Matrix>
+std::shared_ptr<const Matrix> WeightedGraph::repaired(Matrix weights) {
   detail::require_square(weights, what);
-  detail::require_nonnegative(weights, what);
   warning_ = detail::symmetrize(weights);
+  if (const auto negative = without_negatives(weights)) {
+    warning_ = warning_ ? detail::concat(*warning_, "; ", *negative) : negative;
+  }
   loops_ = weights.diag();
   weights.clean(negligible(weights.max()));
   weights.diag().zeros();
-  dense_ = std::make_shared<arma::mat>(std::move(weights));
+  return std::make_shared<Matrix>(std::move(weights));
 }
 
-WeightedGraph::WeightedGraph(const arma::sp_mat& weights) {
-  detail::require_square(weights, what);
-  detail::require_nonnegative(weights, what);
-  arma::sp_mat symmetric = weights;
-  warning_ = detail::symmetrize(symmetric);
-  loops_ = symmetric.diag();
-  symmetric.clean(negligible(symmetric.max()));
-  symmetric.diag().zeros();
-  sparse_ = std::make_shared<arma::sp_mat>(std::move(symmetric));
-}
+WeightedGraph::WeightedGraph(arma::mat weights) { dense_ = repaired(std::move(weights)); }
+
+WeightedGraph::WeightedGraph(const arma::sp_mat& weights) { sparse_ = repaired(weights); }
 
 WeightedGraph::WeightedGraph(const FactoredGraph& weights) {
-  if (weights.size() <= detail::max_direct_points) {
-    *this = WeightedGraph(weights.dense());
+  if (weights.size() <= detail::max_direct_points || has_negative_weight(weights)) {
+    dense_ = repaired(weights.dense());
     return;
   }
-  detail::require_nonnegative(weights, what);
   loops_ = weights.diagonal();
   hold(weights);
 }
@@ -80,6 +112,24 @@ arma::vec WeightedGraph::degrees() const {
   return arma::clamp(times(arma::ones(size())), 0.0, arma::datum::inf);
 }
 
+arma::vec WeightedGraph::edge_counts() const {
+  if (sparse_) {
+    return arma::spones(*sparse_) * arma::ones(size());
+  }
+  arma::vec counts(size(), arma::fill::value(static_cast<double>(size() - 1)));
+  for (arma::uword node = 0; dense_ && node < size(); ++node) {
+    counts[node] = static_cast<double>(arma::accu(dense_->col(node) != 0.0));
+  }
+  return counts;
+}
+
+arma::mat WeightedGraph::dense() const {
+  if (factored_) {
+    return times(arma::eye(size(), size()));
+  }
+  return dense_ ? *dense_ : arma::mat(*sparse_);
+}
+
 std::vector<arma::uvec> WeightedGraph::components() const {
   if (factored_) {
     return detail::nodes_by_component(detail::connected_components(
@@ -87,6 +137,26 @@ std::vector<arma::uvec> WeightedGraph::components() const {
   }
   return detail::nodes_by_component(dense_ ? detail::connected_components(*dense_)
                                            : detail::connected_components(*sparse_));
+}
+
+std::vector<arma::uvec> WeightedGraph::components_without_faint(double share) const {
+  if (factored_) {
+    return components();
+  }
+  const arma::vec least = share * (degrees() + loops_);
+  if (dense_) {
+    arma::mat firm = *dense_;
+    for (arma::uword node = 0; node < size(); ++node) {
+      const arma::vec weights = firm.col(node);
+      firm.col(node) = weights % (weights >= arma::clamp(least, 0.0, least[node]));
+    }
+    return detail::nodes_by_component(detail::connected_components(firm));
+  }
+  const arma::sp_mat firm =
+      detail::with_entries(*sparse_, [&](arma::uword i, arma::uword j, double weight) {
+        return weight < std::min(least[i], least[j]) ? 0.0 : weight;
+      });
+  return detail::nodes_by_component(detail::connected_components(firm));
 }
 
 WeightedGraph WeightedGraph::subgraph(const arma::uvec& nodes) const {
@@ -127,6 +197,11 @@ std::function<arma::mat(const arma::mat&)> WeightedGraph::solver(const arma::vec
   }
   return dense_ ? detail::laplacian_solver(*dense_, grounded)
                 : detail::laplacian_solver(*sparse_, grounded);
+}
+
+std::function<arma::mat(const arma::mat&)> WeightedGraph::quick_solver(
+    const arma::vec& excess, arma::uword most_left) const {
+  return sparse_ ? detail::factorized_laplacian(*sparse_, excess, most_left) : nullptr;
 }
 
 }  // namespace gramsmith

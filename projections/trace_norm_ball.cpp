@@ -10,7 +10,7 @@ TraceNormBall::TraceNormBall(double radius)
     : radius_(detail::checked_radius(radius, "the trace-norm radius")) {}
 
 TraceNormBall TraceNormBall::default_for(const arma::mat& input) {
-  return TraceNormBall{trace_norm(input) / 2};
+  return TraceNormBall{detail::default_radius(trace_norm(input), input)};
 }
 
 void TraceNormBall::project_spectrum(arma::vec& eigenvalues) const {
@@ -30,7 +30,7 @@ double trace_norm(const Sparse& matrix) {
 
 template <std::same_as<arma::sp_mat> Sparse>
 TraceNormBall TraceNormBall::default_for(const Sparse& input) {
-  return TraceNormBall{trace_norm(input) / 2};
+  return TraceNormBall{detail::default_radius(trace_norm(input), input)};
 }
 
 template double trace_norm(const arma::sp_mat&);

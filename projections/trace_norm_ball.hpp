@@ -15,7 +15,8 @@ class TraceNormBall {
 
   explicit TraceNormBall(double radius);
 
-  /// Half of the input's trace norm.
+  /// Half of the input's trace norm, or more where that would keep little but the largest
+  /// eigenvalue: see docs/catalogue.md.
   static TraceNormBall default_for(const arma::mat& input);
   template <std::same_as<arma::sp_mat> Sparse>
   static TraceNormBall default_for(const Sparse& input);

@@ -67,7 +67,8 @@ class Program:
 
     def graph(self) -> scipy.sparse.csr_matrix:
         path = self.folder / "graph.npz"
-        self.run("forge", "--method", "none", "--affinity", "adaptive", "-o", str(path))
+        flags = ("--method", "none", "--affinity", "adaptive", "--normalize", "symmetric")
+        self.run("forge", *flags, "-o", str(path))
         return scipy.sparse.csr_matrix(scipy.sparse.load_npz(path))
 
     def classify(self, known: Classes) -> Classes:

@@ -11,14 +11,14 @@ namespace {
 
 constexpr std::size_t most_sets_to_leave_out = 30;
 
-/// The whole method as --constraints, with what its name would have implied spelt out.
+/// The whole method as --constraints. The sets that its name implies come first in `outline`.
 Settings as_constraints(Settings settings, const Problem& outline) {
-  const bool named = settings.constraints.empty();
-  settings.normalize =
-      settings.normalize.value_or(named && method_of(settings).needs.radius ? "symmetric" : "none");
-  if (named) {
+  if (settings.has_named_method()) {
     settings.objective = outline.objective.name;
-    std::ranges::transform(outline.sets, std::back_inserter(settings.constraints), &AnySet::name);
+    Texts sets(outline.sets.size() - settings.constraints.size());
+    std::ranges::transform(std::span(outline.sets).first(sets.size()), sets.begin(), &AnySet::name);
+    settings.constraints.insert(settings.constraints.begin(), sets.begin(), sets.end());
+    settings.method.clear();
   }
   return settings;
 }
@@ -74,7 +74,7 @@ void add_blocks_of(const Settings& whole, Design& design) {
   design.presentation.notes.clear();
   design.methods.push_back({whole.method, {whole}});
   for (const std::string other : {"smkl", "smkl-clipped", "smkl-equal-weights"}) {
-    if (other != whole.method) {
+    if (other != whole.method && (other != "smkl-clipped" || whole.constraints.empty())) {
       MethodSpec rival{other, {whole}};
       rival.recipe.settings.method = other;
       add_rival(design, rival, whole.method);
@@ -92,6 +92,7 @@ void add_blocks_of(const Settings& whole, Design& design) {
 }  // namespace
 
 Design design_ablation(AblateSettings settings) {
+  choose_default_method(settings.pipeline, false);
   const Settings& given = settings.pipeline;
   const Method whole = method_of(given);
   const Needs& needs = whole.needs;
@@ -124,6 +125,10 @@ Design design_ablation(AblateSettings settings) {
     reject("--labelled needs a learner that classifies, such as gfhf");
   }
   design.graphs.front().settings = given;
+  if (given.keep_strays && !design.clusters()) {
+    reject("--keep-strays is for the learner ncut");
+  }
+  design.learners.front().settings.keep_strays = given.keep_strays;
   if (outline) {
     add_subsets_of(as_constraints(given, *outline), settings, design);
   } else {

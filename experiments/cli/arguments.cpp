@@ -10,6 +10,7 @@
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/frontend/flags.hpp>
+#include <gramsmith/experiments/pipeline/methods.hpp>
 #include <gramsmith/experiments/study/build_facts.hpp>
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/learners/cluster_count.hpp>
@@ -74,20 +75,15 @@ void read_cluster_count(const std::string& text, Settings& settings) {
   }
 }
 
-/// A radius or an algorithm asks for NLK, as it does in `forge`.
-void choose_default_method(const CLI::App& command, Settings& settings, const Console& console) {
+void settle_method(const CLI::App& command, Settings& settings, const Console& console) {
   const auto is_given = [&](const char* flag) { return command.count(flag) > 0; };
-  if (has_automatic_method(command) &&
-      std::ranges::none_of(std::array{"--method", "--constraints", "--trace-norm",
-                                      "--trace-fraction", "--algorithm"},
-                           is_given)) {
-    settings.automatic = true;
-    settings.method = "none";
-    if (std::ranges::any_of(
-            std::array{"--tolerance", "--max-iterations", "--time-limit", "--history"}, is_given)) {
-      console.err << "note: the default solves nothing, so the solver's flags need a --method such "
-                     "as nlk\n";
-    }
+  choose_default_method(settings, is_given("--algorithm"));
+  if (settings.automatic &&
+      std::ranges::any_of(
+          std::array{"--tolerance", "--max-iterations", "--time-limit", "--history"}, is_given)) {
+    console.err
+        << "note: the default solves nothing, so the solver's flags need a --method such as "
+           "nlk\n";
   }
 }
 
@@ -134,6 +130,7 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
                    concat("For -k auto [", default_most_clusters, "]"))
       ->transform(whole_number(2));
   cluster->add_option("-o,--output", settings.output, "A .csv of id,cluster [standard output]");
+  add_cut_options(*cluster, settings);
   CLI::App* classify =
       app.add_subcommand("classify", "Learn a graph and spread a few labels over it");
   classify->add_option("-o,--output", settings.output,
@@ -178,8 +175,11 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
   if (cluster->parsed()) {
     read_cluster_count(clusters, settings);
   }
-  choose_default_method(*app.get_subcommands().front(), settings, console);
-  return demo->parsed() ? run_demo(demo_settings, console) : run_pipeline(settings, console);
+  if (demo->parsed()) {
+    return run_demo(demo_settings, console);
+  }
+  settle_method(*app.get_subcommands().front(), settings, console);
+  return run_pipeline(settings, console);
 }
 
 }  // namespace

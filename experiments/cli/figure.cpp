@@ -5,12 +5,6 @@
 namespace gramsmith::detail {
 namespace {
 
-/// A method may take negative similarities, which have no Laplacian.
-template <class Matrix>
-WeightedGraph positive_part(const Matrix& graph) {
-  return {Matrix((graph + arma::abs(graph)) / 2)};
-}
-
 std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& settings,
                                         const Learned& learned) {
   std::vector<TitledGraph> graphs;
@@ -21,10 +15,9 @@ std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& sett
   } else if (settings.method == "none") {
     title = "The graph";
   } else if (input.kernels.size() > 0) {
-    graphs.push_back({"Before: the mean kernel", positive_part(input.kernels.mean())});
+    graphs.push_back({"Before: the mean kernel", input.kernels.mean()});
   } else {
-    graphs.push_back({"Before", input.is_sparse() ? positive_part(input.sparse_graph)
-                                                  : positive_part(input.graph)});
+    graphs.push_back({"Before", weighted_graph({}, input)});
   }
   graphs.push_back({title, weighted_graph(learned, input)});
   return graphs;

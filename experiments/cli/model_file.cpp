@@ -8,7 +8,7 @@ namespace gramsmith::detail {
 namespace {
 
 /// Raise this when a key changes its meaning or goes away.
-constexpr int model_format = 1;
+constexpr int model_format = 2;
 constexpr std::string_view model_mark = "gramsmith model";
 
 using Numbers = std::vector<double>;
@@ -49,18 +49,46 @@ Scaling scaling_named(const std::string& name) {
   reject("the model is damaged: the scaling ", excerpt(name), " is unknown");
 }
 
+Json codes_as_json(const std::vector<MissingCode>& codes) {
+  Json list = Json::array();
+  for (const MissingCode& code : codes) {
+    list.push_back({{"column", code.column},
+                    {"values", row_as_json(code.values.t())},
+                    {"typical", code.typical},
+                    {"predictors", std::vector(code.predictors.begin(), code.predictors.end())},
+                    {"weights", row_as_json(code.weights.t())},
+                    {"intercept", code.intercept}});
+  }
+  return list;
+}
+
+MissingCode code_from_json(const Json& code) {
+  return {code.at("column"),
+          row_from_json(code.at("values")).t(),
+          code.at("typical"),
+          arma::uvec(code.at("predictors").get<std::vector<arma::uword>>()),
+          row_from_json(code.at("weights")).t(),
+          code.at("intercept")};
+}
+
 MappedPoints view_from_json(const Json& view) {
-  return {{scaling_named(view.at("scaling")), row_from_json(view.at("lowest")),
-           row_from_json(view.at("highest")), row_from_json(view.at("center")),
-           row_from_json(view.at("scale")), rows_from_json(view.at("axes")), view.at("power")},
-          rows_from_json(view.at("coordinates"))};
+  MappedPoints points{
+      {scaling_named(view.at("scaling")), row_from_json(view.at("lowest")),
+       row_from_json(view.at("highest")), row_from_json(view.at("center")),
+       row_from_json(view.at("scale")), rows_from_json(view.at("axes")), view.at("power")},
+      rows_from_json(view.at("coordinates"))};
+  // Format 1 lacks these two steps.
+  points.metric.weights = row_from_json(view.value("weights", Json::array()));
+  std::ranges::transform(view.value("codes", Json::array()),
+                         std::back_inserter(points.metric.codes), code_from_json);
+  return points;
 }
 
 StoredModel model_from_json(const Json& json) {
   if (!json.is_object() || json.value("content", "") != model_mark) {
     reject("this is no model; cluster and classify write one with --save-model");
   }
-  if (json.at("format") != model_format) {
+  if (json.at("format") != 1 && json.at("format") != model_format) {
     reject("the model has format ", excerpt(as_text(json.at("format"))),
            ", which needs a later Gramsmith");
   }
@@ -97,6 +125,8 @@ void write_model(const Path& path, const StoredModel& model) {
   }
   for (const auto& [metric, coordinates] : model.predictor.views()) {
     json["views"].push_back({{"scaling", to_string(metric.scaling)},
+                             {"codes", codes_as_json(metric.codes)},
+                             {"weights", row_as_json(metric.weights)},
                              {"lowest", row_as_json(metric.lowest)},
                              {"highest", row_as_json(metric.highest)},
                              {"center", row_as_json(metric.center)},

@@ -13,14 +13,15 @@ void write_clusters(arma::uword k, const Input& input, const Settings& settings,
                     const Console& console, Outcome& outcome) {
   const Clustering clustering = find_clusters(k, outcome.learned, input, settings);
   std::ranges::copy(clustering.warnings, std::back_inserter(outcome.warnings));
-  outcome.groups = Labels(clustering.clusters);
+  const arma::ivec clusters = clustering.signed_clusters();
+  outcome.groups = Labels(clusters);
+  outcome.unassigned = clustering.unassigned.n_elem;
   outcome.embedding = clustering.embedding;
   if (input.truth) {
-    outcome.scores = score_clustering(*input.truth, clustering.clusters);
+    outcome.scores = score_clustering(*input.truth, clustering);
   }
-  write_rows(settings, console, [&](std::ostream& stream) {
-    write_clusters_csv(stream, clustering.clusters, input.names);
-  });
+  write_rows(settings, console,
+             [&](std::ostream& stream) { write_clusters_csv(stream, clusters, input.names); });
 }
 
 void check_class_names(const Labels& known, const Input& input,

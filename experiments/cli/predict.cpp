@@ -104,8 +104,10 @@ ExitCode run_predict(Settings settings, const std::string& model_path, const Con
 
   const bool clusters = model.command == "cluster";
   write_rows(settings, console, [&](std::ostream& stream) {
-    clusters ? write_clusters_csv(stream, cluster_numbers(found.labels), input.names)
-             : write_labels_csv(stream, found.labels, found.confidence, input.names);
+    clusters
+        ? write_clusters_csv(stream, arma::conv_to<arma::ivec>::from(cluster_numbers(found.labels)),
+                             input.names)
+        : write_labels_csv(stream, found.labels, found.confidence, input.names);
   });
   Outcome outcome;
   if (input.truth && clusters) {

@@ -99,10 +99,7 @@ void summarize(std::ostream& text, const ClusterCount& count) {
          << concat(place == 0 ? " (gap score " : " (", std::fixed, std::setprecision(2), score,
                    ')');
   }
-  if (count.isolated > 0) {
-    text << "; each count includes the " << count.isolated << " isolated points";
-  }
-  const arma::uword gap = count.best() - count.isolated;
+  const arma::uword gap = count.best();
   for (arma::uword k = 0; k < std::min(count.eigenvalues.n_elem, gap + in_a_line); ++k) {
     if (k % in_a_line == 0) {
       text << (k == 0 ? "\nspectrum   " : "\n           ");
@@ -111,6 +108,14 @@ void summarize(std::ostream& text, const ClusterCount& count) {
                    k + 1 == gap ? " |" : "");
   }
   text << '\n';
+}
+
+std::string_view describe_normalization(const Settings& settings, const Outcome& outcome) {
+  if (!outcome.kernel_names.empty()) {
+    return "";
+  }
+  return settings.normalize == "symmetric" ? ", on the normalised graph"
+                                           : ", on the graph as it is, not normalised";
 }
 
 Json count_as_json(const ClusterCount& count) {
@@ -130,13 +135,12 @@ void write_summary(std::ostream& stream, const Settings& settings, const Outcome
   if (outcome.count) {
     summarize(text, *outcome.count);
   }
-  text << "method      "
-       << (settings.objective ? concat(*settings.objective, " with ",
-                                       boost::algorithm::join(settings.constraints, ", "))
-                              : settings.method)
-       << (settings.automatic ? ", the default: the graph is not forged" : "")
+  text << "method      " << settings.objective.value_or(settings.method)
+       << (settings.constraints.empty() ? "" : " with ")
+       << boost::algorithm::join(settings.constraints, ", ")
+       << (settings.automatic ? " (the default: nothing is forged)" : "")
        << (settings.algorithm == "paper" ? " by the paper's algorithm" : "")
-       << (settings.normalize == "symmetric" ? ", on the normalised graph" : "")
+       << describe_normalization(settings, outcome)
        << (settings.trace_norm ? concat(", radius ", *settings.trace_norm) : "")
        << (settings.radius_estimated ? " (estimated)" : "")
        << (outcome.storage == "factored" ? ", in factored storage" : "") << '\n';
@@ -144,6 +148,9 @@ void write_summary(std::ostream& stream, const Settings& settings, const Outcome
     summarize(text, *result);
   } else if (const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned)) {
     summarize(text, *rounds, outcome.kernel_names);
+  }
+  if (outcome.unassigned > 0) {
+    text << "unassigned  " << outcome.unassigned << ", with the cluster -1\n";
   }
   if (outcome.labelled > 0) {
     text << "learner     " << settings.learner.value_or("") << "\nlabelled    " << outcome.labelled
@@ -190,6 +197,7 @@ void write_report(std::ostream& stream, const Settings& settings, const Outcome&
               {"alpha", nullptr},
               {"labelled", settings.learner ? Json(outcome.labelled) : Json()},
               {"unreached", settings.learner ? Json(outcome.unreached) : Json()},
+              {"unassigned", settings.command == "cluster" ? Json(outcome.unassigned) : Json()},
               {"scores", nullptr},
               {"warnings", outcome.warnings},
               {"options", options_of(settings)},

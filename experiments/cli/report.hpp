@@ -26,6 +26,8 @@ struct Outcome {
   std::optional<Labels> groups;
   arma::mat embedding;
   std::optional<ClusteringScores> scores;
+  /// For `cluster`: the strays that touch no cluster.
+  std::size_t unassigned = 0;
   /// For `classify`.
   std::size_t labelled = 0;
   std::size_t unreached = 0;

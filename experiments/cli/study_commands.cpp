@@ -76,7 +76,7 @@ void StudyCommands::add_ablate(CLI::App& command) {
   Protocol& protocol = ablate_.protocol;
   command
       .add_option("--learner", protocol.learners,
-                  "ncut, or classifiers as in gfhf,lgc [ncut; with labels gfhf]")
+                  "ncut, or classifiers as in gfhf,lgc [ncut; with labels adaptive]")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(one_of(study_learner_names()));
@@ -91,6 +91,7 @@ void StudyCommands::add_ablate(CLI::App& command) {
   command.add_option("--seed", protocol.seed, "For the trials")
       ->transform(whole_number(0))
       ->capture_default_str();
+  add_cut_options(command, ablate_.pipeline);
   add_input_files(command, ablate_.pipeline);
   add_method_options(command, ablate_.pipeline);
   add_solver_options(command, ablate_.pipeline);

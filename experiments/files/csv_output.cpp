@@ -52,7 +52,7 @@ void write_matrix_csv(std::ostream& stream, const arma::mat& matrix,
   }
 }
 
-void write_clusters_csv(std::ostream& stream, const arma::uvec& clusters,
+void write_clusters_csv(std::ostream& stream, const arma::ivec& clusters,
                         const std::vector<std::string>& names) {
   stream << "id,cluster\n";
   for (arma::uword i = 0; i < clusters.n_elem; ++i) {

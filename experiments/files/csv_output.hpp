@@ -26,7 +26,7 @@ void write_matrix_csv(std::ostream& stream, const arma::mat& matrix,
                       const std::vector<std::string>& header);
 
 /// Columns `id,cluster`. Without names, ids count from 0.
-void write_clusters_csv(std::ostream& stream, const arma::uvec& clusters,
+void write_clusters_csv(std::ostream& stream, const arma::ivec& clusters,
                         const std::vector<std::string>& names);
 
 /// Columns `id,label,confidence`. An unknown label is an empty cell.

@@ -73,8 +73,7 @@ std::vector<ChosenPart> listed_parts(const Settings& settings) {
 }
 
 Method method_of(const Settings& settings) {
-  return settings.constraints.empty() ? named_method(settings)
-                                      : combine(listed_parts(settings), settings);
+  return chosen_method(settings, listed_parts(settings));
 }
 
 }  // namespace gramsmith::detail

@@ -38,11 +38,10 @@ void add_input_options(CLI::App& command, Settings& settings) {
       command.add_option("--label-column", settings.label_column,
                          "The column or variable of true classes, or 'last'; for scoring only");
   command
-      .add_option(
-          "--affinity", settings.affinity,
-          has_automatic_method(command)
-              ? "The graph of the points [adaptive, or entropic for distances; with a method, knn]"
-              : "The graph of the points [knn]")
+      .add_option("--affinity", settings.affinity,
+                  command.get_name() == "forge"
+                      ? "The graph of the points [knn]"
+                      : "The graph of the points [adaptive, or entropic for distances]")
       ->transform(one_of(affinity_names()));
   command
       .add_option("--neighbors", settings.neighbors,
@@ -87,22 +86,25 @@ void add_method_options(CLI::App& command, Settings& settings) {
                      ->transform(one_of(method_names()));
   auto* sets =
       command
-          .add_option("--constraints", settings.constraints,
-                      "Sets in place of a method, as in psd,trace-norm=3; see gramsmith list")
+          .add_option(
+              "--constraints", settings.constraints,
+              "Sets to add to a --method, or alone, as in psd,trace-norm=3; see gramsmith list")
           ->delimiter(',')
-          ->allow_extra_args(false)
-          ->excludes(method);
+          ->allow_extra_args(false);
   command.add_option("--objective", settings.objective, "What --constraints minimises [frobenius]")
-      ->needs(sets);
+      ->needs(sets)
+      ->excludes(method);
   auto* radius = command.add_option("--trace-norm", settings.trace_norm,
                                     "NLK's radius; larger gives a higher rank [k for cluster]");
   command
       .add_option("--trace-fraction", settings.trace_fraction,
-                  "The radius as a share of the input's trace norm [else 0.5]")
+                  "The radius as a share of the input's trace norm [else about 0.5]")
       ->excludes(radius);
   command
       .add_option("--normalize", settings.normalize,
-                  "Scale by the degrees before forging [symmetric for NLK, else none]")
+                  command.get_name() == "forge"
+                      ? "Scale by the degrees before forging [symmetric for NLK, else none]"
+                      : "Scale the graph by its degrees, whatever the method [symmetric]")
       ->transform(one_of(normalization_names()));
   command.option_defaults()->group("SMKL");
   command.add_option("--alpha", settings.alpha,
@@ -121,15 +123,18 @@ void add_method_options(CLI::App& command, Settings& settings) {
 
 void add_learner_options(CLI::App& command, Settings& settings) {
   command.option_defaults()->group("Learner");
-  command
-      .add_option("--learner", settings.learner,
-                  "How labels spread [centered; with a method, gfhf]")
+  command.add_option("--learner", settings.learner, "How labels spread [adaptive]")
       ->transform(one_of(learner_names()));
   command.add_flag("--class-mass", settings.class_mass,
                    "For gfhf: keep the classes in the labels' proportions");
   command.add_option(
       "--spread", settings.spread,
       concat("For lgc: how far labels travel, between 0 and 1 [", LGC{}.spread(), "]"));
+}
+
+void add_cut_options(CLI::App& command, Settings& settings) {
+  command.add_flag("--keep-strays", settings.keep_strays,
+                   "Cut as published, so that isolated nodes and tiny groups may take a cluster");
 }
 
 void add_solver_options(CLI::App& command, Settings& settings) {

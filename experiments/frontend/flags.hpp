@@ -16,7 +16,7 @@ CLI::Validator whole_number(std::uint64_t least);
 
 CLI::IsMember one_of(const std::vector<std::string>& names);
 
-/// Whether, without a method, the command has the defaults of docs/defaults.md.
+/// Whether, without a method, the command forges nothing.
 bool has_automatic_method(const CLI::App& command);
 
 void add_input_options(CLI::App& command, Settings& settings);
@@ -24,6 +24,7 @@ void add_input_options(CLI::App& command, Settings& settings);
 void add_input_files(CLI::App& command, Settings& settings);
 void add_method_options(CLI::App& command, Settings& settings);
 void add_learner_options(CLI::App& command, Settings& settings);
+void add_cut_options(CLI::App& command, Settings& settings);
 void add_solver_options(CLI::App& command, Settings& settings);
 
 }  // namespace gramsmith::detail

@@ -34,6 +34,7 @@ Json options_of(const Settings& settings) {
           {"time_limit", settings.solver.time_limit},
           {"clusters", or_null(settings.clusters)},
           {"max_clusters", or_null(settings.max_clusters)},
+          {"keep_strays", settings.keep_strays},
           {"keep_edges", or_null(settings.keep_edges)},
           {"seed", settings.seed},
           {"threads", or_null(settings.threads)}};

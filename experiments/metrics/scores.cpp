@@ -117,6 +117,12 @@ ClusteringScores score_clustering(const Labels& truth, const arma::uvec& cluster
   return scores;
 }
 
+ClusteringScores score_clustering(const Labels& truth, const Clustering& found) {
+  arma::uvec clusters = found.clusters;
+  clusters(found.unassigned).fill(clusters.max() + 1);
+  return score_clustering(truth, clusters);
+}
+
 ClassificationScore score_classification(const Labels& truth, const Labels& given,
                                          const Labels& predicted) {
   if (given.size() != truth.size() || predicted.size() != truth.size()) {

@@ -3,6 +3,7 @@
 #include <armadillo>
 
 #include <gramsmith/framework/labels.hpp>
+#include <gramsmith/learners/ncut.hpp>
 
 namespace gramsmith {
 
@@ -20,6 +21,9 @@ struct ClusteringScores {
 
 /// Points whose class is unknown are left out.
 ClusteringScores score_clustering(const Labels& truth, const arma::uvec& clusters);
+
+/// The unassigned points count as one more cluster.
+ClusteringScores score_clustering(const Labels& truth, const Clustering& found);
 
 struct ClassificationScore {
   /// The share of the scored points that are right. An unreached point is wrong.

@@ -17,15 +17,6 @@ arma::uword count_cut_off(const Input& input, const Labels& known) {
   return arma::accu(components.sizes);
 }
 
-void require_weights(const Learned& learned, const Input& input, const Settings& settings) {
-  if (settings.method != "none") {
-    const std::string what =
-        concat("the graph of ", settings.method_flag(), " lacks the set nonnegative; to ",
-               settings.command, " it, its weights");
-    show_graph(learned, input, [&](const auto& graph) { require_nonnegative(graph, what); });
-  }
-}
-
 std::vector<std::string> warnings_of_solve(const Result& result, const Settings& settings) {
   std::vector<std::string> warnings = result.warnings();
   const auto rank = result.rank();
@@ -48,21 +39,20 @@ std::vector<std::string> warnings_of_solve(const Result& result, const Settings&
 
 ClusterCount choose_cluster_count(arma::uword most, Input& input, Settings& settings,
                                   const Console& console) {
-  ClusterCount count = count_clusters(weighted_graph({}, input), most);
+  ClusterCount count = count_clusters(weighted_graph({}, input), input.facts, most);
   for (const std::string& warning : count.warnings) {
     warn(warning, console, input);
   }
   settings.clusters = count.best();
-  if (settings.radius_is_k) {
-    settings.trace_norm = static_cast<double>(count.best());
-  }
   return count;
 }
 
 Learned learn_graph(const Method& method, Input& input, Settings& settings,
                     const Observer& observer, const Console& console) {
-  input.is_sparse() ? prepare_graph(input.sparse_graph, settings)
-                    : prepare_graph(input.graph, settings);
+  if (const auto warning = input.is_sparse() ? prepare_graph(input.sparse_graph, settings)
+                                             : prepare_graph(input.graph, settings)) {
+    warn(*warning, console, input);
+  }
   if (settings.radius_estimated) {
     console.err << "note: the graph is too large to decompose, so the radius "
                 << settings.trace_norm.value_or(0.0)
@@ -97,19 +87,36 @@ std::vector<std::string> warnings_of(const Learned& learned, const Settings& set
   return warnings;
 }
 
+WeightedGraph compact_graph(arma::mat graph) {
+  const bool is_better_sparse =
+      graph.n_rows > max_direct_points && 20 * arma::accu(graph != 0.0) < graph.n_elem;
+  return is_better_sparse ? WeightedGraph(arma::sp_mat(graph)) : WeightedGraph(std::move(graph));
+}
+
+SpectralCut prepare_cut(arma::uword k, WeightedGraph graph, const Learned& learned,
+                        const Input& input, const Settings& settings, const KMeansOptions& kmeans) {
+  NodeFacts facts = input.facts;
+  CutOptions options{settings.keep_strays ? Strays::keep : Strays::attach, kmeans};
+  if (const auto* rounds = std::get_if<AlternatingResult>(&learned)) {
+    options.embedding = rounds->embedding();
+  }
+  if (!settings.keep_strays && !std::holds_alternative<std::monostate>(learned)) {
+    facts.input = input.is_sparse() ? WeightedGraph(input.sparse_graph)
+                                    : compact_graph(input.kernels.size() > 0 ? input.kernels.mean()
+                                                                             : input.graph);
+  }
+  return {std::move(graph), k, std::move(facts), options};
+}
+
 Clustering find_clusters(arma::uword k, const Learned& learned, const Input& input,
                          const Settings& settings) {
-  require_weights(learned, input, settings);
-  if (const auto* rounds = std::get_if<AlternatingResult>(&learned)) {
-    return {rounds->clusters(), rounds->embedding(), {}};
-  }
-  return show_graph(learned, input,
-                    [&](const auto& graph) { return ncut(graph, k, {.seed = settings.seed}); });
+  return prepare_cut(k, weighted_graph(learned, input), learned, input, settings,
+                     {.seed = settings.seed})
+      .clusters();
 }
 
 Classification find_labels(const Labels& known, const Learned& learned, const Input& input,
                            const Settings& settings) {
-  require_weights(learned, input, settings);
   Classification found = make_classifier(weighted_graph(learned, input), settings).classify(known);
   if (const arma::uword cut_off = count_cut_off(input, known); cut_off > found.unreached.n_elem) {
     found.warnings.push_back(concat(cut_off, " points had no path to a label before ",

@@ -6,13 +6,13 @@
 #include <gramsmith/experiments/pipeline/methods.hpp>
 #include <gramsmith/learners/classifier.hpp>
 #include <gramsmith/learners/cluster_count.hpp>
-#include <gramsmith/learners/ncut.hpp>
+#include <gramsmith/learners/spectral_cut.hpp>
 #include <gramsmith/learners/weighted_graph.hpp>
 
 // From an input to its graph, clusters or labels: the steps that the command line and Python share.
 namespace gramsmith::detail {
 
-/// Counts on the graph before it is forged, and settles k and what follows it in `settings`.
+/// Counts on the graph before it is forged, and settles k in `settings`.
 ClusterCount choose_cluster_count(arma::uword most, Input& input, Settings& settings,
                                   const Console& console);
 
@@ -27,6 +27,13 @@ bool is_limit(Status status);
 
 /// A limit that was met comes last.
 std::vector<std::string> warnings_of(const Learned& learned, const Settings& settings);
+
+/// Past the size of the direct methods, a neighbour graph is much faster in sparse form.
+WeightedGraph compact_graph(arma::mat graph);
+
+/// `graph` is the learned one, as the cut is to see it.
+SpectralCut prepare_cut(arma::uword k, WeightedGraph graph, const Learned& learned,
+                        const Input& input, const Settings& settings, const KMeansOptions& kmeans);
 
 Clustering find_clusters(arma::uword k, const Learned& learned, const Input& input,
                          const Settings& settings);

@@ -1,8 +1,29 @@
+#include <algorithm>
+
 #include <gramsmith/experiments/pipeline/combination.hpp>
 #include <gramsmith/projections/label_zero.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
 
 namespace gramsmith::detail {
+namespace {
+
+/// The sets of a published method take all that they need from the settings.
+class NoParameters final : public Parameters {
+ public:
+  explicit NoParameters(const PartContext& context) : Parameters(context, false) {}
+
+  [[nodiscard]] double number() const override { missing(); }
+  [[nodiscard]] Interval interval() const override { missing(); }
+  [[nodiscard]] arma::mat matrix() const override { missing(); }
+  [[nodiscard]] arma::vec vector() const override { missing(); }
+  [[nodiscard]] std::vector<Entry> entries(bool /*with_values*/) const override { missing(); }
+  [[nodiscard]] std::optional<double> bound() const override { missing(); }
+
+ private:
+  [[noreturn]] static void missing() { reject("it needs a value"); }
+};
+
+}  // namespace
 
 ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSource parameters) {
   const Needs without_value{.radius = item.name == TraceNormBall::name,
@@ -16,6 +37,21 @@ ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSo
               reject(item.name, ": ", error.what());
             }
           }};
+}
+
+ChosenPart default_part(std::string_view name) {
+  const auto sets = catalogue_sets();
+  const auto set = std::ranges::find(sets, name, &CatalogueItem::name);
+  return catalogue_part(
+      set != sets.end() ? *set
+                        : *std::ranges::find(catalogue_objectives(), name, &CatalogueItem::name),
+      false, [](const PartContext& context) { return std::make_unique<NoParameters>(context); });
+}
+
+std::string name_of(const ChosenPart& part) {
+  Problem outline{outline_objective<Frobenius>()};
+  part.outline(outline);
+  return outline.sets.empty() ? "" : outline.sets.front().name;
 }
 
 RuntimeALM solver_of(const std::vector<ChosenPart>& parts, const PartContext& context) {

@@ -3,14 +3,19 @@
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
+#include <gramsmith/experiments/pipeline/node_facts.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/framework/memory.hpp>
 #include <gramsmith/learners/kernel_bank.hpp>
 #include <gramsmith/learners/kmeans.hpp>
+#include <gramsmith/learners/preprocessing.hpp>
 
 namespace gramsmith::detail {
 namespace {
+
+/// The full bank keeps only each point's direction, which says little in one or two columns.
+constexpr arma::uword least_columns_for_directions = 3;
 
 bool is_features(const Settings& settings) { return settings.kind == "features"; }
 
@@ -79,6 +84,11 @@ bool add_kernels(View& view, bool alone, const Settings& settings, KernelList& k
   const std::string prefix = alone ? "" : view.name + ": ";
   if (!features) {
     kernels.append(gaussian_bank(view.data.values), prefix);
+  } else if (view.data.columns() < least_columns_for_directions) {
+    const arma::mat points = std::move(view.data).dense();
+    kernels.append(
+        gaussian_bank(pairwise_distances(standardize ? gramsmith::standardize(points) : points)),
+        prefix);
   } else if (view.data.is_sparse() && !standardize) {
     kernels.append(kernel_bank(view.data.sparse_values), prefix);
   } else {
@@ -105,14 +115,9 @@ void build_kernels(std::deque<View>& views, Settings& settings, const Console& c
   const bool features = is_features(settings);
   std::size_t standardized = 0;
   for (View& view : views) {
-    if (features && view.data.columns() < 3) {
-      warn(view.source +
-               ": the bank keeps only each point's direction, which says little in one or two "
-               "columns; consider --kind distance on their distances",
-           console, input);
-    }
     naming_file(view.source, [&] {
       check_view(view, views.size() == 1, settings, InputForm::kernels, console, input);
+      note_copies(view.data, settings, input);
       standardized += add_kernels(view, views.size() == 1, settings, input.kernels) ? 1 : 0;
     });
   }
@@ -132,10 +137,17 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
   for (View& view : views) {
     naming_file(view.source, [&] {
       check_view(view, views.size() == 1, settings, form, console, input);
+      note_copies(view.data, settings, input);
+      const std::size_t first_metric = input.mapped.size();
       add_graph(view.data, settings, form, input);
+      if (const auto codes =
+              describe_codes(view.data, std::span(input.mapped).subspan(first_metric))) {
+        warn(views.size() == 1 ? *codes : concat(view.source, ": ", *codes), console, input);
+      }
     });
     input.mapped_ends.push_back(input.mapped.size());
   }
+  keep_distances(std::move(views.front().data), settings, input);
   input.graph /= static_cast<double>(views.size());
   input.sparse_graph /= static_cast<double>(views.size());
   input.description += settings.standardize == true ? ", standardised" : "";
@@ -187,6 +199,12 @@ void resolve_input(const std::deque<View>& views, Settings& settings, bool as_ke
   if (!settings.kind) {
     settings.kind = common_kind(views, as_kernels);
   }
+  if (settings.method == "nearest-correlation" && !is_similarity(settings) && !settings.affinity) {
+    reject(
+        "--method nearest-correlation repairs a square matrix of correlations, but the input was ",
+        "taken as ", is_features(settings) ? "features" : "distances",
+        "; compute the correlations first, or see --kind");
+  }
   resolve_affinity(settings, as_kernels);
 }
 
@@ -214,6 +232,9 @@ void build_input(std::deque<View> views, Settings& settings, InputForm form, con
                                   : describe_graph(input.graph, input.names, console)) {
       warn(*isolated, console, input);
     }
+  }
+  if (input.facts.copies && settings.clusters) {
+    require_distinct_points(*settings.clusters, input.facts.copies->originals.n_elem);
   }
 }
 

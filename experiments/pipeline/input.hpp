@@ -11,6 +11,7 @@
 #include <gramsmith/framework/input_matrix.hpp>
 #include <gramsmith/framework/kernel_list.hpp>
 #include <gramsmith/framework/labels.hpp>
+#include <gramsmith/learners/graph_body.hpp>
 #include <gramsmith/learners/metric.hpp>
 
 namespace gramsmith::detail {
@@ -43,6 +44,8 @@ struct Input {
   std::optional<Labels> truth;
   /// The points under each metric: for the adaptive affinity, and for a model.
   std::vector<MappedPoints> mapped;
+  /// The copies and the distances, which a cut needs beside the graph.
+  NodeFacts facts;
   /// Where in `mapped` the metrics of each view end.
   std::vector<std::size_t> mapped_ends;
   std::vector<std::string> column_names;

@@ -122,6 +122,26 @@ void describe_views(const std::deque<View>& views, const Texts& names, const std
   }
 }
 
+std::optional<std::string> describe_codes(const Dataset& data,
+                                          std::span<const MappedPoints> metrics) {
+  if (metrics.empty() || metrics.front().metric.codes.empty()) {
+    return std::nullopt;
+  }
+  const std::vector<MissingCode>& codes = metrics.front().metric.codes;
+  const arma::mat features = data.dense();
+  const auto describe = [&](arma::uword place) {
+    const MissingCode& code = codes[place];
+    const arma::uvec rows = code.rows_in(features);
+    return concat(features(rows.front(), code.column), " in column ",
+                  data.column_names.empty() ? concat(code.column + 1)
+                                            : excerpt(data.column_names[code.column]),
+                  " (", counted(rows.n_elem, "cell"), ", the first in row ", rows.front() + 1, ')');
+  };
+  return "taken as codes for missing values, and estimated from the other columns: " +
+         some_of(arma::regspace<arma::uvec>(0, codes.size() - 1), describe) +
+         "; --affinity entropic takes the features as they are";
+}
+
 std::optional<std::string> describe_graph(const arma::mat& graph, const Texts& names,
                                           const Console& console) {
   const arma::uword loops = arma::accu(graph.diag() != 0.0);

@@ -2,11 +2,13 @@
 
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
 
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/pipeline/settings.hpp>
 #include <gramsmith/experiments/pipeline/views.hpp>
+#include <gramsmith/learners/metric.hpp>
 
 // The lines that tell what was read, before the work starts.
 namespace gramsmith::detail {
@@ -14,6 +16,10 @@ namespace gramsmith::detail {
 /// The kind, size and columns of each view, and the points that it holds twice.
 void describe_views(const std::deque<View>& views, const Texts& names, const std::string& kind,
                     const Console& console);
+
+/// A warning that names the codes for missing values that the view's `metrics` fill in, if any.
+std::optional<std::string> describe_codes(const Dataset& data,
+                                          std::span<const MappedPoints> metrics);
 
 /// The edges and components. Returns a warning that names the isolated nodes, if there are any.
 std::optional<std::string> describe_graph(const arma::mat& graph, const Texts& names,

@@ -4,10 +4,12 @@
 
 namespace gramsmith::detail {
 
-std::vector<std::string> learner_names() { return {"gfhf", "lgc", "green", "poisson", "centered"}; }
+std::vector<std::string> learner_names() {
+  return {"gfhf", "lgc", "green", "poisson", "centered", "adaptive"};
+}
 
 void resolve_learner(Settings& settings) {
-  settings.learner = settings.learner.value_or(settings.automatic ? "centered" : "gfhf");
+  settings.learner = settings.learner.value_or(settings.class_mass ? "gfhf" : "adaptive");
   if (settings.class_mass && settings.learner != "gfhf") {
     reject("--class-mass needs --learner gfhf");
   }
@@ -24,6 +26,9 @@ Classifier make_classifier(WeightedGraph graph, const Settings& settings) {
   }
   if (settings.learner == "gfhf") {
     return {std::move(graph), GFHF{settings.class_mass}};
+  }
+  if (settings.learner == "adaptive") {
+    return {std::move(graph), AdaptiveHarmonic{}};
   }
   if (settings.learner == "centered") {
     return {std::move(graph), CenteredHarmonic{}};

@@ -2,11 +2,13 @@
 #include <cmath>
 
 #include <gramsmith/experiments/pipeline/methods.hpp>
+#include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/kernels/backend.hpp>
 #include <gramsmith/framework/kernels/sparse_trace_norm.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/learners/preprocessing.hpp>
 #include <gramsmith/learners/smkl.hpp>
+#include <gramsmith/learners/weighted_graph.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
 
 namespace gramsmith::detail {
@@ -27,13 +29,21 @@ void resolve_radius(Settings& settings, bool has_radius) {
            settings.constraints.empty() ? "" : "; they need a trace-norm without a number");
   }
   if (has_radius && !given) {
-    if (settings.clusters) {
-      settings.trace_norm = static_cast<double>(*settings.clusters);
-      settings.radius_is_k = true;
-    } else {
-      settings.trace_fraction = 0.5;
-    }
+    settings.radius_rule = settings.clusters ? RadiusRule::clusters : RadiusRule::spectrum;
   }
+  // The largest eigenvalue of a normalised graph is 1.
+  if (settings.radius_rule == RadiusRule::clusters && settings.normalize == "symmetric") {
+    settings.trace_norm = static_cast<double>(settings.clusters.value_or(0));
+  }
+}
+
+/// A similarity that is given only to be forged is taken as it is, except by NLK, which is defined
+/// on the normalised one. Elsewhere all methods get one graph, so that they can be compared.
+bool normalizes_by_default(const Settings& settings, const Needs& needs) {
+  if (settings.command == "forge" || (settings.returns_graph() && settings.kind == "similarity")) {
+    return settings.method == "nlk" || settings.method == "nlk-semi";
+  }
+  return !needs.kernels;
 }
 
 void resolve_smkl(Settings& settings) {
@@ -61,7 +71,8 @@ void resolve_smkl(Settings& settings) {
 
 void check_needs(const Settings& settings, const Needs& needs) {
   if (needs.labels && !settings.labels) {
-    reject(settings.constraints.empty() ? settings.method_flag() : "label-zero", " needs --labels");
+    reject(settings.method == "nlk-semi" ? settings.method_flag() : "label-zero",
+           " needs --labels");
   }
   if (settings.labels && !needs.labels && settings.command != "classify" &&
       (!needs.kernels || settings.command == "cluster")) {
@@ -76,7 +87,7 @@ void check_needs(const Settings& settings, const Needs& needs) {
   }
   if (needs.k && !settings.clusters) {
     reject(settings.method_flag(),
-           settings.constraints.empty()
+           settings.method == "peng-wei"
                ? " needs -k"
                : ": a trace, fantope or rank needs a number, as in trace=3, or -k");
   }
@@ -112,12 +123,30 @@ void resolve_storage(Settings& settings, const Method& method) {
   }
 }
 
+/// Each stray of a network has an eigenvalue near 1, on which a method would spend its rank.
 template <class Matrix>
-void normalize_if_asked(Matrix& graph, const Settings& settings) {
-  if (settings.normalize == "symmetric") {
-    require_nonnegative(graph, "unless --normalize none is given, the similarities");
-    graph = normalize_symmetric(graph);
+void damp_strays(Matrix& graph) {
+  if (const arma::vec counts = WeightedGraph(graph).edge_counts(); is_network(counts)) {
+    graph = scaled_on_both_sides(graph, degree_damping(counts));
+    graph /= spectral_norm(graph);
   }
+}
+
+template <class Matrix>
+std::optional<std::string> normalize_and_measure(Matrix& graph, Settings& settings) {
+  std::optional<std::string> warning;
+  if (settings.normalize == "symmetric") {
+    if (settings.returns_graph()) {
+      require_nonnegative(graph, "unless --normalize none is given, the similarities");
+    }
+    warning = drop_negative_weights(graph);
+    graph = normalize_symmetric(graph);
+    if (settings.command == "cluster" && is_similarity(settings) && !settings.keep_strays) {
+      damp_strays(graph);
+    }
+  }
+  measure_radius(graph, settings);
+  return warning;
 }
 
 }  // namespace
@@ -141,10 +170,18 @@ Learned Method::run(const MethodInput& input, const Settings& settings, const Ob
   return solve({{input, settings, console}, options, start});
 }
 
+void choose_default_method(Settings& settings, bool has_algorithm) {
+  if (!settings.method.empty() || !settings.constraints.empty()) {
+    return;
+  }
+  settings.automatic = (settings.command == "cluster" || settings.command == "classify") &&
+                       !settings.trace_norm && !settings.trace_fraction && !has_algorithm;
+  settings.method = settings.automatic ? "none" : "nlk";
+}
+
 void resolve_method(Settings& settings, const Method& method) {
   const Needs& needs = method.needs;
-  const bool listed = !settings.constraints.empty();
-  if (listed) {
+  if (!settings.has_named_method()) {
     settings.method = "constraints";
     settings.objective = settings.objective.value_or(std::string(Frobenius::name));
   }
@@ -153,6 +190,8 @@ void resolve_method(Settings& settings, const Method& method) {
     reject("--factor needs a graph that is kept PSD, and that of ", settings.method_flag(),
            " is not");
   }
+  settings.normalize =
+      settings.normalize.value_or(normalizes_by_default(settings, needs) ? "symmetric" : "none");
   resolve_radius(settings, needs.radius);
   resolve_storage(settings, method);
   if (needs.kernels) {
@@ -161,7 +200,6 @@ void resolve_method(Settings& settings, const Method& method) {
   } else {
     resolve_limits(settings, Options{});
   }
-  settings.normalize = settings.normalize.value_or(needs.radius && !listed ? "symmetric" : "none");
   check_options(settings.solver);
 }
 
@@ -175,22 +213,24 @@ InputForm input_form(const Settings& settings, const Method& method) {
 }
 
 void measure_radius(const InputMatrix& graph, Settings& settings) {
-  if (settings.trace_fraction) {
+  if (settings.radius_rule == RadiusRule::clusters) {
+    settings.trace_norm = static_cast<double>(settings.clusters.value_or(0)) *
+                          (settings.normalize == "symmetric" ? 1.0 : spectral_norm(graph));
+  } else if (settings.trace_fraction || settings.radius_rule == RadiusRule::spectrum) {
     const MeasuredNorm norm = graph.given_sparse() ? sparse_trace_norm(graph.sparse())
                                                    : MeasuredNorm{trace_norm(graph.dense()), false};
-    settings.trace_norm = *settings.trace_fraction * norm.value;
+    settings.trace_norm = settings.trace_fraction ? *settings.trace_fraction * norm.value
+                                                  : default_radius(norm.value, graph);
     settings.radius_estimated = norm.estimated;
   }
 }
 
-void prepare_graph(arma::mat& graph, Settings& settings) {
-  normalize_if_asked(graph, settings);
-  measure_radius(graph, settings);
+std::optional<std::string> prepare_graph(arma::mat& graph, Settings& settings) {
+  return normalize_and_measure(graph, settings);
 }
 
-void prepare_graph(arma::sp_mat& graph, Settings& settings) {
-  normalize_if_asked(graph, settings);
-  measure_radius(graph, settings);
+std::optional<std::string> prepare_graph(arma::sp_mat& graph, Settings& settings) {
+  return normalize_and_measure(graph, settings);
 }
 
 }  // namespace gramsmith::detail

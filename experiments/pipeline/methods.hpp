@@ -46,17 +46,22 @@ struct Method {
               const Console& console, const Learned* start = nullptr) const;
 };
 
+/// If neither a method nor sets were named: none for `cluster` and `classify`, unless a radius or
+/// an algorithm asks for one, and else NLK.
+void choose_default_method(Settings& settings, bool has_algorithm);
+
 /// Refuses flags that the method cannot use, and fills in its defaults. Needs no input.
 void resolve_method(Settings& settings, const Method& method);
 
 /// The form that the method prefers, once it is resolved.
 InputForm input_form(const Settings& settings, const Method& method);
 
-/// Turns a share of the graph's trace norm into a radius.
+/// Turns a share of the graph's trace norm, or a default rule, into a radius.
 void measure_radius(const InputMatrix& graph, Settings& settings);
 
-/// Normalises the graph if the settings say so, and measures the radius on it.
-void prepare_graph(arma::mat& graph, Settings& settings);
-void prepare_graph(arma::sp_mat& graph, Settings& settings);
+/// Normalises the graph if the settings say so, and measures the radius on it. Returns a warning
+/// if negative weights had to go.
+std::optional<std::string> prepare_graph(arma::mat& graph, Settings& settings);
+std::optional<std::string> prepare_graph(arma::sp_mat& graph, Settings& settings);
 
 }  // namespace gramsmith::detail

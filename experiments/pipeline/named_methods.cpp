@@ -7,6 +7,18 @@
 namespace gramsmith::detail {
 namespace {
 
+/// SMKL's step for the graph, in sets that are chosen at run time.
+struct ChosenGraphBlock : GraphBlockCore {
+  ChosenGraphBlock(double gamma, RuntimeALM sets)
+      : GraphBlockCore(gamma,
+                       [sets = std::move(sets)](const SelfExpression& objective,
+                                                const arma::mat& kernel, const Options& options) {
+                         RuntimeALM solver = sets;
+                         solver.minimize(objective);
+                         return solver.solve(kernel, options);
+                       }) {}
+};
+
 struct AliasCall : MethodCall {
   template <class Alias, class... Sets>
   [[nodiscard]] Learned solve(const Sets&... sets) const {
@@ -26,10 +38,21 @@ struct AliasCall : MethodCall {
     return Trace{static_cast<double>(settings.clusters.value())};
   }
 
-  /// With known labels, the semi-supervised form of the method.
   template <class Alias>
   [[nodiscard]] Learned alternate() const {
-    const SelfExpression objective{settings.gamma.value()};
+    return alternate_with<Alias>(SelfExpression{settings.gamma.value()});
+  }
+
+  /// The same with more sets for the graph.
+  template <class Kernel>
+  [[nodiscard]] Learned alternate_within(RuntimeALM sets) const {
+    return alternate_with<Alternating<ChosenGraphBlock, Kernel, SpectralIndicator>>(
+        ChosenGraphBlock(settings.gamma.value(), std::move(sets)));
+  }
+
+  /// With known labels, the semi-supervised form of the method.
+  template <class Alias, class GraphPart>
+  [[nodiscard]] Learned alternate_with(const GraphPart& objective) const {
     const Consensus consensus{settings.beta.value()};
     const AlternatingOptions limits = alternating_options(options, settings.seed, start);
     if (input.known) {
@@ -52,6 +75,8 @@ struct NamedMethod {
   Problem (*outline)() = nullptr;
   /// For any other.
   std::string_view description{};
+  /// For one that alternates and can take more sets.
+  Learned (AliasCall::*solve_within)(RuntimeALM) const = nullptr;
 };
 
 /// `Parts` are the members of `AliasCall` that give the alias its parameters.
@@ -62,12 +87,10 @@ constexpr NamedMethod alias(std::string_view name, Needs needs = {}) {
 }
 
 template <class Alias>
-constexpr NamedMethod alternating(std::string_view name, std::string_view description) {
-  return {name,
-          {.kernels = true},
-          [](const AliasCall& call) { return call.alternate<Alias>(); },
-          nullptr,
-          description};
+constexpr NamedMethod alternating(std::string_view name, std::string_view description,
+                                  Learned (AliasCall::*within)(RuntimeALM) const = nullptr) {
+  return {name,    {.kernels = true}, [](const AliasCall& call) { return call.alternate<Alias>(); },
+          nullptr, description,       within};
 }
 
 constexpr std::array named_methods{
@@ -79,9 +102,11 @@ constexpr std::array named_methods{
     alias<SemidefiniteSpectral>("semidefinite-spectral"),
     alias<PengWei, &AliasCall::trace>("peng-wei", {.k = true}),
     alias<NearestCorrelation>("nearest-correlation"),
-    alternating<SMKL>("smkl", "a graph and a consensus of several kernels"),
+    alternating<SMKL>("smkl", "a graph and a consensus of several kernels",
+                      &AliasCall::alternate_within<ConsensusKernel<PSD>>),
     alternating<SMKLClipped>("smkl-clipped", "the same by the published steps"),
-    alternating<SMKLEqualWeights>("smkl-equal-weights", "the same with fixed, equal weights"),
+    alternating<SMKLEqualWeights>("smkl-equal-weights", "the same with fixed, equal weights",
+                                  &AliasCall::alternate_within<EqualWeightKernel>),
     NamedMethod{"none",
                 {},
                 [](const AliasCall& /*call*/) { return Learned{}; },
@@ -91,6 +116,36 @@ constexpr std::array named_methods{
 
 const NamedMethod& method_named(const std::string& name) {
   return *std::ranges::find(named_methods, name, &NamedMethod::name);
+}
+
+/// The method's objective and sets, in its order, and then the other listed sets.
+std::vector<ChosenPart> joined_parts(const Problem& own, std::vector<ChosenPart> listed) {
+  std::vector<ChosenPart> parts{default_part(own.objective.name)};
+  for (const AnySet& set : own.sets) {
+    if (std::ranges::count(listed, set.name, name_of) == 0) {
+      parts.push_back(default_part(set.name));
+    }
+  }
+  std::ranges::move(listed, std::back_inserter(parts));
+  return parts;
+}
+
+Method alternating_within(const NamedMethod& named, std::vector<ChosenPart> listed,
+                          const Settings& settings) {
+  if (named.solve_within == nullptr) {
+    reject("--method ", named.name,
+           " clips a closed form, so it takes no --constraints; smkl does");
+  }
+  std::vector<ChosenPart> parts = joined_parts(
+      SolverAccess::outline<SplittingALM<Frobenius, Nonnegative>>(), std::move(listed));
+  Needs needs = combine(parts, settings).needs;
+  if (needs.radius) {
+    reject("beside --method ", named.name, ", trace-norm needs its radius, as in trace-norm=3");
+  }
+  needs.kernels = true;
+  return {needs, std::nullopt, [&named, all = std::move(parts)](const MethodCall& call) {
+            return (AliasCall{call}.*named.solve_within)(solver_of(all, call));
+          }};
 }
 
 }  // namespace
@@ -110,8 +165,16 @@ std::string describe_method(const std::string& name) {
   return concat(problem.objective.name, " with ", problem.names(problem.all()));
 }
 
-Method named_method(const Settings& settings) {
+Method chosen_method(const Settings& settings, std::vector<ChosenPart> listed) {
+  if (!settings.has_named_method()) {
+    return combine(std::move(listed), settings);
+  }
   const NamedMethod& named = method_named(settings.method);
+  if (!listed.empty()) {
+    return named.outline != nullptr
+               ? combine(joined_parts(named.outline(), std::move(listed)), settings)
+               : alternating_within(named, std::move(listed), settings);
+  }
   Method method{named.needs};
   if (named.outline != nullptr) {
     method.outline.emplace(named.outline()).plan(settings.algorithm == "fused");

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <gramsmith/experiments/pipeline/methods.hpp>
+#include <gramsmith/experiments/pipeline/combination.hpp>
 
 namespace gramsmith::detail {
 
@@ -12,7 +12,8 @@ std::vector<std::string> method_names();
 /// A few words, from the parts of its type where it has one.
 std::string describe_method(const std::string& name);
 
-/// The one that `settings.method` names.
-Method named_method(const Settings& settings);
+/// The one that `settings.method` names, if any, with the `listed` sets added. A listed set takes
+/// the place of the method's own of that name.
+Method chosen_method(const Settings& settings, std::vector<ChosenPart> listed);
 
 }  // namespace gramsmith::detail

@@ -37,6 +37,15 @@ inline std::vector<std::string> algorithm_names() { return {"fused", "paper"}; }
 inline std::vector<std::string> storage_names() { return {"automatic", "dense", "factored"}; }
 inline std::vector<std::string> precision_names() { return {"automatic", "full"}; }
 
+/// Where the radius comes from.
+enum class RadiusRule : unsigned char {
+  given,
+  /// The number of clusters, times the graph's largest eigenvalue.
+  clusters,
+  /// `TraceNormBall::default_for`.
+  spectrum
+};
+
 inline constexpr std::string_view graph_flags =
     "--affinity, --neighbors, --dimensions and --bandwidth";
 
@@ -62,10 +71,10 @@ struct Settings {
   std::optional<double> bandwidth;
   std::optional<bool> standardize;
 
-  /// Whether no method was named to `cluster` or `classify`, so that docs/defaults.md applies.
+  /// Whether `cluster` or `classify` was left to choose the method, and so forges nothing.
   bool automatic = false;
-  /// "constraints" if those stand in place of a method.
-  std::string method = "nlk";
+  /// Empty until it is resolved, unless one was named. "constraints" if those stand alone.
+  std::string method;
   std::vector<std::string> constraints;
   std::optional<std::string> objective;
   /// Where the files that these two name are, if not in the working folder.
@@ -74,10 +83,9 @@ struct Settings {
   std::optional<std::string> normalize;
   std::optional<double> trace_norm;
   std::optional<double> trace_fraction;
-  /// Whether `trace_norm` is that fraction of an estimate.
+  RadiusRule radius_rule = RadiusRule::given;
+  /// Whether `trace_norm` rests on an estimate of the graph's.
   bool radius_estimated = false;
-  /// Whether it follows the number of clusters.
-  bool radius_is_k = false;
   std::optional<std::string> labels;
   std::optional<double> alpha;
   std::optional<double> beta;
@@ -98,6 +106,7 @@ struct Settings {
   std::optional<arma::uword> clusters;
   /// For -k auto, the most to consider.
   std::optional<arma::uword> max_clusters;
+  bool keep_strays = false;
   std::uint64_t seed = 0;
   std::optional<int> threads;
 
@@ -106,8 +115,16 @@ struct Settings {
     if (automatic) {
       return "the default method";
     }
-    return constraints.empty() ? "--method " + method : "--constraints";
+    return has_named_method() ? "--method " + method : "--constraints";
   }
+
+  /// Otherwise the listed sets stand alone.
+  [[nodiscard]] bool has_named_method() const {
+    return constraints.empty() || (!method.empty() && method != "constraints" && method != "none");
+  }
+
+  /// Whether the graph itself is the answer, as for `forge` and Python's transformer.
+  [[nodiscard]] bool returns_graph() const { return command == "forge" || command == "transform"; }
 
   /// Whether one of `graph_flags` is set.
   [[nodiscard]] bool shapes_graph() const {

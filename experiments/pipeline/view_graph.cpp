@@ -86,7 +86,7 @@ arma::sp_mat sparse_graph_of(arma::uword neighbors, const Dataset& data, const S
 }
 
 std::string default_affinity(const Settings& settings) {
-  if (!settings.automatic) {
+  if (settings.returns_graph()) {
     return "knn";
   }
   return settings.kind == "features" ? "adaptive" : "entropic";

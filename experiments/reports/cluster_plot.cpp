@@ -60,9 +60,7 @@ void plot_spectra(std::ostream& script, const std::vector<TitledGraph>& graphs,
     curves << "$spectrum" << index << " using ($0+1):1 with linespoints pt 7 ps 0.5 title "
            << gnuplot_string(graphs[index].title) << ',';
   }
-  // An isolated node is a cluster, but has no eigenvalue.
-  const arma::uword isolated = arma::accu(graphs.back().graph.degrees() == 0.0);
-  const double boundary = static_cast<double>(groups - (isolated < groups ? isolated : 0)) + 0.5;
+  const double boundary = static_cast<double>(groups) + 0.5;
   script << "set title 'Eigenvalues of the normalised Laplacian'; set tics nomirror; set key top "
             "left Left reverse\n"
          << "set arrow from " << boundary << ", graph 0 to " << boundary

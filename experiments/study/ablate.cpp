@@ -110,6 +110,10 @@ StudyResult run_ablation(const LabelledData& data, const AblationOptions& option
   std::vector<SetMask> subsets;
   for (auto& [subset, method] : ablation.subsets) {
     method.name = names.of(subsets.emplace_back(subset));
+    // An objective alone may have no minimum, or one that is not the input.
+    if (subset == 0 && !method.kernels) {
+      method.solve = [](const SolveRequest& /*request*/) { return Learned{}; };
+    }
   }
   for (auto& [subset, method] : ablation.subsets) {
     const auto base = std::ranges::find(subsets, subset & ~ablation.label_bit);

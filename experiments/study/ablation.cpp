@@ -51,8 +51,8 @@ Design ablation_design(DataSpec data, const std::string& method, const Protocol&
                 protocol};
   design.data.push_back(std::move(data));
   design.graphs.push_back({"input"});
-  design.learners = learners_named(protocol.learners.empty() ? Texts{uses_labels ? "gfhf" : "ncut"}
-                                                             : protocol.learners);
+  design.learners = learners_named(
+      protocol.learners.empty() ? Texts{uses_labels ? "adaptive" : "ncut"} : protocol.learners);
   return design;
 }
 

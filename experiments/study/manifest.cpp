@@ -92,6 +92,10 @@ Json describe_study(const StudyPlan& plan) {
     study["learners"].push_back(
         {{"name", learner.name},
          {"options", chosen_options(learner.settings, {"learner", "spread", "class_mass"})}});
+    // Absent means that they are kept, as in format 1.
+    if (design.clusters() && !learner.settings.keep_strays) {
+      study["learners"].back()["options"]["attach_strays"] = true;
+    }
   }
   for (const DataSpec& data : design.data) {
     study["datasets"][data.name] = describe_data(data);

@@ -9,7 +9,7 @@ namespace gramsmith::detail {
 
 /// Of the manifest, the journal and the tables. Raise it when a key changes its meaning or goes
 /// away.
-inline constexpr int results_format = 1;
+inline constexpr int results_format = 2;
 
 Json describe_recipe(const Recipe& recipe);
 

@@ -137,8 +137,12 @@ std::vector<MethodSpec> read_methods(const StudyTable& root, const MethodTable& 
     for (const SweepPoint& point : points) {
       MethodSpec& method = methods.emplace_back(read_setting(table, point, family));
       method.recipe.settings.folder = folder;
-      if (points.size() == 1 && table.find("name") == nullptr && table.find("method") == nullptr) {
-        method.family = boost::algorithm::join(method.recipe.settings.constraints, " + ");
+      if (Texts parts = method.recipe.settings.constraints;
+          points.size() == 1 && table.find("name") == nullptr) {
+        if (table.find("method") != nullptr) {
+          parts.insert(parts.begin(), method.family);
+        }
+        method.family = boost::algorithm::join(parts, " + ");
       }
       ++family.place_in_sweep;
     }

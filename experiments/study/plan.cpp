@@ -107,7 +107,8 @@ class Planner {
     }
   }
 
-  static Settings input_settings(const DataSpec& data, const NamedSettings& graph, bool kernels) {
+  [[nodiscard]] Settings input_settings(const DataSpec& data, const NamedSettings& graph,
+                                        bool kernels) const {
     Settings settings = data.settings;
     try {
       if (!data.ready) {
@@ -124,6 +125,7 @@ class Planner {
     } catch (const InputError& error) {
       reject(graph.place, data.name, ": ", as_keys(error.what(), graph.place));
     }
+    settings.command = plan_.design.clusters() ? "cluster" : "classify";
     return settings;
   }
 

@@ -75,7 +75,6 @@ Recipe resolve_recipe(const MethodSpec& method, const Design& design, const Data
   }
   if (recipe.own) {
     settings.method = recipe.own->name;
-    settings.normalize = settings.normalize.value_or(recipe.own->has_ball() ? "symmetric" : "none");
   }
   if (method.radius_per_class) {
     settings.trace_norm = *method.radius_per_class * static_cast<double>(classes);
@@ -94,6 +93,8 @@ Recipe resolve_recipe(const MethodSpec& method, const Design& design, const Data
   settings.labels.reset();
   settings.clusters = classes;
   settings.seed = design.protocol.seed;
+  settings.keep_strays = std::ranges::all_of(
+      design.learners, [](const NamedSettings& learner) { return learner.settings.keep_strays; });
   check_parameters(settings, data);
   return recipe;
 }

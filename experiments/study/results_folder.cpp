@@ -71,7 +71,11 @@ void ResultsFolder::check_stored(const Json& study) const {
   if (const std::string difference = first_difference(manifest_["study"], study);
       !difference.empty()) {
     reject(folder_.string(), " holds results from other options or data: ", difference,
-           "; choose another folder, or remove that one");
+           "; choose another folder, or remove that one",
+           manifest_.value("format", Json()) == 1
+               ? ". It dates from earlier defaults, which a study file keeps by format = 1, and "
+                 "ablate by the flags in the changelog"
+               : "");
   }
 }
 

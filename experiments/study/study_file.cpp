@@ -6,13 +6,14 @@
 #include <gramsmith/experiments/study/named_data.hpp>
 #include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/experiments/study/study_file.hpp>
+#include <gramsmith/experiments/study/study_upgrade.hpp>
 #include <gramsmith/experiments/study/sweep.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
 /// Raise this when a key changes its meaning or goes away.
-constexpr std::uint64_t study_format = 1;
+constexpr std::uint64_t study_format = 2;
 
 /// Runs `read`, and puts a place in front of its complaints.
 template <class Read>
@@ -33,7 +34,7 @@ std::string swept_name(const std::string& name, const SweepPoint& point) {
   return point.label.empty() ? name : concat(name, " (", point.label, ')');
 }
 
-std::vector<NamedSettings> read_graphs(const StudyTable& root) {
+std::vector<NamedSettings> read_graphs(const StudyTable& root, const std::string& unnamed) {
   const Texts keys{"affinity", "neighbors", "dimensions", "bandwidth", "standardize"};
   std::vector<NamedSettings> graphs;
   for (const StudyTable& table : root.tables("graphs", "affinity")) {
@@ -41,27 +42,30 @@ std::vector<NamedSettings> read_graphs(const StudyTable& root) {
     for (const SweepPoint& point : sweep(table, keys)) {
       const Settings settings = settings_from(point, table);
       graphs.push_back(
-          {swept_name(table.text("name").value_or(settings.affinity.value_or("knn")), point),
+          {swept_name(table.text("name").value_or(settings.affinity.value_or(unnamed)), point),
            settings, table.place()});
     }
   }
   if (graphs.empty()) {
-    graphs.push_back({"default"});
+    graphs.push_back({"default", {}, root.place()});
   }
   return graphs;
 }
 
 std::vector<NamedSettings> read_learners(const StudyTable& root) {
-  const Texts keys{"spread", "class-mass"};
+  const Texts keys{"spread", "class-mass", "keep-strays"};
   std::vector<NamedSettings> learners;
   for (const StudyTable& table : root.tables("learners", "learner")) {
-    table.allow_only({"name", "learner", "spread", "class-mass"}, "for a learner");
+    table.allow_only({"name", "learner", "spread", "class-mass", "keep-strays"}, "for a learner");
     const std::string given = table.text("learner").value_or("");
     const std::string learner =
         at_place(table.place("learner"), [&] { return learners_named({given}); }).front().name;
     for (const SweepPoint& point : sweep(table, keys)) {
       Settings settings = settings_from(point, table);
       settings.learner = learner;
+      if (settings.keep_strays && learner != "ncut") {
+        table.refuse("keep-strays", "keep-strays is for the learner ncut");
+      }
       at_place(table.place(), [&] { resolve_learner(settings); });
       learners.push_back(
           {swept_name(table.text("name").value_or(learner), point), settings, table.place()});
@@ -215,7 +219,8 @@ Design parse_study(std::string_view text, const Path& file, const StudyOptions& 
                    const OwnMethods& methods) {
   const toml::table document = parse_toml(text, file);
   const StudyTable root(document, file.string());
-  if (const auto format = root.count("format", 1).value_or(1); format > study_format) {
+  const std::uint64_t format = root.count("format", 1).value_or(study_format);
+  if (format > study_format) {
     root.refuse("format", "format ", format, " needs a later Gramsmith");
   }
   root.allow_only({"format", "title", "notes", "trials", "seed", "restarts", "labels", "metrics",
@@ -232,9 +237,12 @@ Design parse_study(std::string_view text, const Path& file, const StudyOptions& 
   design.presentation.metrics_place = root.place("metrics");
   design.presentation.baseline_place = root.place("baseline");
   design.pictures = root.flag("pictures");
-  design.graphs = read_graphs(root);
+  design.graphs = read_graphs(root, format == 1 ? "knn" : "default");
   design.learners = read_learners(root);
   design.methods = read_methods(root, MethodTable(methods), design.graphs, file.parent_path());
+  if (format == 1) {
+    upgrade_from_format_1(design);
+  }
   read_protocol(root, design);
   read_all_data(root, file.parent_path(), options, design);
   return design;

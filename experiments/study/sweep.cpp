@@ -104,8 +104,8 @@ Texts method_keys() {
 Settings settings_from(const SweepPoint& point, const StudyTable& table) {
   Settings settings;
   CLI::App app;
-  for (const auto add :
-       {add_input_options, add_method_options, add_learner_options, add_solver_options}) {
+  for (const auto add : {add_input_options, add_method_options, add_learner_options,
+                         add_cut_options, add_solver_options}) {
     add(app, settings);
   }
   Texts arguments;

@@ -1,11 +1,9 @@
 #include <gramsmith/experiments/metrics/scores.hpp>
+#include <gramsmith/experiments/pipeline/answers.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
 #include <gramsmith/experiments/study/worker.hpp>
-#include <gramsmith/framework/components.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/framework/stopwatch.hpp>
-#include <gramsmith/learners/ncut.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -17,11 +15,6 @@ arma::mat graph_for_learners(const Forged& forged, bool from_factor) {
   }
   // The graph's exact zeros stay, since rounding would link its components.
   return (result->factor() * result->factor().t()) % (result->graph() != 0.0);
-}
-
-/// Past the size of the direct methods, a neighbour graph is much faster in sparse form.
-bool is_better_sparse(const arma::mat& graph) {
-  return graph.n_rows > max_direct_points && 20 * arma::accu(graph != 0.0) < graph.n_elem;
 }
 
 template <class Work>
@@ -59,16 +52,17 @@ class Examiner {
   Examiner(const Design& design, const DataSpec& data, const Forged& forged, bool from_factor)
       : design_(design), data_(data) {
     arma::mat graph = graph_for_learners(forged, from_factor);
-    if (graph.min() < -1e-9 * graph.max() && !from_factor) {
+    if (drop_negative_weights(graph) && !from_factor) {
       remarks_.emplace_back("negative weights were set to zero for the learner");
     }
-    graph.clamp(0.0, arma::datum::inf);
+    const WeightedGraph weights = compact_graph(std::move(graph));
     if (design.clusters()) {
-      embed(graph, std::get_if<AlternatingResult>(&forged.learned));
+      for (const NamedSettings& learner : design.learners) {
+        cuts_.push_back(prepare_cut(data.classes(), weights, forged.learned, *forged.input,
+                                    learner.settings, {}));
+      }
       return;
     }
-    const WeightedGraph weights = is_better_sparse(graph) ? WeightedGraph(arma::sp_mat(graph))
-                                                          : WeightedGraph(std::move(graph));
     for (const NamedSettings& learner : design.learners) {
       classifiers_.push_back(make_classifier(weights, learner.settings));
     }
@@ -79,29 +73,17 @@ class Examiner {
     for (const std::string& sentence : remarks_) {
       remark(row, sentence);
     }
-    known ? classify(classifiers_[learner], *known, row) : cluster(row);
+    known ? classify(classifiers_[learner], *known, row) : cluster(cuts_[learner], row);
     row.learn_seconds = watch.seconds();
   }
 
  private:
-  /// As `gramsmith cluster` does, SMKL uses its own embedding until its graph falls apart.
-  void embed(const arma::mat& graph, const AlternatingResult* rounds) {
-    const arma::uword k = data_.classes();
-    if (rounds != nullptr && rounds->embedding().n_cols == k &&
-        connected_components(graph).sizes.n_elem < k) {
-      embedding_ = arma::normalise(rounds->embedding(), 2, 1);
-      return;
+  void cluster(const SpectralCut& cut, Trial& row) const {
+    const Clustering found = cut.clusters({design_.protocol.restarts, row.seed});
+    for (const std::string& warning : found.warnings) {
+      remark(row, warning);
     }
-    Clustering cut = is_better_sparse(graph) ? ncut(arma::sp_mat(graph), k, {.restarts = 1})
-                                             : ncut(graph, k, {.restarts = 1});
-    embedding_ = std::move(cut.embedding);
-    std::ranges::copy(cut.warnings, std::back_inserter(remarks_));
-  }
-
-  void cluster(Trial& row) const {
-    const Partition found =
-        kmeans(embedding_, data_.classes(), {design_.protocol.restarts, row.seed});
-    const ClusteringScores scores = score_clustering(data_.truth, found.clusters);
+    const ClusteringScores scores = score_clustering(data_.truth, found);
     row.accuracy = scores.accuracy;
     row.nmi = scores.nmi;
     row.purity = scores.purity;
@@ -121,7 +103,7 @@ class Examiner {
   const Design& design_;
   const DataSpec& data_;
   Texts remarks_;
-  arma::mat embedding_;
+  std::vector<SpectralCut> cuts_;
   std::vector<Classifier> classifiers_;
 };
 

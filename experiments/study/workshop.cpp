@@ -115,9 +115,13 @@ Lazy<Forged> Workshop::defer_forging(std::size_t index, Lazy<Forged> start) {
     // The one before is let go of, so that a long sweep does not keep every solution.
     const Learned warm = start_for_next_setting(std::exchange(start, nullptr));
     Settings settings = plan.recipe.settings;
+    settings.kind = plan_.inputs[plan.input].settings.kind;
     auto graph = std::make_shared<arma::mat>(source->get().graph);
-    prepare_graph(*graph, settings);
+    const auto warning = prepare_graph(*graph, settings);
     Forged forged{{source, &source->get()}, graph, settings.trace_norm};
+    if (warning) {
+      remark(forged.facts, *warning);
+    }
     solve(plan.recipe, std::nullopt, &warm, forged);
     if (const arma::mat& found = forged.graph();
         !forged.facts.rank && !found.is_empty() && found.n_rows <= most_points_for_rank) {

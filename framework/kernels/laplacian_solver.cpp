@@ -43,12 +43,20 @@ LinearSolver laplacian_solver(arma::mat weights, const arma::vec& excess) {
              const arma::mat& right) { return factor->solve(right, arma::abs(right)); };
 }
 
+LinearSolver factorized_laplacian(const arma::sp_mat& weights, const arma::vec& excess,
+                                  arma::uword max_core) {
+  const auto outer = std::make_shared<SparseElimination>(weights, excess);
+  if (outer->core().n_elem > max_core) {
+    return nullptr;
+  }
+  return [outer, core = std::make_shared<DenseElimination>(outer->factor_core())](
+             const arma::mat& right) { return outer->solve(right, *core); };
+}
+
 LinearSolver laplacian_solver(const arma::sp_mat& weights, const arma::vec& excess,
                               arma::uword max_core) {
-  const auto outer = std::make_shared<SparseElimination>(weights, excess);
-  if (outer->core().n_elem <= max_core) {
-    return [outer, core = std::make_shared<DenseElimination>(outer->factor_core())](
-               const arma::mat& right) { return outer->solve(right, *core); };
+  if (LinearSolver factorized = factorized_laplacian(weights, excess, max_core)) {
+    return factorized;
   }
   const arma::rowvec diagonal = arma::rowvec(arma::sum(weights)) + excess.t();
   return [weights, diagonal](const arma::mat& right) {

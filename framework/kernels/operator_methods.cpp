@@ -14,6 +14,8 @@ namespace {
 
 constexpr int most_filter_rounds = 100;
 constexpr double most_filter_degree = 200.0;
+/// With the whole block this near to 1, filters need thousands of products.
+constexpr double crowded_spectrum = 1e-3;
 
 /// Ritz pairs in ascending order.
 struct FilteredSubspace {
@@ -76,15 +78,23 @@ arma::mat seeded_block(arma::uword rows, arma::uword columns) {
 }
 
 TopEigenvectors filtered_eigenvectors(const BlockProduct& times, arma::uword n, arma::uword k,
-                                      double residual) {
+                                      double residual, std::function<BlockProduct()> invert) {
   arma::mat span = seeded_block(n, std::min(n, k + (k / 2) + 10));
+  BlockProduct inverse;
   for (int round = 0;; ++round) {
     const FilteredSubspace space(times, span);
-    const double excess = space.residual(k) / residual;
+    // A residual that is not small beside the gap leaves the vectors mixed with the rest.
+    const double gap = space.values[space.values.n_elem - k] - space.values[0];
+    const bool is_crowded = 1.0 - space.values[0] < crowded_spectrum;
+    const double excess =
+        space.residual(k) / (is_crowded ? std::clamp(1e-3 * gap, 1e-12, residual) : residual);
     if (excess <= 1.0 || round == most_filter_rounds) {
       return {arma::fliplr(space.vectors.tail_cols(k)), excess <= 1.0};
     }
-    span = chebyshev_filter(times, space, k, 4 * excess);
+    if (is_crowded && invert) {
+      inverse = std::exchange(invert, nullptr)();
+    }
+    span = inverse ? inverse(space.vectors) : chebyshev_filter(times, space, k, 4 * excess);
   }
 }
 

@@ -19,9 +19,12 @@ struct TopEigenvectors {
 arma::mat seeded_block(arma::uword rows, arma::uword columns);
 
 /// Of an n × n matrix with its spectrum in [−1, 1], by subspace iteration with Chebyshev filters.
-/// The block is wider than k and starts at seeded random, so it finds repeated eigenvalues.
+/// The block is wider than k and starts at seeded random, so it finds repeated eigenvalues. If
+/// they lie too close to 1 for the filters, `invert` is asked once for a product with about
+/// (I − A)⁻¹, which then takes their place unless it is empty.
 TopEigenvectors filtered_eigenvectors(const BlockProduct& times, arma::uword n, arma::uword k,
-                                      double residual = 1e-7);
+                                      double residual = 1e-7,
+                                      std::function<BlockProduct()> invert = {});
 
 /// Solves (diag(`diagonal`) − W) X = `right` by conjugate gradients, with the diagonal as
 /// preconditioner. `times` multiplies by W, and the system is positive definite.

@@ -4,6 +4,7 @@
 
 #include <boost/random/mersenne_twister.hpp>
 
+#include <gramsmith/framework/kernels/operator_methods.hpp>
 #include <gramsmith/framework/kernels/sparse_trace_norm.hpp>
 #include <gramsmith/framework/kernels/subgraphs.hpp>
 #include <gramsmith/framework/kernels/views.hpp>
@@ -100,6 +101,34 @@ MeasuredNorm sparse_trace_norm(const arma::sp_mat& matrix, arma::uword max_exact
     norm.estimated = norm.estimated || large;
   }
   return norm;
+}
+
+double spectral_norm(const InputMatrix& matrix) {
+  constexpr int most_power_steps = 100;
+  return matrix.show([](const auto& given) {
+    // Near the top eigenvector of a graph, and not orthogonal to that of a centred kernel.
+    arma::vec vector = arma::normalise(1.0 + seeded_block(given.n_rows, 1) / 2);
+    double norm = 0.0;
+    for (int step = 0; step < most_power_steps; ++step) {
+      vector = (given * vector + arma::rowvec(vector.t() * given).t()) / 2;
+      const double before = std::exchange(norm, arma::norm(vector));
+      if (norm - before <= 1e-12 * norm) {
+        break;
+      }
+      vector /= norm;
+    }
+    return norm;
+  });
+}
+
+double default_radius(double trace_norm, const InputMatrix& matrix) {
+  const double frobenius = matrix.show([](const auto& given) { return arma::norm(given, "fro"); });
+  // No eigenvalue is above that norm.
+  if (4 * frobenius <= trace_norm) {
+    return trace_norm / 2;
+  }
+  const double largest = spectral_norm(matrix);
+  return std::clamp(2 * largest, trace_norm / 2, (trace_norm + largest) / 2);
 }
 
 }  // namespace gramsmith::detail

@@ -1,4 +1,5 @@
 #include <array>
+#include <nanobind/stl/tuple.h>
 
 #include <gramsmith/learners/voters.hpp>
 
@@ -9,7 +10,16 @@ namespace {
 
 constexpr std::array metric_rows{
     std::pair{"lowest", &Metric::lowest}, std::pair{"highest", &Metric::highest},
-    std::pair{"center", &Metric::center}, std::pair{"scale", &Metric::scale}};
+    std::pair{"center", &Metric::center}, std::pair{"scale", &Metric::scale},
+    std::pair{"weights", &Metric::weights}};
+
+using CodeFields = std::tuple<arma::uword, std::vector<double>, double, std::vector<arma::uword>,
+                              std::vector<double>, double>;
+
+template <class Element>
+std::vector<Element> as_list(const arma::Col<Element>& vector) {
+  return {vector.begin(), vector.end()};
+}
 
 MappedPoints import_mapped_points(const nb::dict& fields) {
   MappedPoints points{{}, copy_grid(nb::cast<Grid>(fields["coordinates"]))};
@@ -24,6 +34,10 @@ MappedPoints import_mapped_points(const nb::dict& fields) {
   }
   metric.axes = copy_grid(nb::cast<Grid>(fields["axes"]));
   metric.power = nb::cast<double>(fields["power"]);
+  for (const auto& [column, values, typical, predictors, weights, intercept] :
+       nb::cast<std::vector<CodeFields>>(fields["codes"])) {
+    metric.codes.push_back({column, values, typical, predictors, weights, intercept});
+  }
   check_metric(metric);
   return points;
 }
@@ -67,6 +81,13 @@ nb::dict export_mapped_points(MappedPoints points) {
   }
   fields["axes"] = export_matrix(std::move(points.metric.axes));
   fields["power"] = points.metric.power;
+  std::vector<CodeFields> codes;
+  codes.reserve(points.metric.codes.size());
+  for (const MissingCode& code : points.metric.codes) {
+    codes.emplace_back(code.column, as_list(code.values), code.typical, as_list(code.predictors),
+                       as_list(code.weights), code.intercept);
+  }
+  fields["codes"] = codes;
   fields["coordinates"] = export_matrix(std::move(points.coordinates));
   return fields;
 }

@@ -60,7 +60,6 @@ Settings read_parameters(const nb::dict& parameters) {
   const ParameterReader read(parameters);
   read.choice("command", settings.command, {"forge", "transform", "cluster", "classify"});
   read.choice("kind", settings.kind, {"features", "similarity", "distance"});
-  read.flag("automatic", settings.automatic);
   read.choice("affinity", settings.affinity, affinity_names());
   read.whole("n_neighbors", settings.neighbors, 1);
   read.whole("dimensions", settings.dimensions, 1);
@@ -89,11 +88,13 @@ Settings read_parameters(const nb::dict& parameters) {
 
   read.whole("n_clusters", settings.clusters, 1);
   read.whole("max_clusters", settings.max_clusters, 2);
+  read.flag("keep_strays", settings.keep_strays);
   read.whole("random_state", settings.seed, 0);
   read.choice("learner", settings.learner, learner_names());
   read.number("spread", settings.spread);
   read.flag("class_mass", settings.class_mass);
   read.whole("keep_edges", settings.keep_edges, 1);
+  choose_default_method(settings, !parameters.get("algorithm", nb::none()).is_none());
   return settings;
 }
 

@@ -18,10 +18,6 @@ struct Silence {
   Console console{text, text};
 };
 
-Method chosen_method(const std::vector<ChosenPart>& parts, const Settings& settings) {
-  return parts.empty() ? named_method(settings) : combine(parts, settings);
-}
-
 nb::dict outcome_of(const std::shared_ptr<const Learned>& learned,
                     const std::vector<std::string>& warnings) {
   nb::dict outcome;
@@ -34,7 +30,7 @@ nb::dict outcome_of(const std::shared_ptr<const Learned>& learned,
 nb::dict forge_matrix(nb::handle matrix, const std::vector<ChosenPart>& parts,
                       const nb::dict& parameters, nb::handle callback, const Resumable* start) {
   Settings settings = read_parameters(parameters);
-  const Method method = chosen_method(parts, settings);
+  const Method method = chosen_method(settings, parts);
   resolve_method(settings, method);
   const bool is_sparse = nb::isinstance<nb::tuple>(matrix);
   const Grid grid = is_sparse ? Grid() : nb::cast<Grid>(matrix);
@@ -73,7 +69,7 @@ class Fit {
   }
 
   void run(const std::vector<ChosenPart>& parts, const Watcher& watcher) {
-    const Method method = chosen_method(parts, settings_);
+    const Method method = chosen_method(settings_, parts);
     resolve_method(settings_, method);
     if (settings_.command == "classify") {
       resolve_learner(settings_);
@@ -113,6 +109,7 @@ class Fit {
     outcome["scores"] = export_matrix(std::move(scores_));
     outcome["confidence"] = export_vector(std::move(confidence_));
     outcome["n_clusters"] = nb::cast(settings_.clusters);
+    outcome["automatic"] = settings_.automatic;
     outcome["standardized"] = settings_.standardize == true;
     outcome["kernel_names"] = input_.kernels.names();
     outcome["metrics"] = export_metrics();
@@ -132,7 +129,7 @@ class Fit {
     if (settings_.command == "cluster" && settings_.clusters) {
       Clustering cut = find_clusters(*settings_.clusters, learned_, input_, settings_);
       add_warnings(cut.warnings);
-      codes_ = arma::conv_to<arma::ivec>::from(cut.clusters);
+      codes_ = cut.signed_clusters();
       scores_ = std::move(cut.embedding);
     } else if (settings_.command == "classify" && input_.known) {
       Classification found = find_labels(*input_.known, learned_, input_, settings_);
@@ -189,7 +186,7 @@ nb::dict fit_matrices(const nb::list& matrices, const std::vector<ChosenPart>& p
 
 bool takes_labels(const std::vector<ChosenPart>& parts, const nb::dict& parameters) {
   const Settings settings = read_parameters(parameters);
-  const Needs needs = chosen_method(parts, settings).needs;
+  const Needs needs = chosen_method(settings, parts).needs;
   return needs.labels || (needs.kernels && !settings.clusters);
 }
 

@@ -61,26 +61,3 @@ def read_only(array: Floats) -> Floats:
     view = array.view()
     view.flags.writeable = False
     return view
-
-
-def is_unlabelled(labels: NDArray[Any]) -> NDArray[np.bool_]:
-    """-1, which NumPy turns into "-1" in an array of text."""
-    return np.array([label in (-1, "-1") for label in labels.tolist()], dtype=bool)
-
-
-def encode_labels(labels: ArrayLike) -> tuple[NDArray[Any], Integers]:
-    """The sorted classes, and each point's place among them or -1."""
-    given = np.asarray(labels)
-    if given.ndim != 1:
-        raise ValueError(f"the labels must be a vector, but have the shape {given.shape}")
-    try:
-        known = ~is_unlabelled(given)
-        classes, places = np.unique(given[known], return_inverse=True)
-        missing = any(name is None or name != name for name in classes.tolist())
-    except TypeError:
-        missing = True
-    if missing:
-        raise ValueError("the labels must be all numbers or all text, with -1 for an unknown one")
-    codes = np.full(len(given), -1, dtype=np.int64)
-    codes[known] = places
-    return classes, codes

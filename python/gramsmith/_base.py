@@ -11,16 +11,22 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._arrays import Floats, Graph, Integers, encode_labels, from_core, to_core
+from ._arrays import Floats, Graph, Integers, from_core, to_core
 from ._catalogue import Objective
+from ._labels import encode_labels
 from ._messages import GraphWarning, issue_warnings, library_errors
-from ._pickling import stamped, unstamped
+from ._pickling import format_of, stamped, unstamped
 from ._results import Callback, KernelResult, Result, any_result_of, observer_of
 from ._sets import ConstraintSet, parts_of
+from ._upgrade import upgrade_from_format_1
 from ._views import read_views
 
-_CHOOSE_A_METHOD = ("method", "constraints", "trace_norm", "trace_fraction", "algorithm")
 _NEED_A_SOLVE = ("tolerance", "max_iterations", "time_limit", "callback")
+
+
+def winners(shares: Floats) -> Integers:
+    """Each row's largest share, or -1 if it has none."""
+    return np.where(shares.any(axis=1), shares.argmax(axis=1), -1)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -29,8 +35,9 @@ class GraphEstimator(BaseEstimator):
     All three estimators take the parameters below. None leaves the choice to the library.
 
     affinity : "adaptive", "entropic", "knn", "gaussian" or "precomputed"
-        The graph of the points: adaptive, or with a method knn. With "precomputed", X is a
-        similarity or a kernel, a list of them, or an array of shape (n, n, views).
+        The graph of the points: by default adaptive, and for the transformer knn. With
+        "precomputed", X is a similarity or a kernel, a list of them, or an array of shape
+        (n, n, views).
     metric : "euclidean" or "precomputed"
         With "precomputed", X holds distances.
     views : list of slices, or of lists of column numbers or names
@@ -41,9 +48,9 @@ class GraphEstimator(BaseEstimator):
         "nlk", "nlk-semi", "bbs", "kl-bistochastic", "semidefinite-spectral", "peng-wei",
         "nearest-correlation", "smkl", "smkl-clipped", "smkl-equal-weights" or "none".
     constraints, objective
-        As for `forge`, in place of a method.
+        As for `forge`. Beside a method, the sets are added to it.
     trace_norm, trace_fraction, normalize
-        NLK's radius, absolute or as a share of the graph's, and the scaling before it.
+        NLK's radius, absolute or as a share of the graph's, and the graph's scaling.
     alpha, beta, gamma
         SMKL's weights.
     tolerance, max_iterations, time_limit, callback, algorithm, storage, precision
@@ -101,8 +108,8 @@ class GraphEstimator(BaseEstimator):
             raise ValueError(f"metric must be euclidean or precomputed, but is {self.metric!r}")
         if self.metric == self.affinity:
             raise ValueError("X holds distances or similarities: set metric or affinity, not both")
-        if self.constraints is not None and self.method is not None:
-            raise ValueError("give method or constraints, not both")
+        if self.objective is not None and self.method is not None:
+            raise ValueError("give method or objective, not both")
         if self.constraints is None and self.objective is not None:
             raise ValueError("objective needs constraints")
         given = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -113,11 +120,6 @@ class GraphEstimator(BaseEstimator):
         parameters |= {"command": self._command, "kind": self._kind(), "constraint_names": []}
         if self.affinity == "precomputed":
             parameters["affinity"] = None
-        if self._command != "transform" and all(given[name] is None for name in _CHOOSE_A_METHOD):
-            parameters |= {"automatic": True, "method": "none"}
-            if idle := [name for name in _NEED_A_SOLVE if given[name] is not None]:
-                message = f"the default solves nothing, so {idle[0]} needs a method such as nlk"
-                warnings.warn(message, GraphWarning, stacklevel=4)
         return parameters
 
     def _read(self, X: Any, *, reset: bool) -> list[Any]:
@@ -142,6 +144,10 @@ class GraphEstimator(BaseEstimator):
                 parameters["class_names"] = [str(name) for name in classes.tolist()]
             matrices = [to_core(view, "X") for view in views]
             outcome = _core.fit(matrices, parts, parameters, observer_of(self.callback), known)
+        idle = [name for name in _NEED_A_SOLVE if parameters[name] is not None]
+        if outcome["automatic"] and idle:
+            message = f"the default solves nothing, so {idle[0]} needs a method such as nlk"
+            warnings.warn(message, GraphWarning, stacklevel=3)
         issue_warnings(outcome["warnings"], stacklevel=3)
         self._graph: Any = from_core(outcome["graph"]) if "graph" in outcome else None
         self._widths = [view.shape[1] for view in views]
@@ -186,16 +192,16 @@ class GraphEstimator(BaseEstimator):
         return ballots
 
     def _vote(self, X: Any, codes: Integers, classes: int) -> Floats:
-        """Each class's share of the votes. An old point with the code -1 has no vote."""
+        """Each class's share of the votes, or zeros where old points with the code -1 win."""
         voters = self._voters(X)
-        voting = np.flatnonzero(codes >= 0)
-        choices = (np.ones(len(voting)), (voting, codes[voting]))
-        votes: Floats = (voters @ sparse.csr_array(choices, (len(codes), classes))).toarray()
-        if (unheard := ~votes.any(axis=1)).any():
-            message = "points have no labelled neighbour, so they get the most frequent label"
-            warnings.warn(f"{unheard.sum()} {message}", GraphWarning, stacklevel=3)
-            votes[unheard] = np.bincount(codes[voting], minlength=classes)
-        shares: Floats = votes / votes.sum(axis=1, keepdims=True)
+        choices = (np.ones(len(codes)), (np.arange(len(codes)), codes % (classes + 1)))
+        votes: Floats = (voters @ sparse.csr_array(choices, (len(codes), classes + 1))).toarray()
+        reached = votes.any(axis=1) & (votes.argmax(axis=1) < classes)
+        if not reached.all():
+            message = f"no label reaches {(~reached).sum()} of the new points, so they have none"
+            warnings.warn(message, GraphWarning, stacklevel=3)
+        shares = np.zeros((len(votes), classes))
+        shares[reached] = votes[reached, :-1] / votes[reached, :-1].sum(axis=1, keepdims=True)
         return shares
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -212,3 +218,5 @@ class GraphEstimator(BaseEstimator):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(unstamped(state))
+        if format_of(state) == 1:
+            upgrade_from_format_1(self)

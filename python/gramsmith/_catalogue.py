@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import MatrixLike, dense_matrix, encode_labels, real_array
+from ._arrays import MatrixLike, dense_matrix, real_array
+from ._labels import encode_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +124,7 @@ class PSD(BuiltInSet):
 
 @dataclass(frozen=True, eq=False)
 class TraceNormBall(BuiltInSet):
-    """‖G‖_* ≤ radius: by default an estimator's n_clusters, else half of the input's."""
+    """‖G‖_* ≤ radius: by default an estimator's n_clusters, else about half of the input's."""
 
     name = "trace-norm"
     radius: float | None = None

@@ -7,8 +7,10 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_or_1d
 
-from ._arrays import Floats, Integers, encode_labels, is_unlabelled
-from ._base import GraphEstimator
+from ._arrays import Floats, Integers
+from ._base import GraphEstimator, winners
+from ._labels import decode_labels, encode_labels, is_unlabelled
+from ._views import paired_labels
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -16,10 +18,10 @@ class GraphClassifier(ClassifierMixin, GraphEstimator):
     """Learn a graph of the points and spread a few labels over it, as `gramsmith classify` does.
 
     `fit` sets `classes_` and, for the points that it saw, `transduction_`, `confidence_` and
-    `scores_`. A point that no label reaches keeps its -1.
+    `scores_`. A point that no label reaches stays unlabelled.
 
-    learner : "centered", "gfhf", "lgc", "green" or "poisson"
-        By default centered, or with a method gfhf.
+    learner : "adaptive", "centered", "gfhf", "lgc", "green" or "poisson"
+        By default adaptive.
     spread : float
         For lgc: how far labels travel, between 0 and 1.
     class_mass : bool
@@ -33,40 +35,42 @@ class GraphClassifier(ClassifierMixin, GraphEstimator):
     class_mass: bool = False
 
     def fit(self, X: Any, y: Any) -> Self:
-        """In y, -1 marks a point without a label."""
+        """In y, a point without a label is -1, None, NaN or empty text."""
         views = self._read(X, reset=True)
         if y is None:
             raise ValueError("GraphClassifier requires y to be passed, but the target y is None")
-        labels = column_or_1d(y, warn=True)
+        labels = column_or_1d(paired_labels(X, y), warn=True)
         classes, _ = encode_labels(labels)
         assert_all_finite(classes, input_name="y")
         check_classification_targets(np.array(labels[~is_unlabelled(labels)].tolist()))
         outcome = self._fit(views, labels)
         self._codes: Integers = outcome["codes"]
         self.classes_ = classes
-        self.transduction_: NDArray[Any] = np.where(self._codes < 0, labels, classes[self._codes])
+        marks = labels[is_unlabelled(labels)].tolist()
+        self._unlabelled = marks[0] if marks else "-1" if classes.dtype.kind == "U" else -1
+        self.transduction_ = decode_labels(self._codes, classes, self._unlabelled)
         self.confidence_: Floats = outcome["confidence"]
         self.scores_: Floats = outcome["scores"]
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        """The shares of the nearest old points' votes. They are not calibrated."""
+        """Shares of the nearest old points' votes, not calibrated. Zeros if it is unreached."""
         check_is_fitted(self)
         return self._vote(X, self._codes, len(self.classes_))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        places = self.predict_proba(X).argmax(axis=1)
-        found: NDArray[Any] = self.classes_[places]
-        return found
+        """A point that no label reaches is marked as the unlabelled ones were in `fit`."""
+        return decode_labels(winners(self.predict_proba(X)), self.classes_, self._unlabelled)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy on the points whose y is not -1, so that a search can use partial labels."""
-        labels = column_or_1d(y)
+        """The accuracy on the labelled points, so that a search can use partial labels."""
+        labels = column_or_1d(paired_labels(X, y))
         weights = np.ones(len(labels)) if sample_weight is None else np.asarray(sample_weight)
         known = ~is_unlabelled(labels)
-        found = self.predict(X)
+        found = winners(self.predict_proba(X))
         if not len(found) == len(labels) == len(weights) or not known.any():
             raise ValueError(
-                "score needs a y and any weight for each point, and some y other than -1"
+                "score needs a y and any weight for each point, and some y that is a label"
             )
-        return float(np.average(found[known] == labels[known], weights=weights[known]))
+        right = (found[known] >= 0) & (self.classes_[found[known]] == labels[known])
+        return float(np.average(right, weights=weights[known]))

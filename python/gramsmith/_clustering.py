@@ -9,18 +9,22 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._arrays import Floats, Integers
-from ._base import GraphEstimator
+from ._base import GraphEstimator, winners
+from ._views import paired_labels
 
 
 @dataclass(eq=False, repr=False)
 class GraphClustering(ClusterMixin, GraphEstimator):
     """Learn a graph of the points and cut it, as `gramsmith cluster` does.
 
-    `fit` sets `labels_`, `n_clusters_`, and the `embedding_` that k-means saw.
+    `fit` sets `labels_`, `n_clusters_`, and the `embedding_` that k-means saw. In a precomputed
+    graph, a stray node that touches no cluster has the label -1.
 
     n_clusters : int or "auto"
     max_clusters : int
         For "auto"; by default 50.
+    keep_strays : bool
+        Cut as published, so that isolated nodes and tiny groups may take a cluster.
     adapt_alpha : bool
         For SMKL: change alpha until the graph has that many components.
     random_state : int, RandomState or None
@@ -32,6 +36,7 @@ class GraphClustering(ClusterMixin, GraphEstimator):
     n_clusters: int | Literal["auto"] = 8
     _: KW_ONLY
     max_clusters: int | None = None
+    keep_strays: bool = False
     adapt_alpha: bool = False
     random_state: int | np.random.RandomState | None = 0
 
@@ -52,7 +57,7 @@ class GraphClustering(ClusterMixin, GraphEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """y is ignored, except by "nlk-semi" and `LabelZero()`, for which -1 is unknown."""
-        outcome = self._fit(self._read(X, reset=True), y)
+        outcome = self._fit(self._read(X, reset=True), paired_labels(X, y))
         self.labels_: Integers = outcome["codes"].view(np.int64)
         self.n_clusters_: int = outcome["n_clusters"]
         self.embedding_: Floats = outcome["scores"]
@@ -62,7 +67,6 @@ class GraphClustering(ClusterMixin, GraphEstimator):
         return self.fit(X, y).labels_
 
     def predict(self, X: Any) -> Integers:
-        """Give each new point the cluster that its nearest old points vote for."""
+        """Give each new point the cluster that its nearest old points vote for, or -1."""
         check_is_fitted(self)
-        clusters: Integers = self._vote(X, self.labels_, self.n_clusters_).argmax(axis=1)
-        return clusters
+        return winners(self._vote(X, self.labels_, self.n_clusters_))

@@ -5,6 +5,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from ._arrays import Graph
 from ._base import GraphEstimator
+from ._views import paired_labels
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -30,7 +31,7 @@ class GraphTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GraphE
     def fit(self, X: Any, y: Any = None) -> Self:
         """y is ignored, except by "nlk-semi", `LabelZero()`, and SMKL without `n_clusters`."""
         views = self._read(X, reset=True)
-        self._fit(views, y)
+        self._fit(views, paired_labels(X, y))
         self._n_features_out = views[0].shape[0]
         return self
 

@@ -33,7 +33,46 @@ def read_views(estimator: Any, X: Any, *, precomputed: bool, reset: bool) -> lis
     return [checked[:, columns] for columns in estimator._columns]
 
 
+def _paired_by_index(views: Any, *, square: bool) -> list[Any]:
+    """Gives all frames the rows of the first, in its order, and if `square` its columns too."""
+    frames = [view for view in views if hasattr(view, "loc")]
+    paired = []
+    for view in views:
+        for axis in ("index", "columns") if square else ("index",):
+            if hasattr(view, "loc"):
+                view = _in_order(view, axis, getattr(frames[0], axis))
+        paired.append(view)
+    return paired
+
+
+def paired_labels(X: Any, y: Any) -> Any:
+    """A series that has the rows of a list of frames follows their index, as they all do."""
+    frames = [view for view in X if hasattr(view, "loc")] if isinstance(X, list | tuple) else []
+    if not frames or not hasattr(y, "loc") or frames[0].ndim != 2:
+        return y
+    rows = frames[0].index
+    same_rows = y.index.is_unique and len(y) == len(rows) and y.index.isin(rows).all()
+    return y.reindex(rows) if same_rows else y
+
+
+def _in_order(frame: Any, axis: str, wanted: Any) -> Any:
+    own = getattr(frame, axis)
+    if own.equals(wanted):
+        return frame
+    if not (own.is_unique and wanted.is_unique):
+        raise ValueError(
+            f"the views differ in their {axis}, which has repeats and cannot pair them"
+        )
+    if len(unpaired := own.symmetric_difference(wanted, sort=False)):
+        raise ValueError(
+            f"the views are paired by their {axis}, but only some have {unpaired.tolist()[0]!r}; "
+            "to pair them by position, pass arrays"
+        )
+    return frame.reindex(wanted, axis=axis)
+
+
 def _read_list(estimator: Any, X: Any, *, precomputed: bool, reset: bool) -> list[Any]:
+    X = _paired_by_index(X, square=precomputed)
     views = [check_array(view, input_name="X", **_CHECKS) for view in X]
     names = [name for view in X for name in getattr(view, "columns", [])]
     width = sum(view.shape[1] for view in views)

@@ -10,6 +10,8 @@ add_suite(experiments
   cli/hard_inputs_test.cpp
   cli/kernels_test.cpp
   cli/predict_test.cpp
+  cli/real_groups_test.cpp
+  cli/same_graph_test.cpp
   cli/storage_test.cpp
   files/edge_list_test.cpp
   files/feature_formats_test.cpp
@@ -27,6 +29,7 @@ target_include_directories(experiments_tests SYSTEM PRIVATE ${MATIO_HEADERS})
 
 add_suite(studies
   study/ablate_test.cpp
+  study/defaults_test.cpp
   study/protocol_test.cpp
   study/report_test.cpp
   study/reproduce_test.cpp

@@ -29,18 +29,45 @@ TEST_CASE("the number of well separated groups comes first") {
   }
 }
 
-TEST_CASE("an isolated node adds a cluster, as it does in the cut") {
+TEST_CASE("an isolated node is no cluster, as in the cut") {
   arma::mat graph = cliques(3, 6) + 0.01;
   graph.resize(20, 20);
   const ClusterCount count = count_clusters(graph);
   CHECK(count.isolated == 2);
-  CHECK(count.best() == 5);
-  const arma::uvec clusters = ncut(graph, count.best()).clusters;
-  CHECK(arma::all(clusters(arma::uvec{0, 6, 12, 18, 19}) == arma::regspace<arma::uvec>(0, 4)));
+  CHECK(count.best() == 3);
+  const arma::ivec clusters = ncut(graph, count.best()).signed_clusters();
+  CHECK(arma::all(clusters(arma::uvec{0, 6, 12, 18, 19}) == arma::ivec{0, 1, 2, -1, -1}));
+}
+
+TEST_CASE("one cloud is one cluster") {
+  for (const arma::uword dimensions : {2, 5, 16, 50}) {
+    const arma::mat cloud = detail::normal_matrix(250, dimensions, dimensions);
+    CHECK(count_clusters(AdaptiveAffinity{}.learn(cloud).graph).best() == 1);
+  }
+  CHECK(count_clusters(cliques(1, 30)).best() == 1);
+  CHECK(count_clusters(cycle(200)).best() == 1);
+}
+
+TEST_CASE("a wide Gaussian kernel shows its groups, and none in one cloud") {
+  CHECK(count_clusters(GaussianAffinity{}.from_features(detail::blobs(120, 3, 7.0, 0).features))
+            .best() == 3);
+  CHECK(count_clusters(GaussianAffinity{}.from_features(detail::normal_matrix(120, 3, 0))).best() ==
+        1);
+}
+
+TEST_CASE("two moons are two clusters") {
+  const arma::vec angles = arma::linspace(0, arma::datum::pi, 200);
+  const arma::mat upper = arma::join_rows(arma::cos(angles), arma::sin(angles));
+  const arma::mat moons = arma::join_cols(upper, arma::rowvec{1.0, 0.5} - upper.each_row());
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    const arma::mat points = moons + 0.05 * detail::normal_matrix(400, 2, seed);
+    CHECK(count_clusters(AdaptiveAffinity{}.learn(points).graph).best() == 2);
+  }
 }
 
 TEST_CASE("a count without evidence says so") {
-  CHECK_MENTIONS(count_clusters(cliques(1, 30)).warnings.at(0), "a guess");
+  const arma::mat pairs_of_groups = cliques(4, 10) + 0.12 * cliques(2, 20) + 0.002;
+  CHECK_MENTIONS(count_clusters(pairs_of_groups).warnings.at(0), "a guess");
   CHECK_MENTIONS(count_clusters(cliques(8, 6), 5).warnings.at(0), "more than 5 parts");
   CHECK_REJECTS(count_clusters(cliques(1, 3)), "at least 4 points");
   CHECK_REJECTS(count_clusters(cliques(2, 5), 1), "at least 2");

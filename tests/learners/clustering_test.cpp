@@ -79,7 +79,6 @@ TEST_CASE("isolated nodes and extreme cluster counts") {
   CHECK(listed(ncut(arma::zeros(1, 1), 1).clusters) == Ids{0});
   CHECK_REJECTS(ncut(one_edge, 5), "number of points, 4, but is 5");
   CHECK_REJECTS(ncut(one_edge, 0), "but is 0");
-  CHECK_REJECTS(ncut(-one_edge, 2), "row 2, column 1");
 }
 
 }  // namespace

@@ -60,23 +60,27 @@ TEST_CASE("a factored graph's components can be finer than those that the solver
   }
 }
 
-TEST_CASE("a negative weight is found in a factor and in the list") {
-  detail::GraphFactors factors{arma::vec{1, 1, -1}, {}, {}, {arma::uvec(3), arma::uvec{3}}};
-  CHECK_REJECTS(detail::require_nonnegative(FactoredGraph(factors), "G"), "row 3, column 1");
-  factors.listed = {{{2, 0, 0.0, 1.0}, {2, 1, 0.0, 1.0}}};
-  CHECK_NOTHROW(detail::require_nonnegative(FactoredGraph(factors), "G"));
-  factors.listed.push_back({{1, 0, -2.0, -3.0}});
-  CHECK_REJECTS(detail::require_nonnegative(FactoredGraph(factors), "G"), "row 2, column 1");
+TEST_CASE("a negative weight of a large factored graph is found in its factor and in its list") {
+  constexpr arma::uword n = 3'001;
+  detail::GraphFactors factors{arma::ones(n), {}, {}, {arma::uvec(n), arma::uvec{n}}};
+  CHECK(!WeightedGraph(FactoredGraph(factors)).warning());
+  factors.listed = {{{1, 0, -2.0, -3.0}}};
+  CHECK(WeightedGraph(FactoredGraph(factors)).degrees()[0] == n - 2);
+  factors.listed.clear();
+  factors.factor[2] = -1.0;
+  CHECK(WeightedGraph(FactoredGraph(factors)).degrees()[2] == 0.0);
 }
 
 TEST_CASE("a large factored graph is cut and classified as its dense twin is") {
   const FactoredGraph graph = groups_and_strays(3'000);
-  const Clustering cut = ncut(graph, 5);
+  const Clustering cut = ncut(graph, 5, {}, Strays::keep);
   CHECK(cut.warnings.empty());
   // Embeddings agree up to a rotation.
-  const arma::mat expected = ncut(graph.dense(), 5).embedding;
+  const arma::mat expected = ncut(graph.dense(), 5, {}, Strays::keep).embedding;
   CHECK(relative_error(cut.embedding * cut.embedding.tail_rows(20).t(),
                        expected * expected.tail_rows(20).t()) < 1e-5);
+
+  CHECK(arma::all(ncut(graph, 3).signed_clusters() == ncut(graph.dense(), 3).signed_clusters()));
 
   std::vector<int> classes(graph.size(), -1);
   for (const int point : {0, 1, 2, 3, 3'000, 3'001}) {

@@ -126,15 +126,18 @@ TEST_CASE("the cut of a large sparse graph embeds it as ARPACK does") {
   arma::mat vectors;
   REQUIRE(arma::eigs_sym(values, vectors, normalize_symmetric(graph), 3, "la"));
   graph.resize(3'051, 3'051);
-  const Clustering found = ncut(graph, 4);
+  const Clustering found = ncut(graph, 4, {}, Strays::keep);
   CHECK(found.warnings.empty());
   const arma::mat linked = found.embedding.head_rows(3'050);
   const arma::mat expected = arma::normalise(vectors, 2, 1);
   CHECK(relative_error(linked * linked.head_rows(20).t(), expected * expected.head_rows(20).t()) <
         1e-4);
-  CHECK(arma::accu(ncut(graph, 2).clusters) == 1);
-  graph(0, 1) = -1.0;
-  CHECK_REJECTS(ncut(graph, 2), "row 1, column 2");
+  CHECK(arma::accu(ncut(graph, 2, {}, Strays::keep).clusters) == 1);
+  const Clustering attached = ncut(graph, 3);
+  CHECK(arma::all(attached.unassigned == arma::uvec{3'050}));
+  const arma::mat kept = attached.embedding.head_rows(3'050);
+  CHECK(relative_error(kept * kept.head_rows(20).t(), expected * expected.head_rows(20).t()) <
+        1e-4);
 }
 
 }  // namespace

@@ -76,9 +76,28 @@ def test_points_beyond_every_label(blobs):
             graph, np.where(truth < 2, truth, -1)
         )
     np.testing.assert_array_equal(fitted.transduction_, np.where(truth < 2, truth, -1))
-    with pytest.warns(gs.GraphWarning, match="15 points have no labelled neighbour"):
+    with pytest.warns(gs.GraphWarning, match="no label reaches 15 of the new points"):
         shares = fitted.predict_proba(graph)
-    np.testing.assert_allclose(shares[truth == 2], 0.5)
+    np.testing.assert_allclose(shares[truth == 2], 0)
+
+
+def test_a_stray_node_has_the_cluster_minus_one():
+    graph = np.kron(np.eye(2), np.ones((8, 8))) + 0.05
+    graph = sparse.block_diag([graph, np.eye(1)]).toarray()
+    with pytest.warns(gs.GraphWarning):
+        fitted = gs.GraphClustering(2, affinity="precomputed").fit(graph)
+    np.testing.assert_array_equal(fitted.labels_, [0] * 8 + [1] * 8 + [-1])
+    with pytest.warns(gs.GraphWarning, match="no label reaches 1"):
+        np.testing.assert_array_equal(fitted.predict(graph), fitted.labels_)
+
+
+@pytest.mark.parametrize("make", [lambda **o: gs.GraphClustering(3, **o), gs.GraphTransformer])
+def test_a_method_equals_its_sets_and_takes_more(blobs, make):
+    sets = [gs.PSD(), gs.TraceNormBall(), gs.Nonnegative()]
+    named = make(method="nlk").fit(blobs[0]).graph_
+    np.testing.assert_allclose(make(constraints=sets).fit(blobs[0]).graph_, named, atol=1e-12)
+    capped = make(method="nlk", constraints=[gs.Box(upper=0.05)]).fit(blobs[0]).graph_
+    assert named.max() > capped.max() == 0.05
 
 
 def test_a_search_over_a_pipeline_with_partial_labels(blobs):
@@ -163,12 +182,12 @@ def test_a_limit_warns_and_progress_shows(blobs):
         ({"method": "nkl"}, "method must be one of nlk, nlk-semi"),
         ({"method": "nlk-semi"}, "method nlk-semi needs known labels"),
         ({"method": "bbs", "trace_norm": 2}, "method bbs has no radius for trace_norm"),
-        ({"method": "nlk", "constraints": [gs.PSD()]}, "not both"),
+        ({"method": "nlk", "objective": gs.L1Distance()}, "not both"),
         ({"affinity": "gaussian", "n_neighbors": 3}, "n_neighbors needs affinity knn"),
         ({"affinity": "precomputed"}, "square"),
         ({"views": [[0], [9]]}, r"views: \[9\]"),
         ({"constraints": [gs.Nonnegative(), gs.Trace(-1)]}, "no graph satisfies"),
-        ({"constraints": [gs.Rank(2)]}, "lacks the set nonnegative"),
+        ({"method": "nearest-correlation"}, "taken as features"),
     ],
 )
 def test_bad_parameters_are_named_as_python_spells_them(blobs, options, message):

@@ -179,7 +179,7 @@ def test_a_factored_graph_acts_as_its_matrix(kernel):
         (EYE, [gs.TraceNormBall(-1)], {}, "trace-norm: .*radius"),
         (EYE, [gs.Trace()], {}, r"as in Trace\(3\)"),
         (EYE, [gs.LabelZero()], {}, "needs known labels"),
-        (EYE, [gs.LabelZero([1, None] * 6)], {}, "-1 for an unknown"),
+        (EYE, [gs.LabelZero(np.array([1, "a"] * 6, dtype=object))], {}, "all numbers or all text"),
         (EYE, [gs.CannotLink([(0, 12)])], {}, "12 is not one of the points"),
         (EYE, [gs.CannotLink([(0, -1)])], {}, "-1 is not one of the points"),
         (EYE, [gs.MustLink([(0, 1)])], {}, r"\(i, j, value\)"),

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import sparse
+from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score
 
 import gramsmith as gs
@@ -53,6 +55,24 @@ def test_format_1_opens():
     np.testing.assert_allclose(estimators[3].transform(X), factor @ factor.T, atol=1e-3)
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_format_1_keeps_its_defaults_in_a_new_fit():
+    stored = Path(__file__).parents[1] / "fixtures" / "estimators_format_1.pickle"
+    X, truth, estimators = pickle.loads(stored.read_bytes())
+    for old in estimators:
+        before = sparse.csr_array(old.graph_).toarray()
+        after = sparse.csr_array(clone(old).fit(X, truth).graph_).toarray()
+        assert np.linalg.norm(after - before) < 2e-3 * np.linalg.norm(before)
+    assert estimators[2].learner == "gfhf"
+
+
+def test_codes_for_missing_values_are_kept(blobs):
+    X = blobs[0].copy()
+    X[:9, 0] = -9999
+    copy = pickle.loads(pickle.dumps(gs.GraphClustering(3).fit(X)))
+    assert adjusted_rand_score(blobs[1], copy.predict(X + np.eye(6)[1] / 100)) == 1
+
+
 def test_a_later_format_is_refused():
     with pytest.raises(ValueError, match="needs a newer gramsmith"):
-        gs.GraphClustering().__setstate__({"_gramsmith_format": 2})
+        gs.GraphClustering().__setstate__({"_gramsmith_format": 3})

@@ -141,7 +141,7 @@ TEST_CASE("a ball that is too large to matter is reported inactive") {
 }
 
 TEST_CASE("one and two points") {
-  CHECK(NLK{}.solve(arma::mat{3.0}).graph()(0) == near(1.5, 1e-3));
+  CHECK(NLK{}.solve(arma::mat{3.0}).graph()(0) == near(3.0, 1e-3));
   CHECK(BBS{}.solve(arma::mat{3.0}).graph()(0) == near(1.0, 1e-12));
   CHECK(NLK::With<Bistochastic>{}.solve(arma::mat{3.0}).graph()(0) == near(1.0, 1e-3));
   const arma::mat pair{{0, 1}, {1, 0}};

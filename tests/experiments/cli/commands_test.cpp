@@ -17,11 +17,14 @@ TEST_CASE_FIXTURE(Program, "forge finds an optimum known in closed form") {
   // Eigenvalues 3 and −1, along (1, 1) and (1, −1).
   put_matrix("w.csv", {{1, 2}, {2, 1}});
   for (const std::string how :
-       {"--trace-norm 2", "--trace-fraction 0.5", "", "--trace-norm 2 --algorithm paper"}) {
+       {"--trace-norm 2", "--trace-fraction 0.5", "--trace-norm 2 --algorithm paper"}) {
     CAPTURE(how);
     succeed("forge @w.csv -o @g.npy --normalize none --tolerance 1e-6 " + how);
     CHECK(relative_error(matrix("g.npy"), arma::ones(2, 2)) < 1e-3);
   }
+  // The default radius has room for the largest eigenvalue, and for half of the rest.
+  succeed("forge @w.csv -o @g.npy --normalize none --report @r.json");
+  CHECK(json("r.json").at("options").at("trace_norm").get<double>() == near(3.5, 1e-9));
   succeed("forge @w.csv -o @g.csv --method none --normalize symmetric");
   CHECK(relative_error(matrix("g.csv"), matrix("w.csv") / 3) < 1e-15);
 }

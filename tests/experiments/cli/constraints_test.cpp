@@ -99,10 +99,10 @@ TEST_CASE_FIXTURE(WithGraph, "a faulty list gets a message that names the cause"
   CHECK_MENTIONS(refusal("--constraints support=@absent.csv"), "absent.csv");
   CHECK_MENTIONS(refusal("--constraints support=@g.npy"), "would overwrite");
   CHECK_MENTIONS(refusal("--constraints psd,trace-norm=3 --trace-norm 2"), "no radius");
-  CHECK_MENTIONS(refusal("--constraints psd --method nlk"), "excludes");
+  CHECK_MENTIONS(refusal("--constraints psd --objective l1 --method nlk"), "excludes");
   CHECK_MENTIONS(refusal("--objective l1"), "requires --constraints");
   CHECK_MENTIONS(refusal("--method peng-wei"), "needs -k");
-  CHECK_MENTIONS(run("cluster @w.csv -k 3 --constraints rank=2").err, "lacks the set nonnegative");
+  CHECK_MENTIONS(run("cluster @w.csv -k 3 --constraints rank=2").err, "taken as zero");
   CHECK(file_count() == 1);
 }
 

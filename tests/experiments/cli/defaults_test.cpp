@@ -30,13 +30,13 @@ TEST_CASE_FIXTURE(FourGroups, "without a method the defaults apply, and the outp
   CHECK(clusters_in(found.out).starts_with("0123012301230123"));
   CHECK_MENTIONS(found.err,
                  "learned from columns of equal range (4-dimensional) and the given units");
-  CHECK_MENTIONS(found.err, "the graph is not forged");
+  CHECK_MENTIONS(found.err, "nothing is forged");
   CHECK(json("r.json").at("scalings") == nlohmann::json{"range", "given"});
   CHECK(found.out == succeed("cluster @x.csv -k 4 --method none --affinity adaptive").out);
 
   const std::string classify = "classify @x.csv --labels @known.txt";
   CHECK(succeed(classify).out ==
-        succeed(classify + " --method none --affinity adaptive --learner centered").out);
+        succeed(classify + " --method none --affinity adaptive --learner adaptive").out);
   CHECK(report_of("cluster @x.csv -k 4 --standardize").at("scalings") ==
         nlohmann::json{"deviation"});
   CHECK(report_of("cluster @x.csv -k 4 --no-standardize").at("scalings") ==
@@ -47,13 +47,11 @@ TEST_CASE_FIXTURE(FourGroups, "without a method the defaults apply, and the outp
         "entropic");
 }
 
-TEST_CASE_FIXTURE(FourGroups, "a named method keeps the plain graph and learner") {
+TEST_CASE_FIXTURE(FourGroups, "a radius without a method means NLK") {
   for (const std::string flag : {"--method nlk", "--trace-norm 4", "--method none"}) {
     const nlohmann::json options =
         report_of("classify @x.csv --labels @known.txt " + flag).at("options");
     CHECK(options.at("method") == (flag == "--method none" ? "none" : "nlk"));
-    CHECK(options.at("affinity") == "knn");
-    CHECK(options.at("learner") == "gfhf");
   }
   CHECK(report_of("forge @x.csv -o @g.npy").at("options").at("method") == "nlk");
 }
@@ -67,7 +65,7 @@ TEST_CASE_FIXTURE(FourGroups, "-k auto shows its evidence, and its k reaches the
   const nlohmann::json report = report_of("cluster @x.csv -k auto --max-clusters 6 --method nlk");
   CHECK(report.at("options").at("clusters") == 4);
   CHECK(report.at("options").at("trace_norm") == 4.0);
-  CHECK(report.at("cluster_count").at("candidates").size() == 5);
+  CHECK(report.at("cluster_count").at("candidates").size() == 6);
   CHECK(report.at("cluster_count").at("eigenvalues").size() == 7);
   CHECK(report_of("cluster @x.csv -k auto --trace-norm 6").at("options").at("trace_norm") == 6.0);
 }
@@ -96,7 +94,7 @@ TEST_CASE_FIXTURE(FourGroups, "--plot draws the graph before and after, for ever
        {std::pair("cluster @x.csv -k 4", "Before: plain neighbours"),
         {"cluster @x.csv -k 2 --method nlk", "After: nlk"},
         {"cluster @x.csv -k 4 --method smkl --tolerance 0.1", "Before: the mean kernel"},
-        {"cluster @x.csv -k 1 --method none", "The graph"},
+        {"cluster @x.csv -k 1 --affinity knn", "The graph"},
         {"classify @x.csv --labels @known.txt", "`touch"}}) {
     if (succeed(std::string(command) + " --plot @p.svg").err.find("gnuplot is not installed") !=
         std::string::npos) {

@@ -9,7 +9,7 @@ namespace gramsmith::test {
 namespace {
 
 TEST_CASE_FIXTURE(Program, "components are reported, and split only when there are too few") {
-  put_matrix("w.csv", cliques(2, 4));
+  put_matrix("w.csv", cliques(2, 4) + arma::eye(8, 8));
   const Run two = succeed("cluster @w.csv -k 2");
   CHECK(clusters_in(two.out) == "00001111");
   CHECK_MENTIONS(two.err, "2 components, of sizes 4, 4");
@@ -108,11 +108,9 @@ TEST_CASE_FIXTURE(Program, "negative similarities are forged unnormalised, or el
   put_matrix("w.csv", {{1, -0.5}, {-0.5, 1}});
   succeed("forge @w.csv -o @g.csv --normalize none --trace-norm 9");
   CHECK(relative_error(matrix("g.csv"), arma::eye(2, 2)) < 2e-3);
-  for (const std::string line : {"forge @w.csv -o @g.csv", "cluster @w.csv -k 2 --method none"}) {
-    const Run refused = run(line);
-    CHECK(refused.code == 2);
-    CHECK_MENTIONS(refused.err, "row 2, column 1 holds -0.5");
-  }
+  const Run refused = run("forge @w.csv -o @g.csv");
+  CHECK(refused.code == 2);
+  CHECK_MENTIONS(refused.err, "row 2, column 1 holds -0.5");
 }
 
 TEST_CASE_FIXTURE(Program, "the smallest problems have results") {

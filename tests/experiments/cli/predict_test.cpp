@@ -73,7 +73,7 @@ TEST_CASE_FIXTURE(SavedModel, "the wrong points and a damaged model each get the
   check_predict_refuses("@m.json @new.csv", "--label-column");
   check_predict_refuses("@old.csv @m.json", "the model comes before");
   check_predict_refuses("@m.json @old.csv -o @old.csv", "overwrite");
-  for (const auto& [place, value, cause] : {std::tuple("/format", "2", "a later Gramsmith"),
+  for (const auto& [place, value, cause] : {std::tuple("/format", "3", "a later Gramsmith"),
                                             {"/content", "\"report\"", "no model"},
                                             {"/labels/0", "7", "class 7"},
                                             {"/labels/0", "null", "no cluster"},

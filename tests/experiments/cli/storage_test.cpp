@@ -51,9 +51,10 @@ TEST_CASE_FIXTURE(Program, "a sparse graph past the dense limit is cut, classifi
   CHECK(clusters_in(succeed("cluster -k 2" + input).out) ==
         std::string(16'500, '0') + std::string(16'500, '1'));
   CHECK(json("r.json")["storage"] == "sparse");
-  const Run classified = succeed("classify --labels @known.txt" + input);
+  const Run classified = succeed("classify --labels @known.txt --learner gfhf" + input);
   CHECK_MENTIONS(classified.out, "\n4999,a,");
   CHECK_MENTIONS(classified.out, "\n5000,b,");
+  CHECK_MENTIONS(succeed("classify --labels @known.txt" + input).out, "\n9000,b,");
   succeed("forge -o @g.mtx --keep-edges 2" + input);
   CHECK(read_dataset(path("g.mtx")).sparse_values.n_nonzero == 2 * 32'998);
 }

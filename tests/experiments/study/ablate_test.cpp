@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(Ablations,
   REQUIRE(variants.size() == 7);
   CHECK(variants[4] == "psd + trace-norm + nonnegative");
   CHECK(variants[6] == "Unfused, GeometricPenalty, SmallStepStop");
-  CHECK(names_in(rows, "learner") == Strings{"gfhf"});
+  CHECK(names_in(rows, "learner") == Strings{"adaptive"});
   CHECK(objective_in(variants[4]) == near(NLK{}.solve(input).objective(), 1e-12));
   CHECK(names_in(where(rows, "variant", variants[0]), "objective").size() == 3);
   CHECK(objective_in(variants[6]) == near(objective_in(variants[0]), 1e-2));
@@ -134,7 +134,7 @@ TEST_CASE_FIXTURE(Ablations, "the command gives the rows of ablate<NLK>, and swe
   ablate<NLK>(labelled, options, TraceNormBall{3.0});
   succeed(
       "ablate @points.csv --label-column class --method nlk --trials 3 --out @command "
-      "--sweep-radius 2,k,1.5k");
+      "--affinity knn --sweep-radius 2,k,1.5k");
   const CsvRows own = trials("out");
   const CsvRows rows = trials("command");
   REQUIRE(rows.size() == own.size() + 9);
@@ -150,7 +150,7 @@ TEST_CASE_FIXTURE(Ablations, "the command gives the rows of ablate<NLK>, and swe
   CHECK_MENTIONS(read("command/figures/convergence-1.gp"), "'radius 1.5k'");
   check_refused(
       "ablate @points.csv --label-column class --method nlk --trials 3 --out @command "
-      "--sweep-radius 1.5k,k,2",
+      "--affinity knn --sweep-radius 1.5k,k,2",
       "warm_start was");
 }
 

@@ -3,7 +3,7 @@
 
 #include <gramsmith/experiments/metrics/statistics.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
-#include <gramsmith/learners/affinity.hpp>
+#include <gramsmith/gramsmith.hpp>
 
 #include "experiments/study/study_fixture.hpp"
 
@@ -57,7 +57,8 @@ TEST_CASE("an interval is Student's") {
 TEST_CASE_FIXTURE(Studies, "a row's accuracy is the harmonic function's on the saved split") {
   put_study("learners = ['gfhf']\nlabels = [0.2, 2]\ntrials = 4\nmethods = ['none']");
   succeed("study @study.toml --out @out");
-  const arma::mat graph = KnnAffinity{}.from_features(data.features);
+  const arma::mat graph =
+      normalize_symmetric(arma::mat(AdaptiveAffinity{}.learn(data.features).graph));
   const arma::mat laplacian = arma::diagmat(arma::sum(graph)) - graph;
   const arma::mat one_hot = arma::eye(3, 3).eval().rows(data.classes);
   const CsvRows splits = table("out/splits.csv");

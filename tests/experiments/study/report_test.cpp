@@ -79,7 +79,7 @@ TEST_CASE_FIXTURE(Studies, "the manifest says what was run, on what and with wha
   const nlohmann::json manifest = json("out/manifest.json");
   REQUIRE(std::system(
               detail::concat("sha256sum ", path("points.csv"), " >", path("sum")).c_str()) == 0);
-  CHECK(manifest["format"] == 1);
+  CHECK(manifest["format"] == 2);
   CHECK(manifest["study"]["datasets"]["points"]["files"][0]["sha256"] == read("sum").substr(0, 64));
   CHECK(manifest["study"]["seed"] == 7);
   CHECK(manifest["study"]["trial_seeds"][1].dump() == trials("out")[1].at("seed"));

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <gramsmith/learners/adaptive_affinity.hpp>
 #include <gramsmith/learners/affinity.hpp>
 #include <gramsmith/learners/bbs.hpp>
 #include <gramsmith/learners/nlk.hpp>
@@ -152,7 +153,7 @@ TEST_CASE_FIXTURE(Studies, "a folder refuses other options, other data and a sec
   put("trials.csv", "mine");
   check_refused("study @study.toml --out @", "choose another folder");
   CHECK(read("trials.csv") == "mine");
-  put("out/manifest.json", R"({"format": 2})");
+  put("out/manifest.json", R"({"format": 3})");
   check_refused("study @study.toml --out @out", "needs a later Gramsmith");
 }
 
@@ -190,7 +191,8 @@ TEST_CASE_FIXTURE(Studies, "NLK-Semi starts from NLK's solution") {
   for (const arma::uword point : labelled) {
     known[point] = static_cast<int>(data.classes[point]);
   }
-  const arma::mat input = normalize_symmetric(KnnAffinity{}.from_features(data.features));
+  const arma::mat input =
+      normalize_symmetric(arma::mat(AdaptiveAffinity{}.learn(data.features).graph));
   const Result start = NLK{}.solve(input);
   const NLKSemi semi{LabelZero{known}};
   const double objective = std::stod(trials("out")[1].at("objective"));

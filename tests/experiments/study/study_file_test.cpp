@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(Studies, "a mistake in a study file is an error with its line"
             "both called 'nlk'"},
            {"title = 'caf\xE9'", nlk, "save the file as UTF-8"},
            {"labels = 30", nlk + "[[learners]]\nlearner = 'lgc'", "for 30% write 0.3"},
-           {"format = 2", nlk, "line 1: format 2 needs a later Gramsmith"},
+           {"format = 3", nlk, "line 1: format 3 needs a later Gramsmith"},
            {"", "", "the study has no methods"}}) {
     put_study(top, tables);
     check_refused("study @study.toml --out @out", cause);
@@ -82,6 +82,7 @@ TEST_CASE_FIXTURE(Studies, "a study file means the same however it is saved") {
 TEST_CASE_FIXTURE(Studies, "lists make a grid, and a method can keep to some graphs") {
   put_study("trials = 1", R"(
 [[graphs]]
+affinity = 'knn'
 neighbors = [5, 8]
 [[graphs]]
 affinity = 'gaussian'
@@ -119,7 +120,8 @@ TEST_CASE_FIXTURE(Studies,
   succeed("study @study.toml --out @out");
   CHECK(names_in(where(trials("out"), "dataset", "graph"), "accuracy") == Strings{"1"});
   CHECK(names_in(table("out/effects.csv"), "effect") ==
-        Strings{"mean-kernel, from knn (neighbors=5)", "mean-kernel, from knn (neighbors=8)"});
+        Strings{"mean-kernel, from default (neighbors=5)",
+                "mean-kernel, from default (neighbors=8)"});
 }
 
 TEST_CASE_FIXTURE(Studies, "another variable of one file is other data") {

@@ -1,0 +1,58 @@
+#include <memory>
+
+#include <gramsmith/experiments/pipeline/node_facts.hpp>
+#include <gramsmith/experiments/pipeline/view_graph.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+Copies copies_in(const Dataset& data, const Settings& settings) {
+  if (settings.kind == "features") {
+    return data.is_sparse() ? copies_among_rows(data.sparse_values)
+                            : copies_among_rows(data.values);
+  }
+  if (settings.kind == "distance") {
+    return copies_by_distance(data.values);
+  }
+  return settings.kind == "edges" || data.is_sparse() ? no_copies(data.rows())
+                                                      : copies_in_kernel(data.values);
+}
+
+/// The squares, which have the same order.
+template <class Matrix>
+std::function<arma::vec(arma::uword)> distances_between(Matrix points) {
+  const arma::vec lengths(arma::sum(arma::square(points), 1));
+  return [lengths, rows = std::make_shared<const Matrix>(std::move(points))](
+             arma::uword point) -> arma::vec {
+    return lengths + lengths[point] - 2 * (*rows * arma::mat(rows->row(point)).t());
+  };
+}
+
+}  // namespace
+
+void note_copies(const Dataset& data, const Settings& settings, Input& input) {
+  if (settings.command == "cluster") {
+    std::optional<Copies>& copies = input.facts.copies;
+    copies = copies ? common_copies(*copies, copies_in(data, settings)) : copies_in(data, settings);
+  }
+}
+
+void keep_distances(Dataset data, const Settings& settings, Input& input) {
+  if (settings.command != "cluster" || is_similarity(settings)) {
+    return;
+  }
+  if (settings.kind == "distance") {
+    input.facts.distances = [all = std::make_shared<const arma::mat>(std::move(data.values))](
+                                arma::uword point) -> arma::vec { return all->col(point); };
+  } else if (settings.affinity == "adaptive") {
+    input.facts.distances = distances_between(input.mapped.front().coordinates);
+  } else if (data.is_sparse()) {
+    input.facts.distances = distances_between(std::move(data.sparse_values));
+  } else {
+    // A large common offset would cancel the digits of the differences.
+    data.values.each_row() -= arma::mean(data.values);
+    input.facts.distances = distances_between(std::move(data.values));
+  }
+}
+
+}  // namespace gramsmith::detail
