@@ -159,7 +159,7 @@ double Method::matrices() const {
   if (outline) {
     return dense_matrices(*outline);
   }
-  return needs.kernels ? alternation_matrices : 2.0;
+  return needs.kernels ? alternation_matrices : 3.0;
 }
 
 Learned Method::run(const MethodInput& input, const Settings& settings, const Observer& observer,
