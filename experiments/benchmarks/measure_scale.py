@@ -75,6 +75,7 @@ def measure(program: str, count: int, threads: int, folder: Path) -> Run:
     save_points(count, points)
     rate = sgemm_rate()
     command = [program, "cluster", str(points), "-k", str(CLUSTERS), "--method", "nlk"]
+    command += ["--affinity", "knn"]
     command += ["--threads", str(threads), "-o", str(folder / "clusters.csv")]
     command += ["--report", str(report), "--history", str(history)]
     start = time.perf_counter()

@@ -56,7 +56,7 @@ READERS: dict[str, Callable[[Path], Table]] = {
     "Yeast": partial(read_text, ["yeast.data"], header=1, first_column=1),
 }
 
-# These had no part in choosing the defaults.
+# These had no part in choosing the metric and the weights.
 HELD_OUT = ("COIL-20", "TR41", "Pendigits", "Yeast")
 
 
