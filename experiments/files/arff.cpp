@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include <gramsmith/experiments/files/arff.hpp>
-#include <gramsmith/experiments/files/columns.hpp>
+#include <gramsmith/experiments/files/cell_values.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/roles.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -14,6 +16,10 @@ class ArffScanner {
   ArffScanner(std::string_view text, std::size_t line) : rest_(text), line_(line) {}
 
   [[nodiscard]] std::size_t line() const { return line_; }
+
+  [[nodiscard]] bool has_ahead(char mark) const {
+    return rest_.find(mark) != std::string_view::npos;
+  }
 
   bool at_end() {
     rest_ = trimmed(rest_);
@@ -62,6 +68,7 @@ struct Attribute {
   bool numeric = false;
   /// Empty unless it is nominal.
   Texts choices{};
+  std::unordered_set<std::string> declared{};
 };
 
 Attribute read_attribute(ArffScanner& scanner) {
@@ -70,7 +77,10 @@ Attribute read_attribute(ArffScanner& scanner) {
     do {
       attribute.choices.push_back(scanner.word(",}"));
     } while (scanner.take(','));
-    attribute.numeric = attribute.choices == Texts{"0", "1"};
+    attribute.declared.insert(attribute.choices.begin(), attribute.choices.end());
+    attribute.numeric = attribute.choices == Texts{"0", "1"} ||
+                        std::ranges::all_of(attribute.choices,
+                                            [](auto& one) { return parse_truth(one).has_value(); });
     return attribute;
   }
   const std::string type = lower_case(scanner.word(" \t["));
@@ -97,37 +107,43 @@ std::vector<Attribute> read_attributes(LineReader& lines) {
   reject("is no ARFF file: it lacks @attribute or @data lines");
 }
 
-/// As in Weka, a nominal last attribute is the class.
-TableColumns columns_of(const std::vector<Attribute>& attributes, const LabelColumn& label_column) {
-  TableColumns columns;
-  std::ranges::transform(attributes, std::back_inserter(columns.header), &Attribute::name);
-  if (label_column || !attributes.back().choices.empty()) {
-    columns.labels = label_column ? columns.find(*label_column) : attributes.size() - 1;
+/// As in Weka, a nominal last attribute is the class. The declarations stand in for the rows.
+Columns arff_roles(const std::vector<Attribute>& attributes, const ReadOptions& options) {
+  Texts header;
+  std::vector<ColumnFacts> facts;
+  for (const Attribute& attribute : attributes) {
+    header.push_back(attribute.name);
+    facts.push_back({.rows = 1,
+                     .numbers = attribute.numeric ? 1U : 0U,
+                     .words = attribute.numeric ? 0U : 1U,
+                     .different = attribute.choices.empty() ? 1U : 0U});
   }
-  for (std::size_t column = 0; column < attributes.size(); ++column) {
-    const std::string name = lower_case(attributes[column].name);
-    if (column == columns.labels) {
-      continue;
-    }
-    if (!columns.names && (name == "id" || (name == "name" && !attributes[column].numeric))) {
-      columns.names = column;
-    } else {
-      (attributes[column].numeric ? columns.features : columns.left_out).push_back(column);
-    }
+  Columns columns(std::move(header), attributes.size(), options);
+  if (const std::size_t last = attributes.size() - 1; !options.label_column &&
+                                                      !attributes[last].choices.empty() &&
+                                                      columns.role(last) == Role::open) {
+    columns.assign(last, Role::label);
   }
+  assign_table_roles(columns, facts, options);
   return columns;
 }
 
 class ArffRows {
  public:
-  ArffRows(std::vector<Attribute> attributes, const LabelColumn& label_column)
+  ArffRows(std::vector<Attribute> attributes, const ReadOptions& options)
       : attributes_(std::move(attributes)),
-        columns_(columns_of(attributes_, label_column)),
+        columns_(arff_roles(attributes_, options)),
+        id_(columns_.with(Role::id)),
+        label_(columns_.with(Role::label)),
+        keep_missing_(options.keep_missing),
         feature_of_(attributes_.size()),
-        dense_(columns_.features.size()) {
-    columns_.announce(data_, "is not numeric");
-    for (std::size_t feature = 0; feature < columns_.features.size(); ++feature) {
-      feature_of_[columns_.features[feature]] = feature;
+        dense_(columns_.features().size()) {
+    columns_.announce(data_);
+    for (std::size_t feature = 0; feature < columns_.features().size(); ++feature) {
+      feature_of_[columns_.features()[feature]] = feature;
+      if (parse_truth(omitted_value(columns_.features()[feature])) == 1.0) {
+        true_when_omitted_.push_back(columns_.features()[feature]);
+      }
     }
   }
 
@@ -138,11 +154,11 @@ class ArffRows {
       dense_row_ = dense_.add();
       std::ranges::fill(dense_row_, 0.0);
     }
-    if (columns_.labels) {
-      data_.true_labels.push_back(omitted_value(*columns_.labels));
+    if (label_) {
+      data_.true_labels.push_back(omitted_value(*label_));
     }
-    if (columns_.names) {
-      data_.row_names.push_back(omitted_value(*columns_.names));
+    if (id_) {
+      data_.row_names.push_back(omitted_value(*id_));
     }
     sparse_row ? add_sparse(scanner) : add_dense(scanner);
     scanner.require_end();
@@ -150,7 +166,7 @@ class ArffRows {
 
   Dataset finish() {
     if (is_sparse_) {
-      data_.sparse_values = sparse_.finish(rows_, columns_.features.size());
+      data_.sparse_values = sparse_.finish(rows_, columns_.features().size());
     } else {
       data_.values = dense_.finish();
     }
@@ -164,9 +180,12 @@ class ArffRows {
   }
 
   void add_dense(ArffScanner& scanner) {
+    // Weka ends a cell at a space. Between commas, other writers leave spaces in their text.
+    const bool spaced = !scanner.has_ahead(',') && !scanner.has_ahead('\t');
     std::size_t column = 0;
     do {
-      const std::string cell = scanner.word(",\t");
+      const bool plain = column < attributes_.size() && attributes_[column].numeric;
+      const std::string cell = scanner.word(spaced || plain ? ", \t" : ",\t");
       if (column < attributes_.size()) {
         store(column, cell, scanner.line());
       }
@@ -180,6 +199,7 @@ class ArffRows {
   }
 
   void add_sparse(ArffScanner& scanner) {
+    std::vector<std::size_t> omitted = true_when_omitted_;
     for (std::uint64_t least = 0; !scanner.take('}'); scanner.take(',')) {
       const std::uint64_t column = count_on_line(scanner.word(" \t"), scanner.line());
       if (column < least || column >= attributes_.size()) {
@@ -187,20 +207,33 @@ class ArffRows {
                ", but one is ", column);
       }
       store(column, scanner.word(",}"), scanner.line());
+      std::erase(omitted, column);
       least = column + 1;
+    }
+    for (const std::size_t column : omitted) {
+      store(column, omitted_value(column), scanner.line());
     }
   }
 
   void store(std::size_t column, const std::string& cell, std::size_t line) {
-    if (column == columns_.labels) {
-      data_.true_labels.back() = cell.empty() ? "?" : cell;
-    } else if (column == columns_.names) {
+    const auto refuse = [&](std::string_view why) {
+      reject("line ", line, ", ", columns_.describe(column), ": ", excerpt(cell), why);
+    };
+    const bool missing = cell == "?" || cell.empty();
+    if (const auto& declared = attributes_[column].declared;
+        !declared.empty() && !missing && !declared.contains(cell)) {
+      refuse(" is not among the values that its @attribute line declares");
+    }
+    if (column == label_) {
+      data_.true_labels.back() = is_missing(cell) ? "?" : cell;
+    } else if (column == id_) {
       data_.row_names.back() = cell;
     } else if (const auto feature = feature_of_[column]) {
-      const double number = parse_number(cell).value_or(NAN);
-      if (!std::isfinite(number)) {
-        reject("line ", line, ", ", columns_.describe(column), ": ", excerpt(cell),
-               " is not a finite number");
+      const std::optional<double> plain = parse_number(cell);
+      const double number = plain ? *plain : parse_truth(cell).value_or(NAN);
+      if (!std::isfinite(number) && !(keep_missing_ && is_missing(cell))) {
+        refuse(is_missing(cell) ? " is a missing value; --missing fill estimates it"
+                                : " is not a finite number");
       }
       if (is_sparse_) {
         sparse_.add(rows_ - 1, *feature, number);
@@ -211,7 +244,12 @@ class ArffRows {
   }
 
   std::vector<Attribute> attributes_;
-  TableColumns columns_;
+  Columns columns_;
+  std::optional<std::size_t> id_;
+  std::optional<std::size_t> label_;
+  bool keep_missing_;
+  /// Those declared as {true, false}.
+  std::vector<std::size_t> true_when_omitted_;
   std::vector<std::optional<std::size_t>> feature_of_;
   /// The first row decides how the matrix is stored.
   bool is_sparse_ = false;
@@ -224,8 +262,8 @@ class ArffRows {
 
 }  // namespace
 
-Dataset parse_arff(LineReader& lines, const LabelColumn& label_column) {
-  ArffRows rows(read_attributes(lines), label_column);
+Dataset parse_arff(LineReader& lines, const ReadOptions& options) {
+  ArffRows rows(read_attributes(lines), options);
   while (const auto line = lines.next()) {
     if (ArffScanner scanner(*line, lines.number()); !scanner.at_end()) {
       rows.add(scanner);

@@ -6,6 +6,6 @@
 namespace gramsmith::detail {
 
 /// Weka's format, with dense or sparse rows.
-Dataset parse_arff(LineReader& lines, const LabelColumn& label_column);
+Dataset parse_arff(LineReader& lines, const ReadOptions& options);
 
 }  // namespace gramsmith::detail

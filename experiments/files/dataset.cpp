@@ -2,6 +2,7 @@
 
 #include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/files/matrix_roles.hpp>
 #include <gramsmith/experiments/files/names_file.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/text_file.hpp>
@@ -12,20 +13,6 @@ namespace gramsmith {
 namespace detail {
 namespace {
 
-void take_last_column(Dataset& data, const std::string& label_column) {
-  if (label_column != "last") {
-    reject("has no column names, so --label-column can only be 'last'");
-  }
-  if (data.columns() < 2) {
-    reject("has no column of numbers beside the labels");
-  }
-  const auto take = [&](auto& matrix) {
-    data.true_labels = label_names(arma::mat(matrix.tail_cols(1)));
-    matrix.shed_col(matrix.n_cols - 1);
-  };
-  data.is_sparse() ? take(data.sparse_values) : take(data.values);
-}
-
 Datasets read_by_extension(const Source& source, const ReadOptions& options) {
   const std::string extension = extension_of(source.file);
   if (extension != ".npy" && !holds_variables(source.file)) {
@@ -34,13 +21,32 @@ Datasets read_by_extension(const Source& source, const ReadOptions& options) {
   if (options.kind == DataKind::edges) {
     reject("an edge list is read from text; for a matrix of weights, use --kind similarity");
   }
-  if (extension != ".npy") {
-    return read_variables(source, options.label_column);
+  Datasets all = extension == ".npy" ? NpyArray(MappedFile(source.file).bytes()).matrices()
+                                     : read_variables(source, options.label_column);
+  if (extension == ".npy") {
+    read_names_beside(source.file, all.front());
   }
-  const MappedFile file(source.file);
-  Datasets all = NpyArray(file.bytes()).matrices();
-  read_names_beside(source.file, all.front());
+  if (all.size() == 1) {
+    apply_roles(all.front(), options);
+  } else if (picks_columns(options)) {
+    reject("holds several matrices, so no flag can pick columns; name one as in FILE:VARIABLE{2}");
+  }
   return all;
+}
+
+template <class Matrix>
+void require_values(const Matrix& matrix, const std::string& what, const ReadOptions& options) {
+  if (matrix.is_finite() || (options.keep_missing && !matrix.has_inf())) {
+    return;
+  }
+  if (options.keep_missing) {
+    require_finite(Matrix(matrix).replace(arma::datum::nan, 0.0), what);
+  }
+  try {
+    require_finite(matrix, what);
+  } catch (const InputError& error) {
+    reject(error.what(), matrix.has_inf() ? "" : "; among features, --missing fill estimates it");
+  }
 }
 
 }  // namespace
@@ -51,19 +57,16 @@ std::deque<Dataset> read_datasets(const std::filesystem::path& path, const ReadO
     std::deque<Dataset> all = detail::read_by_extension(detail::Source::parse(path), options);
     for (std::size_t index = 0; index < all.size(); ++index) {
       const std::string what = all.size() > 1 ? detail::concat("matrix ", index + 1) : "the matrix";
-      all[index].is_sparse() ? detail::require_finite(all[index].sparse_values, what)
-                             : detail::require_finite(all[index].values, what);
+      all[index].is_sparse() ? detail::require_values(all[index].sparse_values, what, options)
+                             : detail::require_values(all[index].values, what, options);
     }
     for (std::string& name : all.front().row_names) {
       // Our own files guard it with an apostrophe.
       name.erase(0, name.starts_with('\'') && detail::looks_like_formula(name.substr(1)) ? 1 : 0);
     }
     if (options.label_column && all.front().true_labels.empty()) {
-      if (all.size() > 1 || all.front().kind == DataKind::edges) {
-        detail::reject("holds ", all.size() > 1 ? "several matrices" : "edges",
-                       " and no labels for --label-column; see --truth");
-      }
-      detail::take_last_column(all.front(), *options.label_column);
+      detail::reject("holds ", all.size() > 1 ? "several matrices" : "a graph",
+                     " and no labels for --label-column; see --truth");
     }
     return all;
   });

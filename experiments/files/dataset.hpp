@@ -25,6 +25,8 @@ struct Dataset {
   std::vector<std::string> row_names{};
   std::vector<std::string> column_names{};
   std::vector<std::string> true_labels{};
+  /// The headers of columns of ids that were left out.
+  std::vector<std::string> other_ids{};
   /// What the reader left out or assumed, as sentences.
   std::vector<std::string> notes{};
   /// Only where the format tells.
@@ -45,7 +47,8 @@ struct Dataset {
   [[nodiscard]] arma::mat dense() &&;
 };
 
-/// A column goes by its name in any case, by its number from 1, or as "last".
+/// A column goes by its name in any case, by its number from 1, or as "last". The lists also take
+/// ranges such as "2-5", and the id and the weight may be "none".
 struct ReadOptions {
   /// The column or variable of true classes.
   std::optional<std::string> label_column{};
@@ -61,9 +64,12 @@ struct ReadOptions {
   std::vector<std::string> feature_columns{};
   /// Whether empty cells among the features are read as NaN, and not refused.
   bool keep_missing = false;
+  /// '.' or ',', where the text does not show it. The other then stands between thousands.
+  std::optional<char> decimal_mark{};
 };
 
-/// The extension gives the format. `FILE:VARIABLE` picks from a .mat or .npz file.
+/// The extension gives the format, and "-" is text on standard input. `FILE:VARIABLE` picks from a
+/// .mat or .npz file.
 Dataset read_dataset(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// The same, for a file that may hold several views or kernels. The first has the names, the labels
@@ -78,7 +84,9 @@ struct LabelFile {
 };
 
 /// One label on each row, or `id label` pairs. Ids are the points' `names`, or else count from 0.
+/// A file whose ids are headed as one of the input's `other_ids` is refused.
 LabelFile read_labels(const std::filesystem::path& path, arma::uword points,
-                      const std::vector<std::string>& names = {});
+                      const std::vector<std::string>& names = {},
+                      const std::vector<std::string>& other_ids = {});
 
 }  // namespace gramsmith

@@ -1,8 +1,40 @@
 #include <algorithm>
 
 #include <gramsmith/experiments/files/delimited.hpp>
+#include <gramsmith/experiments/files/numbers.hpp>
 
 namespace gramsmith::detail {
+namespace {
+
+/// Whether the line is a word that opens a quote and then numbers, as in a file of word vectors.
+bool is_word_with_quote(std::string_view line) {
+  const std::string_view word = take_word(line);
+  if (!word.starts_with('"') || line.empty() ||
+      (word.ends_with('"') && std::ranges::count(word, '"') % 2 == 0)) {
+    return false;
+  }
+  for (auto next = take_word(line); !next.empty(); next = take_word(line)) {
+    if (!parse_number(next)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Just past the bracket that closes the one in front, or npos.
+std::size_t end_of_brackets(std::string_view text) {
+  const char closing = text.front() == '(' ? ')' : '}';
+  std::size_t depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    depth += text[at] == text.front() ? 1 : 0;
+    if (text[at] == closing && --depth == 0) {
+      return at + 1;
+    }
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
 
 class RowSplitter {
  public:
@@ -16,7 +48,10 @@ class RowSplitter {
       row.quoted = trimmed(line).starts_with('"');
       count_ = 0;
     }
-    if (open_line_ == 0 && line.find('"') == std::string_view::npos) {
+    const auto has = [line](char c) { return line.find(c) != std::string_view::npos; };
+    brackets_ = (separator_ == ' ' || separator_ == ',') && (has('(') || has('{'));
+    if (open_line_ == 0 &&
+        ((!has('"') && !brackets_) || (separator_ == ' ' && is_word_with_quote(line)))) {
       cut(line);
     } else if (!parse(line)) {
       return false;
@@ -55,7 +90,7 @@ class RowSplitter {
     }
   }
 
-  /// For a line with quotes, which may begin or end inside a cell.
+  /// For a line with brackets or quotes. It may begin or end inside the quotes.
   bool parse(std::string_view line) {
     constexpr std::size_t max_lines_in_cell = 10'000;
     bool quoted = open_line_ != 0;
@@ -75,8 +110,7 @@ class RowSplitter {
         }
         return false;
       }
-      const auto end = static_cast<std::size_t>(
-          std::ranges::find_if(line, [&](char c) { return separates(c); }) - line.begin());
+      const std::size_t end = end_of_cell(line);
       if (quoted || end > 0 || separator_ != ' ') {
         add(quoted ? text_ : line.substr(0, end));
       }
@@ -85,6 +119,20 @@ class RowSplitter {
     }
     open_line_ = 0;
     return true;
+  }
+
+  std::size_t end_of_cell(std::string_view line) {
+    std::size_t end = 0;
+    if (brackets_ && (line.starts_with('(') || line.starts_with('{'))) {
+      end = end_of_brackets(line);
+      // After one that stays open, no more are sought, which keeps the time linear.
+      brackets_ = end != std::string_view::npos;
+      end = brackets_ ? end : 0;
+    }
+    while (end < line.size() && !separates(line[end])) {
+      ++end;
+    }
+    return end;
   }
 
   /// Moves text to `text_`, and returns whether it met the closing quote. A quote that neither is
@@ -116,6 +164,7 @@ class RowSplitter {
   }
 
   char separator_;
+  bool brackets_ = false;
   Row* row_ = nullptr;
   std::size_t count_ = 0;
   /// The line of a row that an open quote keeps from ending, or 0.
@@ -143,7 +192,7 @@ bool numbered_from_one(std::span<const Row> rows) {
 }
 
 RowReader::RowReader(LineReader& lines, char separator)
-    : lines_(lines), splitter_(std::make_shared<RowSplitter>(separator)) {}
+    : lines_(lines), separator_(separator), splitter_(std::make_shared<RowSplitter>(separator)) {}
 
 bool RowReader::next(Row& row) {
   while (const auto line = lines_.next()) {

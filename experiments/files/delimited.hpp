@@ -9,7 +9,8 @@
 
 #include <gramsmith/experiments/files/lines.hpp>
 
-// A space as the separator stands for any run of spaces and tabs.
+// A space as the separator stands for any run of spaces and tabs. Spaces and commas do not separate
+// inside a cell's opening brackets, as in NetworkX's (0, 1) and {'weight': 2}.
 namespace gramsmith::detail {
 
 /// Unquoted, trimmed cells, at least one of which is not empty.
@@ -20,6 +21,10 @@ struct Row {
   /// Whether it begins with a quote, and so is no comment.
   bool quoted = false;
 
+  /// Empty past the row's end.
+  [[nodiscard]] std::string_view at(std::size_t column) const {
+    return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
+  }
   /// Without trailing empty cells.
   [[nodiscard]] std::size_t used_width() const;
   [[nodiscard]] bool starts_like_comment() const;
@@ -34,6 +39,9 @@ class RowSplitter;
 class RowReader {
  public:
   RowReader(LineReader& lines, char separator);
+
+  [[nodiscard]] char separator() const { return separator_; }
+  [[nodiscard]] LineReader& lines() const { return lines_; }
 
   /// Reuses the memory of `row`. Returns false at the end.
   bool next(Row& row);
@@ -53,6 +61,7 @@ class RowReader {
 
  private:
   LineReader& lines_;
+  char separator_;
   std::shared_ptr<RowSplitter> splitter_;
 };
 

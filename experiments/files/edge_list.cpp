@@ -1,101 +1,104 @@
 #include <algorithm>
-#include <numeric>
-#include <unordered_map>
+#include <utility>
 
 #include <gramsmith/experiments/files/csv_output.hpp>
-#include <gramsmith/experiments/files/decimal_marks.hpp>
-#include <gramsmith/experiments/files/edge_layout.hpp>
+#include <gramsmith/experiments/files/edge_graph.hpp>
 #include <gramsmith/experiments/files/edge_list.hpp>
-#include <gramsmith/experiments/files/separator.hpp>
-#include <gramsmith/experiments/files/spelling.hpp>
+#include <gramsmith/experiments/files/list_layout.hpp>
+#include <gramsmith/experiments/files/number_style.hpp>
+#include <gramsmith/experiments/files/roles.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
-/// Puts nodes that are all numbers in ascending order.
-void sort_numbered_nodes(Dataset& data) {
-  const Texts& names = data.row_names;
-  if (!std::ranges::all_of(names, [](const std::string& name) {
-        return std::isfinite(parse_number(name).value_or(NAN));
-      })) {
-    return;
-  }
-  std::vector<arma::uword> order(names.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](arma::uword node) { return parse_number(names[node]); });
-  Texts sorted;
-  std::vector<arma::uword> place(names.size());
-  for (const arma::uword node : order) {
-    place[node] = sorted.size();
-    sorted.push_back(names[node]);
-  }
-  SparseEntries moved;
-  for (auto entry = data.sparse_values.begin(); entry != data.sparse_values.end(); ++entry) {
-    moved.add(place[entry.row()], place[entry.col()], *entry);
-  }
-  data.sparse_values = moved.finish(names.size(), names.size());
-  data.row_names = std::move(sorted);
+bool has_attributes(const Row& row) {
+  return row.cells.size() == 3 && row.cells[2].starts_with('{') && row.cells[2].ends_with('}');
 }
 
-class EdgeCollector {
+/// The value of `key` in NetworkX's `{'weight': 2}`.
+std::optional<std::string> attribute_in(std::string_view cell, const std::string& key) {
+  const std::string opening = '\'' + key + "':";
+  const std::size_t at = cell.find(opening);
+  if (at == std::string_view::npos) {
+    return std::nullopt;
+  }
+  cell.remove_prefix(at + opening.size());
+  cell = cell.substr(0, cell.find_first_of("),}"));
+  // NumPy 2 prints its numbers as np.float64(0.5).
+  return std::string(trimmed(cell.substr(cell.find('(') + 1)));
+}
+
+/// The attribute that stands for the weight in the first rows, if they have attributes.
+std::optional<std::string> weight_attribute(const std::vector<Row>& head,
+                                            const ReadOptions& options) {
+  const auto is_used = [&](const std::string& key) {
+    return std::ranges::any_of(head, [&](const Row& row) {
+      return has_attributes(row) && attribute_in(row.cells[2], key);
+    });
+  };
+  if (std::ranges::none_of(head, has_attributes)) {
+    return std::nullopt;
+  }
+  if (options.weight_column && is_used(*options.weight_column)) {
+    return options.weight_column;
+  }
+  return !is_used("weight") && is_used("distance") ? "distance" : "weight";
+}
+
+void unpack_attributes(Row& row, const std::optional<std::string>& key) {
+  if (key && has_attributes(row)) {
+    row.cells[2] = attribute_in(row.cells[2], *key).value_or(*key == "distance" ? "" : "1");
+  }
+}
+
+std::vector<std::size_t> weight_columns(const Columns& columns) {
+  const std::optional<std::size_t> weight = columns.with(Role::weight);
+  return weight ? std::vector{*weight} : std::vector<std::size_t>();
+}
+
+class EdgeRows {
  public:
-  EdgeCollector(const EdgeLayout& layout, char separator) : layout_(layout), marks_(separator) {}
+  /// The two sides of a `bipartite` graph number their nodes apart.
+  EdgeRows(const Layout& layout, const ReadOptions& options, bool bipartite)
+      : roles_(edge_roles(layout, options)),
+        source_(roles_.columns.with(Role::source).value_or(0)),
+        target_(roles_.columns.with(Role::target).value_or(1)),
+        weight_(roles_.columns.with(Role::weight)),
+        bipartite_(bipartite),
+        style_(layout, weight_columns(roles_.columns), {.decimal_mark = options.decimal_mark}),
+        graph_(roles_.distances),
+        notes_(layout.notes) {}
 
   void add(const Row& row) {
-    if (row.cells.size() < layout_.width || row.used_width() > layout_.width) {
-      reject("line ", row.line, " has ", row.used_width(), " cells, but most edges have ",
-             layout_.width);
+    const std::size_t width = roles_.columns.width();
+    if (row.cells.size() < width || row.used_width() > width) {
+      reject("line ", row.line, " has ", row.used_width(), " cells, but most edges have ", width);
     }
-    const double weight = !layout_.weight ? 1.0 : marks_.read(row.cells[*layout_.weight], [&] {
-      return concat("line ", row.line, ", column ", *layout_.weight + 1, " (the weight)");
+    const double weight = !weight_ ? 1.0 : style_.read(row.cells[*weight_], [&] {
+      return concat("line ", row.line, ", column ", *weight_ + 1, " (the weight)");
     });
-    const arma::uword source = node_at(row, layout_.source);
-    edges_.add(source, node_at(row, layout_.target), weight);
-    if (row.starts_like_comment() && doubt_.empty()) {
-      doubt_ = concat("line ", row.line, " is read as an edge; a comment needs a space after its ",
-                      row.cells[0][0]);
+    const arma::uword source = node_at(row, source_);
+    graph_.add(source, node_at(row, target_), weight);
+    if (row.starts_like_comment() && !std::exchange(seen_sign_, true)) {
+      notes_.push_back(concat("line ", row.line,
+                              " is read as an edge; a comment needs a space after its ",
+                              row.cells[0][0]));
     }
-    listed_ += weight != 0.0 ? 1 : 0;
   }
 
-  /// A pair that is listed one way counts both ways, so the two usual forms give one graph.
   Dataset finish() {
-    marks_.check();
-    Dataset data{.row_names = std::move(names_), .notes = layout_.notes, .kind = DataKind::edges};
-    const arma::sp_mat forth = edges_.finish(nodes_.size(), nodes_.size());
-    const arma::sp_mat back = forth.t();
-    SparseEntries both;
-    std::size_t one_way = 0;
-    std::size_t two_way = 0;
-    std::size_t unequal = 0;
-    for (auto edge = forth.begin(); edge != forth.end(); ++edge) {
-      const double reverse = back(edge.row(), edge.col());
-      both.add(edge.row(), edge.col(), reverse == 0.0 ? *edge : std::midpoint(*edge, reverse));
-      if (reverse == 0.0) {
-        both.add(edge.col(), edge.row(), *edge);
-        ++one_way;
-      } else if (edge.row() < edge.col()) {
-        ++two_way;
-        unequal += reverse != *edge ? 1 : 0;
-      }
+    style_.finish(notes_);
+    if (bipartite_) {
+      notes_.emplace_back("the graph is bipartite, so its nodes are named L1, L2, … and R1, R2, …");
     }
-    if (!doubt_.empty()) {
-      data.notes.push_back(doubt_);
+    if (weight_ && (roles_.distances || !roles_.columns.header().empty())) {
+      notes_.push_back(concat(roles_.columns.describe(*weight_), " holds the ",
+                              roles_.distances ? "distances" : "weights"));
     }
-    if (const auto pair = spelt_alike(data.row_names)) {
-      data.notes.push_back(*pair + " count as different nodes");
-    }
-    if (listed_ > forth.n_nonzero) {
-      data.notes.push_back(
-          concat(listed_ - forth.n_nonzero, " of the rows repeat an edge, and add to its weight"));
-    }
-    if ((one_way > 0 && two_way > 0) || unequal > 0) {
-      data.notes.push_back(concat("directions were dropped: the ", one_way,
-                                  " pairs listed one way keep their weight, and the ", two_way,
-                                  " listed both ways have the mean"));
-    }
-    data.sparse_values = both.finish(nodes_.size(), nodes_.size());
-    sort_numbered_nodes(data);
+    Dataset data = graph_.finish(std::move(notes_));
+    roles_.columns.announce(data);
+    data.other_ids.clear();
+    sort_numbered_nodes(data, bipartite_ ? 1 : 0);
     return data;
   }
 
@@ -105,44 +108,55 @@ class EdgeCollector {
     if (name.empty()) {
       reject("line ", row.line, ", column ", column + 1, ": the node has no name");
     }
-    const auto [node, is_new] = nodes_.try_emplace(name, nodes_.size());
-    if (is_new) {
-      names_.push_back(name);
-    }
-    return node->second;
+    return bipartite_ ? graph_.node((column == source_ ? 'L' : 'R') + name) : graph_.node(name);
   }
 
-  const EdgeLayout& layout_;
-  DecimalMarks marks_;
-  std::unordered_map<std::string, arma::uword> nodes_;
-  Texts names_;
-  SparseEntries edges_;
-  std::size_t listed_ = 0;
-  std::string doubt_;
+  EdgeRoles roles_;
+  std::size_t source_;
+  std::size_t target_;
+  std::optional<std::size_t> weight_;
+  bool bipartite_;
+  NumberStyle style_;
+  EdgeGraph graph_;
+  Texts notes_;
+  bool seen_sign_ = false;
 };
 
 }  // namespace
 
-Dataset parse_edge_list(LineReader& lines) {
-  const char separator = separator_of_pairs(lines.preview());
-  RowReader rows(lines, separator);
-  const std::optional<EdgeLayout> layout = find_edge_layout(rows.head());
-  if (!layout) {
+std::optional<std::string> konect_banner(const Row& row) {
+  const Texts words =
+      row.starts_like_comment() && row.cells.size() < 5
+          ? cells_of(concat(row.at(0), ' ', row.at(1), ' ', row.at(2), ' ', row.at(3)), ' ')
+          : Texts();
+  const bool is_banner = words.size() > 1 && words.size() < 4 && words[0] == "%" &&
+                         (words[1] == "sym" || words[1] == "asym" || words[1] == "bip");
+  return is_banner ? std::optional(words[1]) : std::nullopt;
+}
+
+Dataset parse_edge_list(std::vector<Row> head, RowReader& rest, const ReadOptions& options) {
+  const std::optional<std::string> banner = head.empty() ? std::nullopt : konect_banner(head[0]);
+  const std::optional<std::string> key = weight_attribute(head, options);
+  for (Row& row : head) {
+    unpack_attributes(row, key);
+  }
+  Layout layout = find_edge_layout(std::move(head), rest.separator());
+  if (layout.rows.empty()) {
     reject(
         "holds no edges: each row needs two nodes, and may have a weight; if names hold spaces, "
         "separate them by tabs or commas");
   }
-  if (layout->header.empty() && layout->width > 3) {
-    reject("has ", layout->width,
-           " columns, but an edge has two nodes and at most a weight; to pick them, ",
-           "add a header with source, target and weight");
+  if (layout.header.empty() && (banner || key) && layout.width <= 4) {
+    layout.header = {"source", "target", key.value_or("weight"), "timestamp"};
+    layout.header.resize(layout.width);
   }
-  EdgeCollector edges(*layout, separator);
-  for (const Row& row : layout->rows) {
+  EdgeRows edges(layout, options, banner == "bip");
+  for (const Row& row : layout.rows) {
     edges.add(row);
   }
-  for (Row row; rows.next(row);) {
-    if (tidy_edge_row(row, layout->width)) {
+  for (Row row; rest.next(row);) {
+    unpack_attributes(row, key);
+    if (!is_edge_comment(row, layout.width)) {
       edges.add(row);
     }
   }

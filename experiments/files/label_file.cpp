@@ -2,8 +2,9 @@
 #include <array>
 #include <cmath>
 
+#include <gramsmith/experiments/files/cell_values.hpp>
 #include <gramsmith/experiments/files/delimited.hpp>
-#include <gramsmith/experiments/files/label_pairs.hpp>
+#include <gramsmith/experiments/files/keyed_labels.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/spelling.hpp>
@@ -15,6 +16,8 @@ namespace {
 
 Texts labels_by_row(Texts lines, const PointIds& points) {
   for (std::string& line : lines) {
+    // pandas writes a missing label so, where an empty row would be lost.
+    line = line == "\"\"" ? "?" : line;
     line.erase(line.find_last_not_of(",;\t ") + 1);
   }
   Texts labels;
@@ -33,8 +36,7 @@ Texts labels_by_row(Texts lines, const PointIds& points) {
 /// A header is unlike every label: it appears once, and is neither a number nor a mark for unknown.
 bool starts_with_header(const Texts& labels) {
   const std::string& first = labels.front();
-  return std::ranges::count(labels, first) == 1 && !parse_number(first) && first != "?" &&
-         first != "NA";
+  return std::ranges::count(labels, first) == 1 && !parse_number(first) && !is_missing(first);
 }
 
 /// As pandas heads a series without a name.
@@ -42,10 +44,9 @@ bool starts_with_column_number(const Texts& labels) {
   return labels.front() == "0" && std::ranges::count(labels, "0") == 1;
 }
 
-/// A class that other tools write for an unknown label: a word such as NaN, or -1 among 0, 1, 2, …
+/// A class that other tools write for an unknown label: a word such as null, or -1 among 0, 1, 2, …
 std::optional<std::string> false_class(const Texts& classes) {
-  constexpr auto words =
-      std::to_array<std::string_view>({"nan", "n/a", "#n/a", "na", "null", "<na>"});
+  constexpr auto words = std::to_array<std::string_view>({"na", "null"});
   const auto word = std::ranges::find_first_of(classes, words, {}, lower_case);
   if (word != classes.end()) {
     return *word;
@@ -65,22 +66,20 @@ std::optional<std::string> false_class(const Texts& classes) {
 bool is_word_above_numbers(const Texts& labels) {
   return labels.size() > 2 && starts_with_header(labels) &&
          std::all_of(labels.begin() + 1, labels.end(), [](const std::string& label) {
-           return parse_number(label) || label == "?" || label == "NA";
+           return parse_number(label) || is_missing(label);
          });
 }
 
-Texts labels_in(const Source& source, const PointIds& points, Texts& notes) {
+Texts labels_in(const Source& source, const PointIds& points, const Texts& other_ids,
+                Texts& notes) {
   if (holds_variables(source.file)) {
     return read_label_variable(source);
   }
   if (extension_of(source.file) == ".npy") {
-    Texts labels = NpyArray(MappedFile(source.file).bytes()).texts();
-    std::ranges::replace(labels, std::string(), std::string("?"));
-    return labels;
+    return NpyArray(MappedFile(source.file).bytes()).texts();
   }
-  Texts lines = read_lines(source.file);
-  std::ranges::replace_if(lines, [](std::string_view line) { return line.starts_with("# "); }, "");
-  if (std::optional<Texts> labels = labels_by_id(lines, points, notes)) {
+  Texts lines = read_lines_but_comments(source.file);
+  if (std::optional<Texts> labels = labels_by_id(lines, points, other_ids, notes)) {
     return std::move(*labels);
   }
   Texts labels = labels_by_row(std::move(lines), points);
@@ -123,11 +122,14 @@ void note_suspicious_classes(LabelFile& file) {
 }  // namespace detail
 
 LabelFile read_labels(const std::filesystem::path& path, arma::uword points,
-                      const std::vector<std::string>& names) {
+                      const std::vector<std::string>& names,
+                      const std::vector<std::string>& other_ids) {
   return detail::naming_file(path, [&] {
     std::vector<std::string> notes;
-    LabelFile file{Labels(detail::labels_in(detail::Source::parse(path), {points, names}, notes)),
-                   {}};
+    std::vector<std::string> labels =
+        detail::labels_in(detail::Source::parse(path), {points, names}, other_ids, notes);
+    std::ranges::replace_if(labels, detail::is_missing, std::string("?"));
+    LabelFile file{Labels(labels), {}};
     if (file.labels.size() != points) {
       detail::reject("there are ", file.labels.size(), " labels for ", points, " points");
     }

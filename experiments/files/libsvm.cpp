@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <unordered_map>
 
+#include <gramsmith/experiments/files/cell_values.hpp>
 #include <gramsmith/experiments/files/libsvm.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/spelling.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -28,6 +31,43 @@ bool is_indexed_value(std::string_view word) {
          parse_number(word.substr(colon + 1));
 }
 
+/// Unlike a row of a table that ends in a date and a time. Several labels are like "1,4".
+bool could_be_label(std::string_view label) {
+  const bool several = label.find(',') != std::string_view::npos;
+  return label.find_first_of(several ? ";|/.-" : ";|/") == std::string_view::npos &&
+         !is_date(label);
+}
+
+/// LIBSVM reads labels as numbers, so "+1" and "1" are one class. It keeps its first spelling.
+void unify_classes(Texts& labels) {
+  std::unordered_map<std::string, std::string> spellings;
+  for (std::string& label : labels) {
+    label =
+        is_missing(label)
+            ? "?"
+            : spellings.try_emplace(shortest_spelling(label).value_or(label), label).first->second;
+  }
+}
+
+/// In the precomputed form, index 0 says which of the other n indices is the row's own.
+bool take_kernel(Dataset& data) {
+  const arma::sp_mat& listed = data.sparse_values;
+  const arma::uword n = listed.n_rows;
+  if (n < 2 || listed.n_cols != n + 1) {
+    return false;
+  }
+  const arma::vec serials(arma::mat(listed.col(0)));
+  if (arma::any(arma::sort(serials) != arma::regspace(1.0, static_cast<double>(n)))) {
+    return false;
+  }
+  data.values = densify(listed).cols(arma::conv_to<arma::uvec>::from(serials));
+  data.sparse_values.reset();
+  data.kind = DataKind::similarity;
+  data.notes.emplace_back(
+      "LIBSVM's precomputed kernel: each row begins with its true class and its number");
+  return true;
+}
+
 }  // namespace
 
 bool looks_like_libsvm(const Texts& lines) {
@@ -38,14 +78,15 @@ bool looks_like_libsvm(const Texts& lines) {
     const std::string_view first = take_word(line.pairs);
     const std::string_view second = take_word(line.pairs);
     if (!first.empty()) {
-      ++(is_indexed_value(first) && (second.empty() || is_indexed_value(second)) ? fitting
-                                                                                 : others);
+      const bool fits = could_be_label(line.label) && is_indexed_value(first) &&
+                        (second.empty() || is_indexed_value(second));
+      ++(fits ? fitting : others);
     }
   }
   return fitting > others;
 }
 
-Dataset parse_libsvm(LineReader& lines) {
+Dataset parse_libsvm(LineReader& lines, const ReadOptions& options) {
   Dataset data{.kind = DataKind::features};
   SparseEntries entries;
   std::vector<std::uint64_t> indices;
@@ -79,12 +120,16 @@ Dataset parse_libsvm(LineReader& lines) {
       reject("line ", lines.number(), ": ", excerpt(line.label),
              " has no index:value pairs; if it is a title, put # in front");
     }
-    data.true_labels.emplace_back(line.label.empty() ? "?" : line.label);
+    data.true_labels.emplace_back(line.label);
   }
   if (largest == 0 && !from_zero) {
     reject("holds no index:value pairs");
   }
   data.sparse_values = entries.finish(data.true_labels.size(), largest + 1);
+  unify_classes(data.true_labels);
+  if (from_zero && options.kind != DataKind::features && take_kernel(data)) {
+    return data;
+  }
   data.first_index = from_zero ? 0 : 1;
   if (!from_zero) {
     data.sparse_values.shed_col(0);

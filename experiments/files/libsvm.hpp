@@ -8,6 +8,7 @@ namespace gramsmith::detail {
 /// Whether most lines are a label and `index:value` pairs. These files seldom have an extension.
 bool looks_like_libsvm(const Texts& lines);
 
-Dataset parse_libsvm(LineReader& lines);
+/// Sparse features, or the dense kernel of the precomputed form.
+Dataset parse_libsvm(LineReader& lines, const ReadOptions& options);
 
 }  // namespace gramsmith::detail

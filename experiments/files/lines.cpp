@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
+#include <gramsmith/experiments/files/foreign_formats.hpp>
 #include <gramsmith/experiments/files/lines.hpp>
 
 namespace gramsmith::detail {
@@ -15,7 +15,7 @@ bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 }  // namespace
 
-LineReader::LineReader(std::istream& stream) : stream_(stream) {
+LineReader::LineReader(const Path& path) : stream_(path), extension_(text_extension_of(path)) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   fill();
   position_ = buffer_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
@@ -38,13 +38,13 @@ bool LineReader::fill() {
     reject("has a line longer than the limit of ", max_line_bytes / 1'000'000, " MB");
   }
   buffer_.resize(kept + chunk_bytes);
-  const auto count = static_cast<std::size_t>(stream_.read(&buffer_[kept], chunk_bytes).gcount());
-  if (stream_.bad()) {
-    reject("cannot be read to its end");
-  }
+  const std::size_t count = stream_.read(std::span(buffer_).subspan(kept));
   buffer_.resize(kept + count);
+  if (!std::exchange(begun_, true)) {
+    refuse_foreign_format(buffer_, extension_);
+  }
   if (buffer_.find('\0', kept) != std::string::npos) {
-    reject("is not UTF-8 text; if it is UTF-16, a workbook or an archive, save it as CSV in UTF-8");
+    reject("is not UTF-8 text; if it is UTF-16 or an archive, save the table as CSV in UTF-8");
   }
   if (after_return_ || buffer_.find('\r', kept) != std::string::npos) {
     std::size_t end = kept;
@@ -108,9 +108,7 @@ bool LineReader::next_batch(std::size_t bytes, LineBatch& batch) {
 }
 
 Texts read_lines(const Path& path) {
-  require_readable(path);
-  std::ifstream stream(path, std::ios::binary);
-  LineReader reader(stream);
+  LineReader reader(path);
   Texts lines;
   std::size_t bytes = 0;
   while (const auto line = reader.next()) {
@@ -121,6 +119,12 @@ Texts read_lines(const Path& path) {
     }
     lines.emplace_back(*line);
   }
+  return lines;
+}
+
+Texts read_lines_but_comments(const Path& path) {
+  Texts lines = read_lines(path);
+  std::ranges::replace_if(lines, [](std::string_view line) { return line.starts_with("# "); }, "");
   return lines;
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <istream>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/text_stream.hpp>
 
 namespace gramsmith::detail {
 
@@ -22,7 +21,7 @@ struct LineBatch {
 /// than a line at a time.
 class LineReader {
  public:
-  explicit LineReader(std::istream& stream);
+  explicit LineReader(const Path& path);
 
   /// Enough of the first lines to tell the layout from. `next` still begins with them.
   [[nodiscard]] const Texts& preview() const { return preview_; }
@@ -40,7 +39,9 @@ class LineReader {
   std::optional<std::string_view> from_stream();
   bool fill();
 
-  std::istream& stream_;
+  TextStream stream_;
+  std::string extension_;
+  bool begun_ = false;
   std::string buffer_;
   std::size_t position_ = 0;
   bool after_return_ = false;
@@ -50,6 +51,9 @@ class LineReader {
 
 /// All of a file of labels, names or pairs.
 Texts read_lines(const Path& path);
+
+/// The same, with those that begin with "# " made blank.
+Texts read_lines_but_comments(const Path& path);
 
 std::string_view trimmed(std::string_view text);
 

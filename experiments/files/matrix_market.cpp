@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 
 #include <gramsmith/experiments/files/delimited.hpp>
@@ -11,7 +12,7 @@ namespace {
 
 class MarketReader {
  public:
-  explicit MarketReader(LineReader& lines) : lines_(lines) {}
+  MarketReader(LineReader& lines, bool distances) : lines_(lines), distances_(distances) {}
 
   Dataset read() {
     read_banner();
@@ -37,12 +38,13 @@ class MarketReader {
         break;
       }
     }
-    if (words.size() != 5 || words[0] != "%%matrixmarket") {
+    if (words.size() != 5 || (words[0] != "%%matrixmarket" && words[0] != "%matrixmarket")) {
       reject("does not begin with a line like '%%MatrixMarket matrix coordinate real general'");
     }
     coordinate_ = words[2] == "coordinate";
     pattern_ = words[3] == "pattern";
-    symmetric_ = words[4] == "symmetric";
+    // Among real numbers, the two mean the same.
+    symmetric_ = words[4] == "symmetric" || words[4] == "hermitian";
     const bool real = words[3] == "real" || words[3] == "double" || words[3].ends_with("integer");
     if ((!coordinate_ && words[2] != "array") || (!symmetric_ && words[4] != "general") ||
         (!real && !(pattern_ && coordinate_))) {
@@ -100,7 +102,10 @@ class MarketReader {
         reject("line ", lines_.number(), ": entry (", i + 1, ", ", j + 1, ") lies outside the ",
                rows_, " by ", columns_, " matrix, whose indices start at 1");
       }
-      entries.add(i, j, pattern_ ? 1.0 : value(2));
+      const double entry = pattern_ ? 1.0 : value(2);
+      // A sparse matrix cannot hold a distance of zero.
+      entries.add(
+          i, j, distances_ && i != j && entry == 0.0 ? std::numeric_limits<double>::min() : entry);
     });
     arma::sp_mat listed = entries.finish(rows_, columns_);
     for (auto entry = listed.begin(); symmetric_ && entry != listed.end(); ++entry) {
@@ -138,6 +143,7 @@ class MarketReader {
   }
 
   LineReader& lines_;
+  bool distances_;
   std::array<std::string_view, 4> words_;
   bool coordinate_ = false;
   bool pattern_ = false;
@@ -148,7 +154,9 @@ class MarketReader {
 
 }  // namespace
 
-Dataset parse_matrix_market(LineReader& lines) { return MarketReader(lines).read(); }
+Dataset parse_matrix_market(LineReader& lines, const ReadOptions& options) {
+  return MarketReader(lines, options.kind == DataKind::distance).read();
+}
 
 void write_matrix_market(std::ostream& stream, const arma::sp_mat& graph) {
   const arma::sp_mat lower = arma::trimatl(graph);

@@ -8,7 +8,7 @@
 namespace gramsmith::detail {
 
 /// Coordinate or array; real, integer or pattern; general or symmetric.
-Dataset parse_matrix_market(LineReader& lines);
+Dataset parse_matrix_market(LineReader& lines, const ReadOptions& options);
 
 void write_matrix_market(std::ostream& stream, const arma::sp_mat& graph);
 

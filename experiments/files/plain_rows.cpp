@@ -3,6 +3,7 @@
 #include <cmath>
 #include <fast_float/fast_float.h>
 
+#include <gramsmith/experiments/files/cell_values.hpp>
 #include <gramsmith/experiments/files/lines.hpp>
 #include <gramsmith/experiments/files/parallel.hpp>
 #include <gramsmith/experiments/files/plain_rows.hpp>
@@ -48,23 +49,24 @@ std::size_t take_short_numbers(std::string_view& rest, char mark, char separator
 
 }  // namespace
 
-PlainRows::PlainRows(const TableColumns& columns, char separator, const DecimalMarks& marks)
-    : uses_(columns.header.size(), Use::none),
-      runs_(uses_.size()),
-      features_(columns.features.size()),
+bool is_stray_number(std::string_view cell, std::size_t column) {
+  return column == 0 ? parse_cell(cell).has_value() : is_meant_as_number(cell);
+}
+
+PlainRows::PlainRows(const Columns& columns, char separator, const NumberStyle& style)
+    : columns_(columns),
+      places_(columns.width()),
+      runs_(columns.width()),
+      features_(columns.features().size()),
       separator_(separator),
-      marks_(marks) {
-  for (const std::size_t column : columns.features) {
-    uses_[column] = Use::feature;
+      style_(style) {
+  for (std::size_t place = 0; place < features_; ++place) {
+    places_[columns.features()[place]] = place;
   }
-  if (columns.names) {
-    uses_[*columns.names] = Use::name;
-  }
-  if (columns.labels) {
-    uses_[*columns.labels] = Use::label;
-  }
-  for (std::size_t column = uses_.size() - 1; column-- > 0;) {
-    runs_[column] = uses_[column] == Use::feature ? runs_[column + 1] + 1 : 0;
+  for (std::size_t column = columns.width() - 1; column-- > 0;) {
+    if (columns.role(column) == Role::feature) {
+      runs_[column] = 1 + (places_[column + 1] == places_[column] + 1 ? runs_[column + 1] : 0);
+    }
   }
 }
 
@@ -89,29 +91,28 @@ const std::vector<PlainRow>& PlainRows::parse(std::span<const std::string_view> 
 }
 
 bool PlainRows::parse_line(std::string_view rest, double* values, PlainRow& row) const {
-  const bool check_point = !marks_.expects_point() && rest.find('.') != std::string_view::npos;
-  const char mark = marks_.expects_comma() && separator_ != ',' ? ',' : '.';
-  const bool mostly_short = !check_point && rest.size() < 14 * uses_.size();
-  for (std::size_t column = 0; column < uses_.size(); ++column) {
+  const std::size_t width = columns_.width();
+  const bool check_point = !style_.expects_point() && rest.find('.') != std::string_view::npos;
+  const char mark = style_.expects_comma() && separator_ != ',' ? ',' : '.';
+  const bool mostly_short = !check_point && rest.size() < 14 * width;
+  for (std::size_t column = 0; column < width; ++column) {
     if (mostly_short && runs_[column] > 0) {
-      const std::size_t taken = take_short_numbers(rest, mark, separator_, runs_[column], values);
-      values += taken;
-      column += taken;
+      column += take_short_numbers(rest, mark, separator_, runs_[column], values + places_[column]);
     }
     skip_padding(rest);
     if (column == 0 && (rest.starts_with('#') || rest.starts_with('%'))) {
       return false;
     }
     std::string_view cell;
-    const Use use = uses_[column];
-    if (!(use == Use::feature ? take_number(rest, check_point, *values++)
-                              : take_cell(rest, cell)) ||
-        (use == Use::none && is_meant_as_number(cell, column)) ||
-        !take_separator(rest, column + 1 == uses_.size())) {
+    const Role role = columns_.role(column);
+    if (!(role == Role::feature ? take_number(rest, check_point, values[places_[column]])
+                                : take_cell(rest, cell)) ||
+        (role == Role::text && is_stray_number(cell, column)) ||
+        !take_separator(rest, column + 1 == width)) {
       return false;
     }
-    if (use == Use::name || use == Use::label) {
-      (use == Use::name ? row.name : row.label) = cell;
+    if (role == Role::id || role == Role::label) {
+      (role == Role::id ? row.name : row.label) = cell;
     }
   }
   return true;
@@ -122,19 +123,31 @@ inline bool PlainRows::take_number(std::string_view& rest, bool check_point, dou
   const bool quoted = rest.starts_with('"');
   const char* first = rest.data() + (quoted ? 1 : 0);
   const char* last = rest.data() + rest.size();
-  const bool comma = marks_.expects_comma() && (quoted || separator_ != ',');
+  const bool comma = style_.expects_comma() && (quoted || separator_ != ',');
   const auto [end, error] = fast_float::from_chars_advanced(
       first, last, value,
       fast_float::parse_options(fast_float::chars_format::general, comma ? ',' : '.'));
+  if (error != std::errc()) {
+    return take_truth(rest, value);
+  }
   rest = {end, last};
-  if (error != std::errc() || !std::isfinite(value) || (quoted && !rest.starts_with('"'))) {
+  if (!std::isfinite(value) || (quoted && !rest.starts_with('"'))) {
     return false;
   }
   rest.remove_prefix(quoted ? 1 : 0);
   return !check_point || std::find(first, end, '.') == end;
 }
 
+bool PlainRows::take_truth(std::string_view& rest, double& value) const {
+  std::string_view cell;
+  value = take_cell(rest, cell) ? parse_truth(cell).value_or(NAN) : NAN;
+  return !std::isnan(value);
+}
+
 bool PlainRows::take_cell(std::string_view& rest, std::string_view& cell) const {
+  if (rest.starts_with('(') || rest.starts_with('{')) {
+    return false;
+  }
   if (rest.starts_with('"')) {
     const std::size_t close = rest.find('"', 1);
     cell = trimmed(rest.substr(1, close - 1));

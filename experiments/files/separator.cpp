@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <array>
+#include <span>
 
+#include <gramsmith/experiments/files/cell_values.hpp>
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/separator.hpp>
@@ -9,93 +12,131 @@ namespace {
 
 using Sample = std::vector<std::string_view>;
 
-/// Up to a hundred lines from all over. Comments count only where there is nothing else.
-Sample sample_of(const Texts& lines) {
+/// Comments count only where there is nothing else.
+Sample lines_with_cells(const Texts& lines) {
   Sample all(lines.begin(), lines.end());
-  std::erase_if(all, [](std::string_view line) { return trimmed(line).empty(); });
+  std::erase_if(all, [](std::string_view line) {
+    return line.find_first_not_of(" \t,;|") == std::string_view::npos;
+  });
   const auto is_remark = [](std::string_view line) {
     return line.starts_with("# ") || line.starts_with("% ");
   };
   if (!std::ranges::all_of(all, is_remark)) {
     std::erase_if(all, is_remark);
   }
+  return all;
+}
+
+/// Up to fifty lines of the lower half, where no title stands.
+Sample sample_of(const Sample& all) {
   Sample sample;
-  for (std::size_t i = 0; i < all.size(); i += 1 + (all.size() / 100)) {
+  for (std::size_t i = all.size() / 2; i < all.size(); i += 1 + (all.size() / 100)) {
     sample.push_back(all[i]);
   }
   return sample;
 }
 
+/// As in "a b 0,5", and unlike in "name,x" or "Sample 1,5".
+bool commas_are_decimal(std::string_view line) {
+  for (std::size_t index = 0; !line.empty(); ++index) {
+    const std::string_view word = take_word(line);
+    if (word.find(',') != std::string_view::npos &&
+        (index < 2 || word.ends_with(',') || !parse_cell(word))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Whether text that is no number still holds another separator's work.
+bool is_badly_cut(const std::string& cell, char separator) {
+  const auto count = [&](char c) { return std::ranges::count(cell, c); };
+  if (separator == ',' && (count('(') != count(')') || count('{') != count('}'))) {
+    return true;
+  }
+  if (cell.starts_with('(') || cell.starts_with('{')) {
+    return false;
+  }
+  if (separator == ' ') {
+    return cell.find_first_of(",;|") != std::string::npos;
+  }
+  const std::size_t blank = cell.find_last_of(" \t");
+  if (blank == std::string::npos || is_date(cell)) {
+    return false;
+  }
+  // Names such as "Sample 12" end in a whole number, and seldom in another.
+  const std::string_view last = std::string_view(cell).substr(blank + 1);
+  return !has_letter(cell) || cell.find('\t') != std::string::npos ||
+         (parse_number(last) && !parse_count(last));
+}
+
 /// How well a separator reads some lines.
 struct Trial {
   char separator;
+  std::size_t cut_rows = 0;
+  std::size_t clean_rows = 0;
+  std::size_t known_rows = 0;
   /// Counting characters, "1,5;2,5" is two numbers rather than "1", "5;2" and "5".
   std::size_t digits = 0;
-  /// Rows with numbers, and with no space outside their words.
-  std::size_t clean_rows = 0;
 };
 
-bool needs_splitting_at_spaces(const std::string& cell) {
-  return cell.find_first_of(" \t") != std::string::npos && !has_letter(cell);
-}
-
-Trial try_separator(const Sample& lines, char separator) {
+Trial try_separator(const Sample& lines, char separator, const PointIds* points) {
   Trial trial{separator};
   for (const std::string_view line : lines) {
-    const Texts cells = cells_of(line, separator);
-    std::size_t digits = 0;
-    for (const std::string& cell : cells) {
-      digits += cells.size() > 1 && parse_cell(cell) ? cell.size() : 0;
+    const bool may_cut = separator == ' ' || line.find(separator) != std::string_view::npos;
+    const Texts cells = may_cut ? cells_of(line, separator) : Texts();
+    if (cells.size() < 2) {
+      continue;
     }
-    trial.digits += digits;
-    trial.clean_rows +=
-        digits > 0 && std::ranges::none_of(cells, needs_splitting_at_spaces) ? 1 : 0;
+    std::size_t numbers = 0;
+    std::size_t faults = 0;
+    for (const std::string& cell : cells) {
+      const bool number = parse_value(cell).has_value();
+      numbers += number ? 1 : 0;
+      trial.digits += number ? cell.size() : 0;
+      faults += !number && is_badly_cut(cell, separator) ? 1 : 0;
+    }
+    // In front of several numbers, a name may hold anything.
+    const bool named = numbers > 1 && numbers + 1 == cells.size() && has_letter(cells.front());
+    ++trial.cut_rows;
+    trial.clean_rows += faults == 0 || (named && separator == ' ') ? 1 : 0;
+    trial.known_rows += points != nullptr && points->contains(cells.front()) ? 1 : 0;
   }
   return trial;
 }
 
-bool splits_into_pair(std::string_view line, char separator) {
-  const Row row{0, cells_of(line, separator)};
-  if (row.used_width() < 2) {
-    return false;
-  }
-  if (separator != ' ') {
-    return std::none_of(row.cells.begin(), row.cells.begin() + 2, needs_splitting_at_spaces);
-  }
-  return (row.cells[0] + row.cells[1]).find_first_of(",;|") == std::string::npos &&
-         (row.cells.size() == 2 || line.starts_with('"') || parse_cell(row.cells[2]) ||
-          row.cells[2].starts_with('{'));
-}
-
 }  // namespace
 
-char separator_of_numbers(const Texts& lines) {
-  const Sample sample = sample_of(lines);
-  Trial best{','};
+char find_separator(const Texts& lines, const PointIds* points) {
+  const Sample all = lines_with_cells(lines);
+  const Sample sample = sample_of(all);
+  std::vector<Trial> trials;
   for (const char separator : {'\t', ';', ',', '|'}) {
-    const Trial trial = try_separator(sample, separator);
-    best = trial.digits > best.digits ? trial : best;
+    if (separator != ',' || !std::ranges::all_of(all, commas_are_decimal)) {
+      trials.push_back(try_separator(sample, separator, points));
+    }
   }
-  // Spaces also stand inside names such as "Sample 12", where they would set free a false number.
-  const Trial spaces = try_separator(sample, ' ');
-  const bool settled = 2 * best.clean_rows > spaces.clean_rows;
-  return !settled && spaces.digits > best.digits ? ' ' : best.separator;
-}
-
-char separator_of_pairs(const Texts& lines) {
-  const Sample sample = sample_of(lines);
-  const auto pairs_under = [&](char separator) {
-    return std::ranges::count_if(
-        sample, [=](std::string_view line) { return splits_into_pair(line, separator); });
-  };
-  const std::initializer_list<char> separators{'\t', ' ', ';', ',', '|'};
-  const auto most = pairs_under(std::ranges::max(separators, {}, pairs_under));
-  if (most == 0) {
-    return ' ';
+  const std::size_t most = std::ranges::max(trials, {}, &Trial::cut_rows).cut_rows;
+  std::erase_if(trials, [&](const Trial& trial) { return 2 * trial.cut_rows < most; });
+  // The first of equals wins.
+  const Trial best = std::ranges::max(
+      trials, {}, [](const Trial& trial) { return std::pair(trial.known_rows, trial.digits); });
+  const Trial spaces = try_separator(sample, ' ', points);
+  if (spaces.cut_rows == 0) {
+    return best.cut_rows > 0 ? best.separator : ',';
   }
-  // The order settles what several split alike, and a title or two does not upset it.
-  return *std::ranges::find_if(
-      separators, [&](char separator) { return 3 * pairs_under(separator) >= 2 * most; });
+  if ((best.known_rows > 0) != (spaces.known_rows > 0)) {
+    return best.known_rows > 0 ? best.separator : ' ';
+  }
+  // Spaces also stand inside names, so they must do much better.
+  const bool only_spaces_read = best.digits == 0 && spaces.digits > 0 && spaces.clean_rows > 0;
+  const bool spaces_cleaner = spaces.clean_rows > 0 && 2 * best.clean_rows <= spaces.clean_rows;
+  const bool more_digits = best.clean_rows == 0 && spaces.digits > best.digits;
+  return best.cut_rows == 0 || more_digits ||
+                 (spaces_cleaner && (best.separator != '\t' || spaces.digits > best.digits)) ||
+                 (only_spaces_read && best.separator == '|')
+             ? ' '
+             : best.separator;
 }
 
 }  // namespace gramsmith::detail

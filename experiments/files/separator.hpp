@@ -1,14 +1,11 @@
 #pragma once
 
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/point_ids.hpp>
 
 namespace gramsmith::detail {
 
-/// Of tab, semicolon, comma and bar, the one that turns most of the text into numbers. A space, if
-/// that one fails on most rows and spaces do better.
-char separator_of_numbers(const Texts& lines);
-
-/// For rows that begin with two names, which may hold spaces.
-char separator_of_pairs(const Texts& lines);
+/// Tab, semicolon, comma, bar or space: the one that cuts the lines most cleanly. In a file about
+/// known `points`, it must first of all set their ids free.
+char find_separator(const Texts& lines, const PointIds* points = nullptr);
 
 }  // namespace gramsmith::detail

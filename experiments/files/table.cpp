@@ -1,86 +1,47 @@
 #include <algorithm>
 #include <array>
 #include <future>
-#include <set>
 
-#include <gramsmith/experiments/files/columns.hpp>
-#include <gramsmith/experiments/files/decimal_marks.hpp>
+#include <gramsmith/experiments/files/cell_values.hpp>
 #include <gramsmith/experiments/files/plain_rows.hpp>
-#include <gramsmith/experiments/files/separator.hpp>
 #include <gramsmith/experiments/files/table.hpp>
 #include <gramsmith/experiments/files/table_layout.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
-/// Whether the column tells rows apart rather than describing them.
-bool holds_row_names(const TableLayout& table, std::size_t column, bool numeric) {
-  const std::string name = table.header.empty() ? "?" : lower_case(table.header[column]);
-  if (name == "id" || (name == "name" && !numeric)) {
-    return true;
-  }
-  if (column != 0) {
-    return false;
-  }
-  std::set<std::string_view> distinct;
-  for (const Row& row : table.rows) {
-    distinct.insert(row.cells.front());
-  }
-  return name.empty() || name == "#" || name == "index" || name == "unnamed: 0" ||
-         (!table.header.empty() && !parse_cell(name) &&
-          table.first_column_repeats(std::span(table.header).subspan(1))) ||
-         (!numeric && 2 * distinct.size() > table.rows.size());
-}
-
-TableColumns assign_columns(const TableLayout& table, const LabelColumn& label_column) {
-  TableColumns columns{table.header.empty() ? Texts(table.width()) : table.header};
-  if (label_column) {
-    columns.labels = columns.find(*label_column);
-  }
-  for (std::size_t column = 0; column < table.width(); ++column) {
-    if (column == columns.labels) {
-      continue;
-    }
-    const bool numeric = std::ranges::any_of(
-        table.rows, [=](const Row& row) { return is_meant_as_number(row.cells[column], column); });
-    if (!columns.names && holds_row_names(table, column, numeric)) {
-      columns.names = column;
-    } else {
-      (numeric ? columns.features : columns.left_out).push_back(column);
-    }
-  }
-  return columns;
-}
-
 class TableBuilder {
  public:
-  TableBuilder(const TableLayout& table, const LabelColumn& label_column, char separator)
-      : columns_(assign_columns(table, label_column)),
-        values_(columns_.features.size()),
-        marks_(separator),
-        plain_(columns_, separator, marks_) {
+  TableBuilder(const Layout& table, const ReadOptions& options)
+      : columns_(table_roles(table, options)),
+        id_(columns_.with(Role::id)),
+        label_(columns_.with(Role::label)),
+        values_(columns_.features().size()),
+        style_(table, columns_.features(), options),
+        plain_(columns_, table.separator, style_) {
     data_.notes = table.notes;
-    columns_.announce(data_, "holds no numbers");
+    columns_.announce(data_);
   }
 
   void add(const Row& row) {
     const auto place = [&](std::size_t column) {
       return concat("line ", row.line, ", ", columns_.describe(column));
     };
-    std::ranges::transform(columns_.features, values_.add().begin(), [&](std::size_t column) {
-      return marks_.read(row.cells[column], [&] { return place(column); });
+    std::ranges::transform(columns_.features(), values_.add().begin(), [&](std::size_t column) {
+      return style_.read(row.cells[column], [&] { return place(column); });
     });
-    for (const std::size_t column : columns_.left_out) {
-      if (is_meant_as_number(row.cells[column], column)) {
+    for (std::size_t column = 0; column < columns_.width(); ++column) {
+      if (columns_.role(column) == Role::text && is_stray_number(row.cells[column], column)) {
         reject(place(column), ": ", excerpt(row.cells[column]),
-               " is a number below text or empty cells");
+               " is a number below text or empty cells; use --drop ", columns_.flag_value(column),
+               ", or list it in --feature-columns");
       }
     }
-    add_texts(row.cells[columns_.names.value_or(0)], row.cells[columns_.labels.value_or(0)],
-              row.line);
+    add_texts(row.cells[id_.value_or(0)], row.cells[label_.value_or(0)], row.line);
   }
 
-  void add_rest(LineReader& lines, RowReader& rows) {
+  void add_rest(RowReader& rows) {
+    LineReader& lines = rows.lines();
     constexpr std::size_t batch_bytes = std::size_t{2} << 20;
     std::array<LineBatch, 2> batches;
     Row row;
@@ -95,7 +56,7 @@ class TableBuilder {
   }
 
   Dataset finish() {
-    marks_.check();
+    style_.finish(data_.notes);
     if (!data_.row_names.empty() && lower_case(data_.row_names.back()) == "total") {
       data_.notes.push_back(
           concat("line ", last_line_, " is read as a point; if it is a sum, remove it"));
@@ -110,29 +71,31 @@ class TableBuilder {
     for (std::size_t k = 0; k < plain.size(); ++k) {
       const std::size_t line = batch.first_number + k;
       if (plain[k].values != nullptr && !rows.inside_row()) {
-        std::copy_n(plain[k].values, columns_.features.size(), values_.add().begin());
+        std::copy_n(plain[k].values, columns_.features().size(), values_.add().begin());
         add_texts(plain[k].name, plain[k].label, line);
       } else if (rows.feed(batch.lines[k], line, row) &&
-                 !is_comment(row, columns_.header.size(), data_.notes)) {
-        require_width(row, columns_.header.size());
+                 !is_comment(row, columns_.width(), id_ == 0U, data_.notes)) {
+        require_width(row, columns_.width());
         add(row);
       }
     }
   }
 
   void add_texts(std::string_view name, std::string_view label, std::size_t line) {
-    if (columns_.names) {
+    if (id_) {
       data_.row_names.emplace_back(name);
     }
-    if (columns_.labels) {
-      data_.true_labels.emplace_back(label.empty() ? "?" : label);
+    if (label_) {
+      data_.true_labels.emplace_back(is_missing(label) ? "?" : label);
     }
     last_line_ = line;
   }
 
-  TableColumns columns_;
+  Columns columns_;
+  std::optional<std::size_t> id_;
+  std::optional<std::size_t> label_;
   DenseRows values_;
-  DecimalMarks marks_;
+  NumberStyle style_;
   PlainRows plain_;
   Dataset data_;
   std::size_t last_line_ = 0;
@@ -140,15 +103,13 @@ class TableBuilder {
 
 }  // namespace
 
-Dataset parse_table(LineReader& lines, const LabelColumn& label_column) {
-  const char separator = separator_of_numbers(lines.preview());
-  RowReader rows(lines, separator);
-  const TableLayout table = find_layout(rows.head(), separator, label_column);
-  TableBuilder builder(table, label_column, separator);
+Dataset parse_table(std::vector<Row> head, RowReader& rest, const ReadOptions& options) {
+  const Layout table = find_table_layout(std::move(head), rest.separator(), options.label_column);
+  TableBuilder builder(table, options);
   for (const Row& row : table.rows) {
     builder.add(row);
   }
-  builder.add_rest(lines, rows);
+  builder.add_rest(rest);
   return builder.finish();
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <gramsmith/experiments/files/lines.hpp>
+#include <vector>
+
+#include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/storage.hpp>
 
 namespace gramsmith::detail {
 
-/// Delimited text, in one pass. Its first rows decide the layout.
-Dataset parse_table(LineReader& lines, const LabelColumn& label_column);
+/// Delimited text, in one pass. `head` has come from `rest`, and decides the layout.
+Dataset parse_table(std::vector<Row> head, RowReader& rest, const ReadOptions& options);
 
 }  // namespace gramsmith::detail

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include <gramsmith/experiments/files/cell_values.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/table_header.hpp>
 
@@ -9,13 +10,20 @@ namespace {
 
 bool is_whole(const std::string& cell) { return parse_count(cell).has_value(); }
 
+/// In any row below the first.
+bool has_numbers(const Layout& table, std::size_t column) {
+  return std::any_of(table.rows.begin() + 1, table.rows.end(), [column](const Row& row) {
+    return parse_value(row.cells[column]).has_value();
+  });
+}
+
 /// Whether the first row names its columns by counting, as pandas does from 0 and people do in
 /// years. A short count could well be data, unless nothing below it is a whole number.
-bool counts_its_columns(const TableLayout& table) {
+bool counts_its_columns(const Layout& table) {
   const Row& first = table.rows.front();
   std::vector<std::uint64_t> counts;
   bool only_fractions_below = true;
-  for (std::size_t column = 0; column < table.width(); ++column) {
+  for (std::size_t column = 0; column < table.width; ++column) {
     if (!parse_cell(first.cells[column])) {
       continue;
     }
@@ -44,7 +52,7 @@ bool counts_its_columns(const TableLayout& table) {
 
 /// Whether a square matrix has the same names above and beside it, which may be whole numbers. A
 /// symmetric matrix with a bad first cell mirrors its first row too, but with repeats or fractions.
-bool is_framed_by_names(const TableLayout& table) {
+bool is_framed_by_names(const Layout& table) {
   const std::vector<std::string>& top = table.rows.front().cells;
 
   const auto is_name = [](const std::string& cell) { return is_whole(cell) || !is_value(cell); };
@@ -69,9 +77,11 @@ std::vector<std::pair<std::size_t, double>> rising_numbers(const Row& row) {
 
 }  // namespace
 
-bool is_value(const std::string& cell) { return parse_cell(cell) || cell == "NA" || cell == "?"; }
+bool is_value(const std::string& cell) {
+  return parse_value(cell) || (!cell.empty() && is_missing(cell));
+}
 
-bool might_be_header(const TableLayout& table) {
+bool might_be_header(const Layout& table) {
   const auto numbers = rising_numbers(table.rows.front());
   return table.rows.size() > 2 && !numbers.empty() &&
          std::ranges::all_of(numbers, [&](const auto& entry) {
@@ -86,26 +96,27 @@ bool might_be_header(const TableLayout& table) {
          });
 }
 
-bool starts_with_header(const TableLayout& table, const LabelColumn& label_column) {
+bool starts_with_header(const Layout& table, const LabelColumn& label_column) {
   const Row& first = table.rows.front();
   if (table.rows.size() == 1) {
     return false;
   }
   std::size_t names = 0;
   std::size_t values = 0;
-  for (std::size_t column = 0; column < table.width(); ++column) {
+  for (std::size_t column = 0; column < table.width; ++column) {
     const std::string& cell = first.cells[column];
     if (label_column && cell == *label_column && !parse_cell(cell)) {
       return true;
     }
-    if (table.has_numbers(column)) {
+    // An empty first cell is a corner, and any other a missing value.
+    if (has_numbers(table, column) && (column == 0 || !cell.empty())) {
       ++(is_value(cell) ? values : names);
     }
   }
   // One name among numbers is more likely a bad cell, which must be reported.
   return names > values || lower_case(first.cells.front()) == "id" || is_framed_by_names(table) ||
          counts_its_columns(table) ||
-         (first.cells.front().empty() && !table.has_numbers(0) && !rising_numbers(first).empty());
+         (first.cells.front().empty() && !has_numbers(table, 0) && !rising_numbers(first).empty());
 }
 
 }  // namespace gramsmith::detail

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include <gramsmith/experiments/files/cell_values.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/table_header.hpp>
 #include <gramsmith/experiments/files/table_layout.hpp>
@@ -12,14 +13,19 @@ namespace {
 
 std::size_t count_numbers(const Row& row) {
   return static_cast<std::size_t>(std::ranges::count_if(
-      row.cells, [](const std::string& cell) { return parse_cell(cell).has_value(); }));
+      row.cells, [](const std::string& cell) { return parse_value(cell).has_value(); }));
+}
+
+bool has_number(const Row& row) {
+  return std::ranges::any_of(row.cells,
+                             [](const std::string& cell) { return parse_value(cell).has_value(); });
 }
 
 /// The most frequent width among rows with numbers, and the larger of equals.
 std::size_t usual_width(const std::vector<Row>& rows) {
   std::map<std::size_t, std::size_t, std::greater<>> counts;
   for (const Row& row : rows) {
-    if (count_numbers(row) > 0) {
+    if (has_number(row)) {
       counts[row.used_width()] += row.starts_like_comment() ? 1 : rows.size();
     }
   }
@@ -33,8 +39,7 @@ std::size_t usual_width(const std::vector<Row>& rows) {
   // The last columns may be mostly empty, as one of a few known labels is.
   std::size_t room = std::numeric_limits<std::size_t>::max();
   for (const Row& row : rows) {
-    room = row.used_width() == usual && count_numbers(row) > 0 ? std::min(room, row.cells.size())
-                                                               : room;
+    room = row.used_width() == usual && has_number(row) ? std::min(room, row.cells.size()) : room;
   }
   return counts.lower_bound(room)->first;
 }
@@ -70,21 +75,87 @@ bool lacks_corner(std::span<const Row> rows, std::size_t width) {
   return count_numbers(first) == 0 || names_rows_too;
 }
 
+bool begins_with_word(const Row& row) {
+  return !row.starts_like_comment() && !parse_value(row.cells.front()) &&
+         !is_missing(row.cells.front());
+}
+
+/// word2vec begins with the numbers of words and of dimensions. Its words may be numbers.
+bool counts_vectors(std::span<const Row> rows, std::size_t width) {
+  const Row& first = rows.front();
+  return rows.size() > 1 && first.used_width() == 2 && parse_count(first.cells[0]) &&
+         parse_count(first.cells[1]) == width - 1 && (width > 2 || begins_with_word(rows[1]));
+}
+
+/// Removes the comments, and returns the header if the last one above the table is one.
+std::optional<Texts> take_comments(Layout& table) {
+  std::vector<Row>& rows = table.rows;
+  const bool named =
+      2 * static_cast<std::size_t>(std::ranges::count_if(rows, begins_with_word)) > rows.size() + 1;
+  const auto body = std::ranges::find_if_not(rows, &Row::starts_like_comment);
+  const std::size_t first_line = body == rows.end() ? 0 : body->line;
+  std::optional<Texts> header = header_in_comment(rows, first_line, table.width);
+  if (header) {
+    rows.erase(std::prev(body));
+  }
+  std::erase_if(rows, [&](const Row& row) {
+    // Above the table, "# 120 4" is more likely its size than a point.
+    const bool sizes =
+        row.line < first_line && std::all_of(row.cells.begin() + 1, row.cells.end(), parse_count);
+    return is_comment(row, table.width, named && !sizes, table.notes);
+  });
+  if (rows.empty()) {
+    reject("holds only comments");
+  }
+  return rows.front().line == first_line ? header : std::nullopt;
+}
+
+/// Returns whether there was one.
+bool take_title(Layout& table) {
+  std::vector<Row>& rows = table.rows;
+  std::span<const Row> rest = rows;
+  while (starts_with_title(rest, table.width)) {
+    rest = rest.subspan(1);
+  }
+  const auto titles = static_cast<std::ptrdiff_t>(rows.size() - rest.size());
+  if (titles > 0) {
+    const std::size_t last = rows[titles - 1].line;
+    table.notes.push_back(titles == 1 ? concat("line ", last, " was skipped as a title")
+                                      : concat("lines ", rows.front().line, " to ", last,
+                                               " were skipped as a title"));
+    rows.erase(rows.begin(), rows.begin() + titles);
+  }
+  return titles > 0;
+}
+
+/// Gives R's header the cell that it lacks, and returns whether it did.
+bool add_corner(Layout& table) {
+  std::vector<Row>& rows = table.rows;
+  if (!lacks_corner(rows, table.width)) {
+    return false;
+  }
+  if (table.separator == ',' && table.width == 2 &&
+      std::all_of(rows.begin() + 1, rows.end(), [](const Row& row) {
+        return !row.quoted && parse_number(row.cells.front()) && parse_count(row.cells.back());
+      })) {
+    reject(
+        "could be one column with decimal commas, or two with one name; save it with decimal "
+        "points, or name both");
+  }
+  rows.front().cells.insert(rows.front().cells.begin(), "");
+  return true;
+}
+
+void give_width(Layout& table) {
+  for (Row& row : table.rows) {
+    require_width(row, table.width);
+    row.cells.resize(table.width);
+  }
+}
+
 }  // namespace
 
-bool TableLayout::has_numbers(std::size_t column) const {
-  return std::any_of(
-      rows.begin() + (rows.size() > 1 ? 1 : 0), rows.end(),
-      [column](const Row& row) { return parse_cell(row.cells[column]).has_value(); });
-}
-
-bool TableLayout::first_column_repeats(std::span<const std::string> cells) const {
-  return rows.size() <= cells.size() &&
-         std::ranges::equal(rows, cells.first(rows.size()), {},
-                            [](const Row& row) { return row.cells.front(); });
-}
-
-bool is_comment(const Row& row, std::size_t width, Texts& notes) {
+bool is_comment(const Row& row, std::size_t width, bool named, Texts& notes) {
   const std::string& first = row.cells.front();
   if (!row.starts_like_comment() || row.used_width() != width) {
     return row.starts_like_comment();
@@ -95,7 +166,7 @@ bool is_comment(const Row& row, std::size_t width, Texts& notes) {
     notes.push_back(concat("line ", row.line,
                            " was skipped as a comment; if it is a point, put its name in quotes"));
   }
-  return spaced || (first.size() == 1 && numbers > 0);
+  return spaced || (first.size() == 1 && numbers > 0 && !(named && 2 * numbers >= width));
 }
 
 void require_width(const Row& row, std::size_t width) {
@@ -104,47 +175,31 @@ void require_width(const Row& row, std::size_t width) {
   }
 }
 
-TableLayout find_layout(std::vector<Row> rows, char separator, const LabelColumn& label_column) {
-  const std::size_t width = usual_width(rows);
-  TableLayout table;
-  std::erase_if(rows, [&](const Row& row) { return is_comment(row, width, table.notes); });
-  if (rows.empty()) {
-    reject("holds only comments");
-  }
-  std::span<const Row> rest = rows;
-  while (starts_with_title(rest, width)) {
-    rest = rest.subspan(1);
-  }
-  if (const auto titles = static_cast<std::ptrdiff_t>(rows.size() - rest.size()); titles > 0) {
-    const std::size_t last = rows[titles - 1].line;
-    table.notes.push_back(titles == 1 ? concat("line ", last, " was skipped as a title")
-                                      : concat("lines ", rows.front().line, " to ", last,
-                                               " were skipped as a title"));
-    rows.erase(rows.begin(), rows.begin() + titles);
-  }
-  const bool from_r = lacks_corner(rows, width);
-  if (from_r && separator == ',' && width == 2 &&
-      std::all_of(rows.begin() + 1, rows.end(), [](const Row& row) {
-        return !row.quoted && parse_number(row.cells.front()) && parse_count(row.cells.back());
-      })) {
-    reject(
-        "could be one column with decimal commas, or two with one name; save it with decimal "
-        "points, or name both");
-  }
-  if (from_r) {
-    rows.front().cells.insert(rows.front().cells.begin(), "");
-  }
-  for (Row& row : rows) {
-    require_width(row, width);
-    row.cells.resize(width);
+Layout find_table_layout(std::vector<Row> rows, char separator, const LabelColumn& label_column) {
+  Layout table{separator, usual_width(rows)};
+  if (separator == ' ' && counts_vectors(rows, table.width)) {
+    table.notes.emplace_back("word2vec format: the first line counts the words and dimensions");
+    table.header.resize(table.width);
+    table.header.front() = "id";
+    table.rows.assign(rows.begin() + 1, rows.end());
+    give_width(table);
+    return table;
   }
   table.rows = std::move(rows);
-  if (from_r || starts_with_header(table, label_column)) {
-    if (count_numbers(table.rows.front()) > 0) {
+  const std::optional<Texts> commented = take_comments(table);
+  const bool titled = take_title(table);
+  const bool from_r = add_corner(table);
+  give_width(table);
+  const bool begins_with_point = commented && count_numbers(table.rows.front()) == table.width;
+  if (from_r || (!begins_with_point && starts_with_header(table, label_column))) {
+    if (has_number(table.rows.front())) {
       table.notes.push_back(concat("line ", table.rows.front().line, " was taken as the header"));
     }
     table.header = std::move(table.rows.front().cells);
     table.rows.erase(table.rows.begin());
+  } else if (commented && !titled) {
+    table.notes.emplace_back("the comment above the table was taken as the header");
+    table.header = *commented;
   } else if (might_be_header(table)) {
     table.notes.push_back(
         concat("line ", table.rows.front().line,

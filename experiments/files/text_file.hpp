@@ -4,8 +4,7 @@
 
 namespace gramsmith::detail {
 
-/// A table, an edge list, Matrix Market, ARFF or LIBSVM, by the extension or else by the first
-/// lines.
+/// Any text format, by the extension or else by the first lines.
 Dataset read_text_file(const Path& path, const ReadOptions& options);
 
 }  // namespace gramsmith::detail

@@ -15,16 +15,21 @@ add_suite(experiments
   cli/storage_test.cpp
   files/edge_list_test.cpp
   files/feature_formats_test.cpp
+  files/gml_test.cpp
   files/label_file_test.cpp
   files/mat_file_test.cpp
   files/matrix_formats_test.cpp
   files/npz_test.cpp
   files/output_test.cpp
   files/pair_file_test.cpp
+  files/roles_test.cpp
   files/table_test.cpp
+  files/text_stream_test.cpp
+  files/triangle_test.cpp
   metrics/scores_test.cpp)
 target_link_libraries(experiments_tests
-                      PRIVATE gramsmith_commands nlohmann_json::nlohmann_json ${MATIO_LIBRARY})
+                      PRIVATE gramsmith_commands nlohmann_json::nlohmann_json ${MATIO_LIBRARY}
+                              ${libzip_LINK_LIBRARIES})
 target_include_directories(experiments_tests SYSTEM PRIVATE ${MATIO_HEADERS})
 
 add_suite(studies

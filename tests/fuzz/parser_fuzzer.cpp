@@ -19,19 +19,23 @@ namespace gramsmith::test {
 namespace {
 
 using namespace std::string_literals;
+using detail::Path;
 
 const Scratch& scratch() {
   static const Scratch folder;
   return folder;
 }
 
-void check_consistent(const std::deque<Dataset>& all) {
+void check_consistent(const Path& path, const ReadOptions& options) {
+  const auto has_values = [&](const auto& matrix) {
+    return options.keep_missing ? !matrix.has_inf() : matrix.is_finite();
+  };
   const auto fits = [](const Strings& texts, arma::uword size) {
     return texts.empty() || texts.size() == size;
   };
-  for (const Dataset& data : all) {
-    if (data.is_sparse() != data.values.is_empty() || !data.values.is_finite() ||
-        !data.sparse_values.is_finite() || !fits(data.row_names, data.rows()) ||
+  for (const Dataset& data : read_datasets(path, options)) {
+    if (data.is_sparse() != data.values.is_empty() || !has_values(data.values) ||
+        !has_values(data.sparse_values) || !fits(data.row_names, data.rows()) ||
         !fits(data.true_labels, data.rows()) || !fits(data.column_names, data.columns()) ||
         (data.kind == DataKind::edges && !data.sparse_values.is_symmetric())) {
       throw std::logic_error("the data set contradicts itself");
@@ -41,7 +45,15 @@ void check_consistent(const std::deque<Dataset>& all) {
 
 /// The length of the input picks the options, so that a seed is a plain file.
 ReadOptions options_for(std::string_view bytes) {
-  const std::array<ReadOptions, 4> choices{{{}, {"last"}, {"class"}, {.kind = DataKind::features}}};
+  const std::array<ReadOptions, 9> choices{{{},
+                                            {},
+                                            {"last"},
+                                            {"class"},
+                                            {.kind = DataKind::features, .keep_missing = true},
+                                            {.kind = DataKind::distance},
+                                            {.id_column = "1", .feature_columns = {"last", "1-3"}},
+                                            {.weight_column = "last", .drop = {"3"}},
+                                            {.id_column = "none", .decimal_mark = ','}}};
   return choices.at(bytes.size() % choices.size());
 }
 
@@ -51,7 +63,7 @@ Strings names_for(std::string_view bytes) {
 
 auto file_reader(const std::string& name) {
   return [name](std::string_view bytes) {
-    check_consistent(read_datasets(scratch().write(name, bytes), options_for(bytes)));
+    check_consistent(scratch().write(name, bytes), options_for(bytes));
   };
 }
 
@@ -65,7 +77,7 @@ void read_members(std::string_view bytes) {
     members[parts[k] + ".npy"] = parts[k + 1];
   }
   detail::write_zip(scratch().path("a.npz"), {members.begin(), members.end()});
-  check_consistent(read_datasets(scratch().path("a.npz"), options_for(bytes)));
+  check_consistent(scratch().path("a.npz"), options_for(bytes));
 }
 
 std::string member(const std::string& name, const std::vector<std::uint64_t>& shape,
@@ -112,7 +124,20 @@ Target target_named(const std::string& name) {
       {"fuzz_edges",
        {file_reader("a.edges"),
         {"# c\n0 1\n1 2\n2 0\n", "Title\n,source,target,weight\n0,a,\"b\",0.5\n1,b,a,2\n",
-         "a b {'weight': 2}\nb c {}\n"}}},
+         "a b {'weight': 2}\nb c {}\n", "% bip weighted\n1 1 2 1700000000\n", "(0, 1) (1, 1) {}\n",
+         "gene1,gene2,distance,date\na,b,0,2024-01-01\n"}}},
+      {"fuzz_gml",
+       {file_reader("a.gml"),
+        {"# c\ngraph [ node [ id 1 label \"&#233;&amp;\" class 2 g [ x 1 ] ] node [ id 2 ]\n"
+         "edge [ source 1 target 2 weight 0.5 key 0 ] edge [ source 2 target 2 distance 1 ] ]\n"}}},
+      // A header, one stored block of text, and a checksum.
+      {"fuzz_gzip",
+       {file_reader("a.gz"),
+        {"\x1F\x8B\x08\0\0\0\0\0\0\3\1\4\0\xFB\xFF"
+         "1,2\n\063\102\041\125\4\0\0\0"s}}},
+      {"fuzz_phylip",
+       {file_reader("a.phy"),
+        {"3\na b 0 1\n 2\nb 1 0 3\nc 2 3 0\n", "3\na\nb 1\nc 2 3\n", "3\na 1 2\nb 3\nc\n"}}},
       {"fuzz_labels",
        {labels,
         {"class\na\n\"b,c\"\n?\n-1\n", "id,label\n1,a\n2,b\n3,\n4,a\n", "b c\tx\n=1\ty\n"}}},
@@ -131,7 +156,9 @@ Target target_named(const std::string& name) {
       {"fuzz_table",
        {file_reader("a.csv"),
         {"Title\n,x,y,class\r\na,1.5,2,p\r\n\"b\",3,4,q\r\n", "x;y\n1,5;2\n# c\n3;4\n",
-         "0 1 2\n1 0 1\n2 1 0\n", "from,to\n0,1\n1,2\n2,0\n2,3\n"}}}};
+         "0 1 2\n1 0 1\n2 1 0\n", "from,to\n0,1\n1,2\n2,0\n2,3\n",
+         "No.;user_id;day;ok;x\n1;7;1.2.2024;True;1.234,5\n2;9;10:30;false;NA\n",
+         "2 2\n\" 0.5 1\n# 1.5 2\n", "# x,y\n1,2\n", ",a,b,c\na,0\nb,1,0\nc,2,3,0\n"}}}};
   return targets.at(name);
 }
 

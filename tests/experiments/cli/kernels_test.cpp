@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(TwoViews, "views become one bank, with a weight for each kerne
   }
   CHECK_MENTIONS(succeed("cluster @a.csv @b.csv -k 3 --method smkl --history @h.csv").err,
                  "b.csv: linear");
-  CHECK(matrix("h.csv").n_rows > 2);
+  CHECK(read_dataset(path("h.csv"), {.id_column = "iteration"}).rows() > 2);
   CHECK(run("cluster @a.csv -k 3 --method smkl --max-iterations 2").code == 3);
 }
 

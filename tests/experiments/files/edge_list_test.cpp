@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "experiments/files/reading.hpp"
 
 namespace gramsmith::test {
@@ -82,6 +84,74 @@ TEST_CASE("an edge list is never taken as features in silence") {
   CHECK(read_as("data.csv", "source,target\n0,1\n").kind == DataKind::edges);
   CHECK(read_as("data.csv", "0 1\n1 2\n2 0\n2 3\n", {.kind = DataKind::features}).rows() == 4);
   CHECK(read_as("data.csv", "age,rooms\n0,1\n1,2\n2,0\n2,3\n").columns() == 2);
+}
+
+/// Twelve edges in a ring, each with the cells that `more` gives.
+std::string ring(const std::string& top, const std::function<std::string(int)>& more) {
+  std::string text = top;
+  for (int node = 0; node < 12; ++node) {
+    text += detail::concat('g', node, " g", (node + 1) % 12, ' ', more(node), '\n');
+  }
+  return text;
+}
+
+TEST_CASE("distances on edges are distances") {
+  const Dataset data = read_as("a.csv", "from,to,Distance (km)\na,b,2\na,b,4\nb,c,0\nc,c,0\n");
+  CHECK(data.kind == DataKind::distance);
+  CHECK(data.sparse_values(1, 0) == 3);
+  CHECK(data.sparse_values(1, 2) == std::numeric_limits<double>::min());
+  CHECK(data.sparse_values.n_nonzero == 4);
+  CHECK(edges("a b {'distance': 2}\n").kind == DataKind::distance);
+  const auto three = [](int) { return "3"; };
+  CHECK(read_as("a", ring("", three), {.kind = DataKind::distance}).sparse_values(0, 1) == 3);
+
+  const std::string timed = ring("from to duration\n", three);
+  CHECK_REJECTS(read_as("a", timed), "column 3 (duration) could hold distances or strengths");
+  CHECK(read_as("a", timed, {.kind = DataKind::distance}).kind == DataKind::distance);
+  CHECK(read_as("a", timed, {.weight_column = "duration"}).sparse_values(0, 1) == 3);
+  CHECK(read_as("a", timed, {.weight_column = "none"}).sparse_values(0, 1) == 1);
+}
+
+TEST_CASE("times on edges are no weights") {
+  const auto stamp = [](int edge) { return std::to_string(1700000000 + edge); };
+  for (const std::string& text :
+       {ring("", stamp), ring("from to time\n", stamp),
+        ring("", [](int edge) { return detail::concat("2024-05-", edge + 10); })}) {
+    CHECK(arma::accu(edges(text).sparse_values) == 24);
+    CHECK_MENTIONS(as_lines(edges(text).notes), "holds dates or times and was left out");
+  }
+  CHECK(edges(ring("", [&](int edge) { return "5 " + stamp(edge); })).sparse_values(0, 1) == 5);
+}
+
+TEST_CASE("two columns of names with several scores are edges") {
+  const auto scores = [](int) { return "0 7 400"; };
+  const Dataset data = read_as("a", ring("protein1 protein2 fusion text combined_score\n", scores));
+  CHECK(data.rows() == 12);
+  CHECK(data.sparse_values(0, 1) == 400);
+  const std::string unnamed = ring("left right a b c\n", scores);
+  CHECK_REJECTS(read_as("a", unnamed), "--kind edges");
+  CHECK_REJECTS(edges(unnamed), "column 3 (a) or column 4 (b) could be the weight");
+  CHECK(read_as("a", unnamed, {.weight_column = "b"}).sparse_values(0, 1) == 7);
+  CHECK(read_as("a.edges", unnamed, {.drop = {"a", "b"}}).sparse_values(0, 1) == 400);
+  CHECK(edges("gene1 gene2\ngene3 gene4\n").rows() == 4);
+}
+
+TEST_CASE("the two sides of KONECT's bipartite graphs stay apart") {
+  const Dataset data =
+      read_as("out.x", "% bip positive\n% 3 2 2\n2\t1 3 99\n1\t2 4 98\n1\t1 5 97\n");
+  CHECK(data.row_names == Strings{"L1", "L2", "R1", "R2"});
+  CHECK(identical(data.dense().submat(0, 2, 1, 3), {{5, 4}, {3, 0}}));
+  CHECK(read_as("out.x", "% sym unweighted\n% 2 3 3\n1 2\n2 3\n").rows() == 3);
+}
+
+TEST_CASE("NetworkX's nodes may be tuples") {
+  for (const std::string_view text :
+       {"(0, 0) (0, 1) {}\n(0, 1) ((1, 2), 3) {'weight': 2, 'a': 1}\n",
+        "(0, 0),(0, 1),1\n(0, 1),((1, 2), 3),2\n"}) {
+    CAPTURE(text);
+    CHECK(edges(text).row_names == Strings{"(0, 0)", "(0, 1)", "((1, 2), 3)"});
+    CHECK(edges(text).sparse_values(1, 2) == 2);
+  }
 }
 
 }  // namespace

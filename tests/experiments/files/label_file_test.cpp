@@ -56,7 +56,7 @@ TEST_CASE("labels can be a NumPy vector") {
 TEST_CASE("labels that were probably meant otherwise draw a note") {
   CHECK_MENTIONS(label_file("0\n-1\n1\n1\n", 4).notes, "-1 counts as a class; write ?");
   CHECK_MENTIONS(label_file("0.0\n-1.0\n1.0\n1.0\n", 4).notes, "-1.0 counts as a class");
-  CHECK_MENTIONS(label_file("0\nnan\n1\n1\n", 4).notes, "nan counts as a class");
+  CHECK_MENTIONS(label_file("0\nnull\n1\n1\n", 4).notes, "null counts as a class");
   CHECK_MENTIONS(label_file("class\n0\n1\n1\n", 4).notes, "if it is a header, a label is missing");
   CHECK_MENTIONS(label_file("cat\nCat\ncat\n", 3).notes, "'cat' and 'Cat' count as different");
   CHECK_MENTIONS(label_file("p\nq\nr\n", 3).notes, "every row has a different label");
@@ -97,6 +97,30 @@ TEST_CASE("a faulty pair of id and label is named by its line") {
   CHECK_REJECTS(label_file("0,a,1\n1,b,1\n", 2), "line 1 has 3 cells");
   CHECK_REJECTS(label_file("p,a\n", 2, "y.csv", {"p", "p"}),
                 "several rows of the input are named 'p'");
+}
+
+TEST_CASE("NaN is no class") {
+  for (const std::string_view text :
+       {"a\nnan\nb\n", "a\n\"\"\nb\n", "a\n#N/A\nb\n", "0,a\n1,NaN\n2,b\n"}) {
+    CAPTURE(text);
+    CHECK(label_file(text, 3).labels == Strings{"a", "(unknown)", "b"});
+  }
+}
+
+TEST_CASE("labels join on a numeric id, however it is spelt") {
+  for (const std::string_view text : {"sample_id,label\n1,b\n3,a\n", "class;Sample ID\nb;1\na;3\n",
+                                      ",sample_id,label\n0,1.0,b\n2,3.0,a\n", "1 b\n003 a\n"}) {
+    CAPTURE(text);
+    CHECK(label_file(text, 3, "y.csv", {"03", "2", "1"}).labels == Strings{"a", "(unknown)", "b"});
+  }
+}
+
+TEST_CASE("labels that would land on the wrong points are refused") {
+  const Strings names{"1", "2", "3"};
+  CHECK_REJECTS(label_file("0,a\n1,b\n", 3, "y.csv", names), "its ids count from 0");
+  CHECK_REJECTS(
+      read_labels(Scratch().write("y.csv", "patient_id,label\n1,a\n"), 3, names, {"Patient ID"}),
+      "give it to --id-column");
 }
 
 }  // namespace

@@ -121,7 +121,7 @@ TEST_CASE("the extension picks the format in any case, and messages name the fil
     CHECK(identical(labelled.values, arma::vec{1, 3}));
     CHECK(labelled.true_labels == Strings{"2", "4"});
   }
-  CHECK_REJECTS(read_dataset(array, {"class"}), "a.NPY: has no column names");
+  CHECK_REJECTS(read_dataset(array, {"class"}), "a.NPY: has no header");
   CHECK_REJECTS(read_dataset(scratch.write("b.npy", npy(">f4", "(1,)", "\x7F\xC0\0\0"s))),
                 "b.npy: the matrix must be finite, but row 1, column 1");
   CHECK_REJECTS(read_dataset(scratch.path("absent.csv")), "absent.csv: cannot be read");
@@ -139,6 +139,13 @@ TEST_CASE("npy: kernels are stacked along the first axis or the last") {
   CHECK(identical(last_of("(2, 2, 3)", "False"), {{3, 6}, {9, 12}}));
   CHECK(identical(last_of("(2, 2, 3)", "True"), {{9, 11}, {10, 12}}));
   CHECK_REJECTS(last_of("(2, 3, 2)", "False"), "must hold square kernels");
+}
+
+TEST_CASE("mtx: the banner may have one percent sign, and say hermitian of real numbers") {
+  for (const std::string banner : {"%MatrixMarket matrix coordinate real symmetric",
+                                   "%%MatrixMarket matrix coordinate real hermitian"}) {
+    CHECK(identical(read_as("a", banner + "\n2 2 1\n2 1 3\n").dense(), {{0, 3}, {3, 0}}));
+  }
 }
 
 }  // namespace

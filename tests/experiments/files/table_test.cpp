@@ -109,10 +109,10 @@ TEST_CASE("the label column is found by name or as the last, and kept as typed")
 
 TEST_CASE("what a table leaves out or assumes is said") {
   const Dataset data = table("Trial\nx,y,colour,class\n1,2,red,0\n3,4,red,1\n");
-  CHECK(identical(data.values, {{1, 2, 0}, {3, 4, 1}}));
+  CHECK(identical(data.values, {{1, 2}, {3, 4}}));
   CHECK_MENTIONS(as_lines(data.notes), "line 1 was skipped as a title");
   CHECK_MENTIONS(as_lines(data.notes), "column 3 (colour) holds no numbers");
-  CHECK_MENTIONS(as_lines(data.notes), "column 4 (class) is read as data");
+  CHECK_MENTIONS(as_lines(data.notes), "column 4 (class) holds the true classes");
   CHECK_MENTIONS(as_lines(table("land,1990,2000\nfr,1,2\nde,2,4\n").notes),
                  "line 1 is read as a point");
   CHECK(table(",1990,2000\nfr,1,2\nde,2,4\n").column_names == Strings{"1990", "2000"});
@@ -217,11 +217,69 @@ TEST_CASE("a table that is ambiguous or broken is refused") {
   CHECK_REJECTS(table("1,2\n3,4,5\n6,7\n"), "line 2 has 3 cells");
   CHECK_REJECTS(table("1,2,a\n3,4,\"b\n5,6,c\n"), "line 2 opens a quote that is never closed");
   CHECK_REJECTS(table("\"1,234\",5\n\"2,500\",6\n"), "decimal comma or a thousands separator");
-  CHECK_REJECTS(table("1,5;2.5\n3;4\n"), "decimal comma or a thousands separator");
+  CHECK_REJECTS(table("1,5;2.5\n3;4\n"), "save the file with one decimal mark");
   CHECK_REJECTS(table("x\n1,25\n9,5\n"), "one column with decimal commas");
   CHECK_REJECTS(table(""), "holds no numbers");
   CHECK_REJECTS(table("x,y\n"), "holds no numbers");
-  CHECK_REJECTS(table(std::string{'\xFF', '\xFE', '1', '\0'}), "is not UTF-8");
+  CHECK_REJECTS(table(std::string{'1', '\0'}), "is not UTF-8");
+}
+
+TEST_CASE("true and false are numbers, to the last row") {
+  std::string text = "x,ok,answer\n";
+  for (int row = 0; row < 10'000; ++row) {
+    text += "0.5,True,true\n1.5,\"FALSE\",maybe\n";
+  }
+  CHECK(identical(table(text).values, arma::repmat(arma::mat{{0.5, 1}, {1.5, 0}}, 10'000, 1)));
+  CHECK(identical(table("a,b\nTrue,False\nfalse,true\n").values, arma::eye(2, 2)));
+}
+
+TEST_CASE("thousands separators are read where a cell proves them, and else refused") {
+  const arma::mat values{{1234.5, 812}, {2500, 1000000}};
+  for (const std::string_view text :
+       {"1.234,5;812\n2.500;1.000.000\n", "1,234.5\t812\n2,500\t1,000,000\n",
+        "\"1,234.5\",812\n\"2,500\",1000000\n"}) {
+    CAPTURE(text);
+    CHECK(identical(table(text).values, values));
+    CHECK_MENTIONS(as_lines(table(text).notes), "is read as 1234.5, with a thousands separator");
+  }
+  const std::string_view doubtful = "a;b\n812;1.250\n1.034;999\n";
+  CHECK_REJECTS(table(doubtful), "'1.250' could have a decimal point or a thousands separator");
+  CHECK_REJECTS(table("1,5;2.125\n3;4\n"), "--decimal-mark");
+  CHECK(read_as("a", doubtful, {.decimal_mark = ','}).values(0, 1) == 1250);
+  CHECK(read_as("a", doubtful, {.decimal_mark = '.'}).values(0, 1) == 1.25);
+  CHECK(table("812;1.250\n1.034;0.125\n").values(0, 1) == 1.25);
+  CHECK(table("12.125;1.250\n1.034;7.000\n").values(0, 1) == 1.25);
+  std::string sorted;
+  for (int row = 0; row < 30'000; ++row) {
+    sorted += "812;70\n";
+  }
+  CHECK_REJECTS(table(sorted + "1.034;70\n"), "line 30001, column 1: '1.034' could have");
+}
+
+TEST_CASE("NumPy's commented header is a header") {
+  for (const std::string_view text :
+       {"# x,y\n1.5,-2\n3,4.25\n500,6\n", "# made today\n# x y\n1.5 -2\n3 4.25\n500 6\n",
+        "# x,y\n1.5 -2\n3 4.25\n500 6\n"}) {
+    CAPTURE(text);
+    CHECK(identical(table(text).values, clean()));
+    CHECK(table(text).column_names == Strings{"x", "y"});
+  }
+  CHECK(table("# a,b\nx,y\n1,2\n").column_names == Strings{"x", "y"});
+}
+
+TEST_CASE("in word vectors, any word names a row") {
+  const Strings words{"the",  ",",   "\"",  "#",   "of", "%", "(",
+                      "2004", "nan", "and", "\"a", "in", "to"};
+  std::string glove;
+  for (const std::string& word : words) {
+    glove += word + " 0.5 -1.5\n";
+  }
+  for (const std::string& text : {glove, "13 2\n" + glove}) {
+    CHECK(table(text).row_names == words);
+    CHECK(identical(table(text).values, arma::repmat(arma::mat{0.5, -1.5}, 13, 1)));
+  }
+  CHECK(table("2 2\n7 0.5 1\n3 1.5 2\n").row_names == Strings{"7", "3"});
+  CHECK(table("# 2 3\n1 2 3\n4 5 6\n").rows() == 2);
 }
 
 }  // namespace
