@@ -3,7 +3,7 @@
 
 #include <gramsmith/experiments/cli/demo.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/reports/pictures.hpp>
 #include <gramsmith/learners/bbs.hpp>
 #include <gramsmith/learners/nlk.hpp>

@@ -4,6 +4,7 @@
 #include <gramsmith/experiments/cli/model_file.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
 #include <gramsmith/experiments/files/names_file.hpp>
+#include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/files/variables.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
@@ -33,11 +34,7 @@ void require_room_to_write(const Path& path, const Settings& settings, arma::uwo
 
 void check_destinations(const Settings& settings) {
   std::vector<Path> taken;
-  const auto resolved = [](const Path& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(
-        std::filesystem::absolute(Source::parse(path).file, ignored), ignored);
-  };
+  const auto resolved = [](const Path& path) { return destination_of(Source::parse(path).file); };
   std::ranges::transform(settings.inputs, std::back_inserter(taken), resolved);
   std::ranges::transform(constraint_files(settings), std::back_inserter(taken), resolved);
   for (const auto& source : {settings.labels, settings.truth}) {

@@ -5,6 +5,7 @@
 
 #include <gramsmith/experiments/cli/fetch.hpp>
 #include <gramsmith/experiments/data/checksum.hpp>
+#include <gramsmith/experiments/files/output_file.hpp>
 
 namespace gramsmith::detail {
 namespace {

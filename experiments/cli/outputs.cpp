@@ -4,6 +4,7 @@
 #include <gramsmith/experiments/cli/outputs.hpp>
 #include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
+#include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/learners/preprocessing.hpp>
 
 namespace gramsmith::detail {

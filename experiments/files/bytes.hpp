@@ -1,9 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
-#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,15 +45,5 @@ auto naming_file(const Path& path, const Reader& read) {
     reject(path.string(), ": ", error.what());
   }
 }
-
-/// For use before the work starts, so that none is lost to a bad destination.
-void require_destination(const Path& path, std::string_view flag, const Texts& extensions);
-
-/// Has `make` a file beside `path` and renames it, so that `path` is replaced whole or not at all.
-/// `make` returns whether it succeeded.
-void replace_file(const Path& path, const std::function<bool(const Path& partial)>& make);
-
-/// The same, through a stream.
-void write_file(const Path& path, const std::function<void(std::ostream&)>& write);
 
 }  // namespace gramsmith::detail

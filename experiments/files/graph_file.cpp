@@ -8,6 +8,7 @@
 #include <gramsmith/experiments/files/names_file.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/npz.hpp>
+#include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/files/spelling.hpp>
 #include <gramsmith/experiments/files/storage.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>

@@ -6,6 +6,7 @@
 #include <gramsmith/experiments/files/mat_file.hpp>
 #include <gramsmith/experiments/files/mat_output.hpp>
 #include <gramsmith/experiments/files/mat_values.hpp>
+#include <gramsmith/experiments/files/output_file.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -64,21 +65,22 @@ bool reads_back(const Path& path, const Texts& names,
 void write_variables(const Path& path, matvar_t* matrix, std::size_t bytes, const Texts& names,
                      const std::function<bool(const Dataset&)>& is_same) {
   // Version 5, which SciPy opens too, holds 2 GB in a variable.
-
   const mat_ft version = bytes < 2'000'000'000 ? MAT_FT_MAT5 : MAT_FT_MAT73;
   const auto store = version == MAT_FT_MAT5 ? cells_of_names : rows_of_names;
   const MatVariable texts = names.empty() ? nullptr : store(names);
-  replace_file(path, [&](const Path& partial) {
+  OutputFile output(path);
+  output.write_by_name([&](const Path& temporary) {
     mat_t* file = Mat_CreateVer(
-        partial.c_str(),
+        temporary.c_str(),
         version == MAT_FT_MAT5 ? "MATLAB 5.0 MAT-file, written by Gramsmith" : nullptr, version);
     if (file == nullptr) {
       return false;
     }
     const bool written = Mat_VarWrite(file, matrix, MAT_COMPRESSION_NONE) == 0 &&
                          (!texts || Mat_VarWrite(file, texts.get(), MAT_COMPRESSION_NONE) == 0);
-    return Mat_Close(file) == 0 && written && reads_back(partial, names, is_same);
+    return Mat_Close(file) == 0 && written && reads_back(temporary, names, is_same);
   });
+  output.commit();
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/names_file.hpp>
+#include <gramsmith/experiments/files/output_file.hpp>
 
 namespace gramsmith::detail {
 
@@ -8,18 +9,15 @@ Path names_file_of(const Path& path) { return path.string() + ".names.csv"; }
 
 void write_with_names(const Path& path, const Texts& names,
                       const std::function<void(std::ostream&)>& write) {
+  OutputFile matrix(path);
+  matrix.write(write);
   // The names change only once the matrix is safely on the disk.
-  write_file(path, [&](std::ostream& stream) {
-    write(stream);
-    if (!stream.flush()) {
-      return;
-    }
-    if (names.empty()) {
-      std::filesystem::remove(names_file_of(path));
-    } else {
-      write_file(names_file_of(path), [&](std::ostream& list) { write_names_csv(list, names); });
-    }
-  });
+  if (names.empty()) {
+    std::filesystem::remove(names_file_of(path));
+  } else {
+    write_file(names_file_of(path), [&](std::ostream& list) { write_names_csv(list, names); });
+  }
+  matrix.commit();
 }
 
 void read_names_beside(const Path& path, Dataset& data) {

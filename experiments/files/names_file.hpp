@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <ostream>
+
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
 

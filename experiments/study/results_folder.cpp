@@ -5,6 +5,7 @@
 #include <system_error>
 #include <unistd.h>
 
+#include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/study/manifest.hpp>
 #include <gramsmith/experiments/study/results_folder.hpp>
 

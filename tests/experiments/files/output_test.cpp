@@ -1,9 +1,12 @@
 #include <csignal>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
+#include <gramsmith/experiments/files/output_file.hpp>
 
 #include "experiments/files/reading.hpp"
 
@@ -117,6 +120,106 @@ TEST_CASE("a write follows a link and keeps the file's permissions") {
   CHECK(fs::status(target).permissions() == owner_only);
   CHECK(fs::is_symlink(scratch.path("link.csv")));
   CHECK(scratch.file_count() == 2);
+}
+
+TEST_CASE("a write follows a chain of links to a file that is not there yet, in every format") {
+  const Scratch scratch;
+  fs::create_directory(scratch.path("far"));
+  for (const std::string& extension : detail::graph_extensions()) {
+    fs::create_symlink("far/next" + extension, scratch.path("link" + extension));
+    fs::create_symlink("graph" + extension, scratch.path("far/next" + extension));
+    write_graph(scratch.path("link" + extension), arma::ones(3, 3));
+    CHECK(fs::is_symlink(scratch.path("link" + extension)));
+    CHECK(identical(read_dataset(scratch.path("far/graph" + extension)).dense(), arma::ones(3, 3)));
+  }
+}
+
+TEST_CASE("a link to no folder, to itself or to a pipe is refused, and stays") {
+  const Scratch scratch;
+  REQUIRE(mkfifo(scratch.path("pipe").c_str(), 0600) == 0);
+  for (const std::string target : {"absent/graph.csv", "link.csv", "pipe"}) {
+    const std::string link = scratch.path("link.csv");
+    fs::create_symlink(target, link);
+    CHECK_REJECTS(detail::require_destination(link, "-o", {".csv"}), "cannot write");
+    CHECK_THROWS_WITH(detail::write_file(link, [](std::ostream& stream) { stream << "new"; }),
+                      doctest::Contains("cannot write"));
+    CHECK(fs::read_symlink(link) == target);
+    fs::remove(link);
+  }
+  CHECK(fs::is_fifo(scratch.path("pipe")));
+  CHECK(scratch.file_count() == 1);
+}
+
+TEST_CASE("a new file has the permissions that the umask leaves, in every format") {
+  const Scratch scratch;
+  const mode_t usual = umask(027);
+  for (const std::string& extension : detail::graph_extensions()) {
+    write_graph(scratch.path("graph" + extension), arma::ones(2, 2));
+    CHECK(fs::status(scratch.path("graph" + extension)).permissions() == fs::perms{0640});
+  }
+  umask(usual);
+}
+
+TEST_CASE("the temporary file is there before its writer opens it, and as private as the old") {
+  const Scratch scratch;
+  fs::permissions(scratch.write("out.csv", "old"), fs::perms{0600});
+  const detail::OutputFile file(scratch.path("out.csv"));
+  file.write_by_name([](const fs::path& temporary) {
+    CHECK(fs::status(temporary).permissions() == fs::perms{0600});
+    CHECK(temporary.filename().string().find(detail::concat('-', getpid(), '-')) ==
+          std::string::npos);
+    return true;
+  });
+}
+
+/// Runs `work` in a child process, and returns the status that waitpid gives.
+int status_of_child(const std::function<void()>& work) {
+  const pid_t child = fork();
+  if (child == 0) {
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
+    work();
+    _exit(0);
+  }
+  int status = 0;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  return status;
+}
+
+TEST_CASE("a signal in mid-write leaves the old file and nothing else") {
+  const Scratch scratch;
+  const std::string path = scratch.write("out.csv", "old");
+  const auto write_through = [&](int signal, sighandler_t handler) {
+    return status_of_child([&] {
+      static_cast<void>(std::signal(signal, handler));
+      detail::write_file(path, [&](std::ostream& stream) {
+        stream << "new" << std::flush;
+        static_cast<void>(std::raise(signal));
+      });
+    });
+  };
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM, SIGXCPU}) {
+    CHECK(WTERMSIG(write_through(signal, SIG_DFL)) == signal);
+    CHECK(scratch.read("out.csv") == "old");
+    CHECK(scratch.file_count() == 1);
+  }
+  // As under nohup.
+  CHECK(write_through(SIGHUP, SIG_IGN) == 0);
+  CHECK(scratch.read("out.csv") == "new");
+}
+
+TEST_CASE("a signal inside matio or libzip leaves nothing either") {
+  const Scratch scratch;
+  for (const std::string& extension : detail::graph_extensions()) {
+    const int status = status_of_child([&] {
+      const rlimit small{2'000, 2'000};
+      setrlimit(RLIMIT_FSIZE, &small);
+      static_cast<void>(std::signal(SIGXFSZ, SIG_DFL));
+      write_graph(scratch.path("graph" + extension), arma::ones(50, 50));
+    });
+    CHECK(WTERMSIG(status) == SIGXFSZ);
+    CHECK(scratch.file_count() == 0);
+  }
 }
 
 }  // namespace
