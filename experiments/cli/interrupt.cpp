@@ -1,8 +1,8 @@
 #include <atomic>
 #include <ctime>
-#include <unistd.h>
 
 #include <gramsmith/experiments/cli/interrupt.hpp>
+#include <gramsmith/experiments/files/signal_cleanup.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -18,7 +18,7 @@ void on_interrupt(int signal) {
   const double now = static_cast<double>(time.tv_sec) + (1e-9 * static_cast<double>(time.tv_nsec));
   if (double first = 0.0;
       !first_interrupt.compare_exchange_strong(first, now) && now > first + 1.0) {
-    _exit(128 + signal);
+    clean_up_and_die(signal);
   }
 }
 
@@ -29,10 +29,14 @@ InterruptTrap::InterruptTrap() {
   struct sigaction action{};
   action.sa_handler = on_interrupt;
   action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, &previous_);
+  sigaction(SIGINT, &action, &previous_interrupt_);
+  sigaction(SIGTERM, &action, &previous_terminate_);
 }
 
-InterruptTrap::~InterruptTrap() { sigaction(SIGINT, &previous_, nullptr); }
+InterruptTrap::~InterruptTrap() {
+  sigaction(SIGINT, &previous_interrupt_, nullptr);
+  sigaction(SIGTERM, &previous_terminate_, nullptr);
+}
 
 bool InterruptTrap::sprung() { return first_interrupt != 0.0; }
 

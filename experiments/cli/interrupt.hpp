@@ -4,8 +4,8 @@
 
 namespace gramsmith::detail {
 
-/// While it lives, Ctrl-C sets a flag and the program goes on. Another, a second or more later,
-/// ends it.
+/// While it lives, Ctrl-C or SIGTERM sets a flag and the program goes on. Another, a second or more
+/// later, ends it.
 class InterruptTrap {
  public:
   InterruptTrap();
@@ -18,7 +18,8 @@ class InterruptTrap {
   [[nodiscard]] static bool sprung();
 
  private:
-  struct sigaction previous_{};
+  struct sigaction previous_interrupt_{};
+  struct sigaction previous_terminate_{};
 };
 
 }  // namespace gramsmith::detail

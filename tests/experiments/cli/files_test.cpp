@@ -86,16 +86,18 @@ TEST_CASE_FIXTURE(Program, "a problem past the limits is refused before any matr
   CHECK_MENTIONS(run("cluster @vast.mtx -k 2").err, "limit of 250000");
 }
 
-TEST_CASE_FIXTURE(Program, "Ctrl-C ends a solve with its current result") {
+TEST_CASE_FIXTURE(Program, "Ctrl-C or SIGTERM ends a solve with its current result") {
   put_matrix("x.csv", detail::blobs(60, 3, 2.0, 0).features);
-  for (const std::string method : {"nlk", "smkl"}) {
+  for (const auto& [method, sent] :
+       {std::pair("nlk", SIGINT), std::pair("smkl", SIGINT), std::pair("nlk", SIGTERM)}) {
+    const int signal = sent;
     struct sigaction usual{};
-    sigaction(SIGINT, nullptr, &usual);
-    const std::jthread user([&usual](const std::stop_token& done) {
+    sigaction(signal, nullptr, &usual);
+    const std::jthread user([&usual, signal](const std::stop_token& done) {
       for (struct sigaction current{}; !done.stop_requested(); std::this_thread::yield()) {
-        sigaction(SIGINT, nullptr, &current);
+        sigaction(signal, nullptr, &current);
         if (current.sa_handler != usual.sa_handler) {
-          static_cast<void>(std::raise(SIGINT));
+          static_cast<void>(std::raise(signal));
           return;
         }
       }
@@ -103,7 +105,7 @@ TEST_CASE_FIXTURE(Program, "Ctrl-C ends a solve with its current result") {
     const Run stopped =
         run("cluster @x.csv -k 3 --tolerance 1e-300 --max-iterations 999999999 --time-limit 60 "
             "--report @r.json --method " +
-            method);
+            std::string(method));
     CHECK(stopped.code == 3);
     CHECK(clusters_in(stopped.out).size() == 60);
     CHECK(json("r.json").at("status") == "interrupted");
