@@ -1,8 +1,6 @@
-#include <curl/curl.h>
-#include <memory>
-
 #include <boost/algorithm/string/replace.hpp>
 
+#include <gramsmith/experiments/cli/download.hpp>
 #include <gramsmith/experiments/cli/fetch.hpp>
 #include <gramsmith/experiments/data/checksum.hpp>
 #include <gramsmith/experiments/files/output_file.hpp>
@@ -11,39 +9,6 @@ namespace gramsmith::detail {
 namespace {
 
 constexpr std::string_view github = "https://raw.githubusercontent.com";
-
-/// Several times the largest of the files.
-constexpr std::size_t most_download_bytes = 64U << 20U;
-
-std::size_t keep_bytes(const char* data, std::size_t /*one*/, std::size_t count, void* target) {
-  std::string& bytes = *static_cast<std::string*>(target);
-  bytes.append(data, count);
-  return bytes.size() > most_download_bytes ? 0 : count;
-}
-
-/// Returns the cause if it fails.
-std::optional<std::string> download(const std::string& address, std::string& bytes) {
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(),
-                                                                   curl_easy_cleanup);
-  std::string cause(CURL_ERROR_SIZE, '\0');
-  bytes.clear();
-  curl_easy_setopt(handle.get(), CURLOPT_URL, address.c_str());
-  curl_easy_setopt(handle.get(), CURLOPT_ERRORBUFFER, cause.data());
-  curl_easy_setopt(handle.get(), CURLOPT_WRITEFUNCTION, keep_bytes);
-  curl_easy_setopt(handle.get(), CURLOPT_WRITEDATA, &bytes);
-  curl_easy_setopt(handle.get(), CURLOPT_FAILONERROR, 1L);
-  curl_easy_setopt(handle.get(), CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt(handle.get(), CURLOPT_MAXREDIRS, 5L);
-  curl_easy_setopt(handle.get(), CURLOPT_CONNECTTIMEOUT, 20L);
-  curl_easy_setopt(handle.get(), CURLOPT_LOW_SPEED_LIMIT, 100L);
-  curl_easy_setopt(handle.get(), CURLOPT_LOW_SPEED_TIME, 30L);
-  const CURLcode code = curl_easy_perform(handle.get());
-  if (code == CURLE_OK) {
-    return std::nullopt;
-  }
-  cause.resize(cause.find('\0'));
-  return cause.empty() ? curl_easy_strerror(code) : cause;
-}
 
 /// A mirror is a copy of a data folder, or of the repositories.
 Texts addresses_of(const SourceFile& file, const std::optional<std::string>& mirror) {
@@ -57,7 +22,7 @@ Texts addresses_of(const SourceFile& file, const std::optional<std::string>& mir
 
 /// Returns whether it had to download.
 bool fetch_file(const SourceFile& file, const Path& folder,
-                const std::optional<std::string>& mirror) {
+                const std::optional<std::string>& mirror, Downloader& downloader) {
   const Path path = folder / file.name;
   if (std::filesystem::exists(path)) {
     if (checksum_of(path).sha256 != file.sha256) {
@@ -69,7 +34,7 @@ bool fetch_file(const SourceFile& file, const Path& folder,
   std::string bytes;
   std::string failure;
   for (const std::string& address : addresses_of(file, mirror)) {
-    if (const auto cause = download(address, bytes)) {
+    if (const auto cause = downloader.download(address, bytes)) {
       failure = failure.empty() ? concat("cannot download ", address, ": ", *cause) : failure;
       continue;
     }
@@ -94,12 +59,13 @@ ExitCode fetch_sources(const std::vector<DataSource>& sources, const FetchSettin
     reject("--mirror must begin with https://, http:// or file://");
   }
   const Path folder = settings.folder ? *settings.folder : data_cache();
+  Downloader downloader(settings.retry_pause, console.err);
   ExitCode code = ExitCode::done;
   for (const DataSource& source : sources) {
     try {
       bool fetched = false;
       for (const SourceFile& file : source.files) {
-        fetched = fetch_file(file, folder, settings.mirror) || fetched;
+        fetched = fetch_file(file, folder, settings.mirror, downloader) || fetched;
       }
       console.out << source.title << (fetched ? ": downloaded" : ": already there")
                   << ". Credit: " << source.credit << ".\n"

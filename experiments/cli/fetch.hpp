@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,8 @@ struct FetchSettings {
   Texts names{};
   std::optional<Path> folder{};
   std::optional<std::string> mirror{};
+  /// Before the first retry.
+  std::chrono::milliseconds retry_pause{1000};
 };
 
 /// Downloads the files that are missing, and checks them all. One that fails does not stop the
