@@ -1,12 +1,15 @@
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <iomanip>
 #include <limits>
 #include <string>
 
+#include <gramsmith/framework/address_space.hpp>
+#include <gramsmith/framework/cgroups.hpp>
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/memory.hpp>
+#include <gramsmith/framework/system_files.hpp>
+#include <gramsmith/framework/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -16,30 +19,8 @@ constexpr double unlimited = std::numeric_limits<double>::infinity();
 /// For less, asking the system would cost more than the work.
 constexpr double trifle = 1e7;
 
-/// The number after `key` in a file, or its first word if there is no key.
-std::optional<double> number_in(const std::filesystem::path& file, std::string_view key = "") {
-  std::ifstream stream(file);
-  for (std::string word; word != key && stream >> word;) {
-  }
-  double number = 0.0;
-  return stream >> number ? std::optional(number) : std::nullopt;
-}
-
-/// What a control group and those above it leave. Cached files count as free.
-double left_in_group(const std::filesystem::path& mount, std::filesystem::path group,
-                     bool unified) {
-  double left = unlimited;
-  for (bool above = true; above; group = group.parent_path()) {
-    const std::filesystem::path folder = mount / group;
-    const auto limit = number_in(folder / (unified ? "memory.max" : "memory.limit_in_bytes"));
-    const auto used = number_in(folder / "memory.stat", unified ? "anon" : "total_rss");
-    left = std::min(left, limit.value_or(unlimited) - used.value_or(0.0));
-    above = !group.empty();
-  }
-  return left;
-}
-
 double room_for_bytes(double wanted, std::optional<double> limit) {
+  reserve_blas_buffers(thread_count());
   if (limit) {
     return *limit;
   }
@@ -50,19 +31,12 @@ double room_for_bytes(double wanted, std::optional<double> limit) {
 
 std::string in_gigabytes(double bytes) { return concat(std::setprecision(3), bytes / 1e9, " GB"); }
 
-double available_memory(const std::filesystem::path& root) {
-  double bytes = 1024 * number_in(root / "proc/meminfo", "MemAvailable:").value_or(unlimited);
-  std::ifstream groups(root / "proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const std::string group = line.substr(line.find('/') + 1);
-    if (line.starts_with("0::")) {
-      bytes = std::min(bytes, left_in_group(root / "sys/fs/cgroup", group, true));
-    } else if (line.find(":memory:") != std::string::npos) {
-      bytes = std::min(bytes, left_in_group(root / "sys/fs/cgroup/memory", group, false));
-    }
-  }
-  return std::max(bytes, 0.0);
+double node_memory(const std::filesystem::path& root) {
+  const double bytes = 1024 * number_in(root / "proc/meminfo", "MemAvailable:").value_or(unlimited);
+  return std::max(std::min(bytes, cgroup_memory_left(root)), 0.0);
 }
+
+double available_memory() { return std::min(node_memory(), address_space_left()); }
 
 void require_bytes(double bytes, std::string_view what, std::optional<double> limit) {
   if (const double available = room_for_bytes(bytes, limit); bytes > available) {

@@ -9,9 +9,12 @@
 
 namespace gramsmith::detail {
 
-/// The bytes that this process can still use: the least of the system's free memory and of what
-/// its containers leave it. Infinite where the system under `root` does not say.
-double available_memory(const std::filesystem::path& root = "/");
+/// The free bytes that this process shares with its neighbours: the least of the system's and of
+/// its containers'. Infinite where the system under `root` does not say.
+double node_memory(const std::filesystem::path& root = "/");
+
+/// The bytes that this process can still use, of those and of its own address space.
+double available_memory();
 
 std::string in_gigabytes(double bytes);
 

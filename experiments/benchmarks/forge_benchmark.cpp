@@ -13,6 +13,7 @@
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/threads.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 namespace gramsmith::detail {

@@ -12,7 +12,9 @@
 #include <gramsmith/experiments/frontend/flags.hpp>
 #include <gramsmith/experiments/pipeline/methods.hpp>
 #include <gramsmith/experiments/study/build_facts.hpp>
+#include <gramsmith/framework/address_space.hpp>
 #include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/threads.hpp>
 #include <gramsmith/learners/cluster_count.hpp>
 
 namespace gramsmith::detail {
@@ -31,7 +33,8 @@ void add_pipeline_options(CLI::App& command, Settings& settings) {
   command.add_option("--seed", settings.seed, "For k-means")
       ->transform(whole_number(0))
       ->capture_default_str();
-  command.add_option("--threads", settings.threads, "For the solver and OpenBLAS [all cores]")
+  command
+      .add_option("--threads", settings.threads, "For reading, solving and the BLAS [all cores]")
       ->transform(whole_number(1));
   command.add_option("--history", settings.history, "Write each iteration to this .csv file");
   command.add_option("--report", settings.report, "Write the outcome to this .json file");
@@ -85,6 +88,20 @@ void settle_method(const CLI::App& command, Settings& settings, const Console& c
         << "note: the default solves nothing, so the solver's flags need a --method such as "
            "nlk\n";
   }
+}
+
+/// Threads that spin while they wait are many times slower without a core each.
+std::size_t threads_to_use(const Settings& settings, const Console& console) {
+  if (!settings.threads) {
+    return thread_count();
+  }
+  const auto asked = static_cast<std::size_t>(*settings.threads);
+  const std::size_t cores = usable_cores();
+  if (asked > cores) {
+    console.err << "note: --threads " << asked << " is lowered to " << cores
+                << ", the most that the limits on this process allow\n";
+  }
+  return std::min(asked, cores);
 }
 
 void add_demo_options(CLI::App& command, DemoSettings& settings) {
@@ -169,6 +186,8 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
   if (const auto code = studies.run(settings.command, console)) {
     return *code;
   }
+  const ThreadCount threads(threads_to_use(settings, console));
+  reserve_blas_buffers(thread_count());
   if (predict->parsed()) {
     return run_predict(settings, model, console);
   }

@@ -8,7 +8,6 @@
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
-#include <gramsmith/framework/kernels/lapack.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -65,9 +64,6 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
     resolve_learner(settings);
   }
   check_destinations(settings);
-  if (settings.threads && !set_blas_threads(*settings.threads)) {
-    console.err << "warning: --threads has no effect, since the BLAS in use is not OpenBLAS\n";
-  }
   Input input = load_input(settings, method, console);
 
   check_writable(settings, input);

@@ -4,8 +4,9 @@
 #include <gramsmith/experiments/frontend/flags.hpp>
 #include <gramsmith/experiments/study/build_facts.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
-#include <gramsmith/experiments/study/ranks.hpp>
+#include <gramsmith/experiments/study/launch.hpp>
 #include <gramsmith/experiments/study/study_file.hpp>
+#include <gramsmith/framework/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -19,9 +20,10 @@ Texts reproduction_names() {
 }
 
 ExitCode run_with_progress(const Design& design, StudyOptions options, const Console& console) {
-  options.mpi = true;
-  if (!is_first_rank()) {
-    run_design(design, options);
+  // A scheduler signals every rank, and the first would wait for one that had died.
+  const InterruptTrap trap;
+  if (launch_of_process().rank > 0) {
+    run_design(design, options, InterruptTrap::sprung);
     return ExitCode::done;
   }
   for (const DataSpec& data : design.data) {
@@ -29,7 +31,6 @@ ExitCode run_with_progress(const Design& design, StudyOptions options, const Con
       console.err << "note: " << data.name << ": " << note << '\n';
     }
   }
-  const InterruptTrap trap;
   StudyProgressLine line(console);
   options.observer = [&](const StudyProgress& progress) {
     line.show(progress);
@@ -60,7 +61,7 @@ void StudyCommands::add_run_options(CLI::App& command) {
       .add_option("-o,--out", options_.out,
                   "The folder for the results; a stopped study resumes there")
       ->required();
-  command.add_option("--threads", options_.threads, "Trials at a time [all cores; under mpirun 1]")
+  command.add_option("--threads", options_.threads, "Trials at a time [all cores; under MPI 1]")
       ->transform(whole_number(1));
 }
 
@@ -135,6 +136,7 @@ std::optional<ExitCode> StudyCommands::run(const std::string& command,
   if (command == "fetch") {
     return run_fetch(fetch_, console);
   }
+  const ThreadCount threads(reading_threads(options_));
   if (command == "ablate") {
     return run_with_progress(design_ablation(ablate_), options_, console);
   }

@@ -22,7 +22,7 @@ class StudyCommands {
 
   /// The study file, or the name of a reproduction.
   std::string study_;
-  StudyOptions options_;
+  StudyOptions options_{.mpi = true};
   AblateSettings ablate_;
   FetchSettings fetch_;
 };

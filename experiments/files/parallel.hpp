@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
 #include <vector>
+
+#include <gramsmith/framework/threads.hpp>
 
 namespace gramsmith::detail {
 
-/// Calls `work(first, end)` on ranges that cover 0 to `count`, on up to eight cores. Each item
-/// stands for `numbers` numbers, and a few thousand of those are not worth a thread.
+/// Calls `work(first, end)` on ranges that cover 0 to `count`, on `thread_count()` threads but at
+/// most eight. Each item stands for `numbers` numbers, and a few thousand of those are not worth a
+/// thread.
 template <class Work>
 void share_among_cores(std::size_t count, std::size_t numbers, const Work& work) {
   const std::size_t turns = std::clamp<std::size_t>(count * numbers / 20'000, 1, 32);
@@ -19,8 +21,7 @@ void share_among_cores(std::size_t count, std::size_t numbers, const Work& work)
       work(count * turn / turns, count * (turn + 1) / turns);
     }
   };
-  static const std::size_t cores = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
-  std::vector<std::future<void>> helpers(std::min(cores, turns) - 1);
+  std::vector<std::future<void>> helpers(std::min({thread_count(), std::size_t{8}, turns}) - 1);
   std::ranges::generate(helpers, [&] { return std::async(take_turns); });
   take_turns();
   std::ranges::for_each(helpers, &std::future<void>::get);

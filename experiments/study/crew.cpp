@@ -7,6 +7,7 @@
 #include <gramsmith/experiments/study/dispatcher.hpp>
 #include <gramsmith/experiments/study/worker.hpp>
 #include <gramsmith/framework/stopwatch.hpp>
+#include <gramsmith/framework/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -59,6 +60,7 @@ class Shift {
 
  private:
   void work() {
+    mark_as_helper_thread();
     Worker worker(plan_, workshop_);
     std::optional<std::size_t> job;
     Json record;
@@ -161,13 +163,16 @@ bool lead(const Crew& crew, std::vector<Record>& records,
   return last.done == last.total;
 }
 
-bool follow(const Crew& crew) {
+bool follow(const Crew& crew, const std::function<bool()>& interrupted) {
   Shift shift(crew, [&](auto last, const Json& record) {
     return job_in(ask_leader(
         crew.ranks, {{"study", crew.fingerprint}, {"last", or_null(last)}, {"record", record}}));
   });
   shift.start(crew.threads);
   while (!shift.is_over(50ms)) {
+    if (interrupted && interrupted()) {
+      shift.stop();
+    }
   }
   return ask_leader(crew.ranks, Json());
 }

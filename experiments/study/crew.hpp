@@ -13,7 +13,7 @@ namespace gramsmith::detail {
 struct Crew {
   const StudyPlan& plan;
   const Ranks& ranks;
-  /// Of this rank.
+  /// Of this rank. None if others on its node need all the memory.
   std::size_t threads;
   /// Tells ranks that were given different studies apart.
   std::string fingerprint;
@@ -25,7 +25,7 @@ bool lead(const Crew& crew, std::vector<Record>& records,
           const std::function<void(const Record&)>& keep,
           const std::function<Control(const StudyProgress&)>& observer);
 
-/// On every other rank: works for the first. Returns what `lead` does.
-bool follow(const Crew& crew);
+/// On every other rank: works for the first, until it is `interrupted`. Returns what `lead` does.
+bool follow(const Crew& crew, const std::function<bool()>& interrupted);
 
 }  // namespace gramsmith::detail

@@ -1,52 +1,52 @@
-#include <sched.h>
-
 #include <gramsmith/experiments/reports/publish.hpp>
 #include <gramsmith/experiments/study/crew.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
+#include <gramsmith/experiments/study/launch.hpp>
 #include <gramsmith/experiments/study/manifest.hpp>
 #include <gramsmith/experiments/study/results_folder.hpp>
-#include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/address_space.hpp>
 #include <gramsmith/framework/memory.hpp>
+#include <gramsmith/framework/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
-/// The BLAS rounds differently with each number of threads.
-class OneBlasThread {
- public:
-  OneBlasThread() { set_blas_threads(1); }
-  OneBlasThread(const OneBlasThread&) = delete;
-  OneBlasThread(OneBlasThread&&) = delete;
-  OneBlasThread& operator=(const OneBlasThread&) = delete;
-  OneBlasThread& operator=(OneBlasThread&&) = delete;
-  ~OneBlasThread() { set_blas_threads(before_); }
+constexpr std::size_t most_threads_per_rank = 256;
 
- private:
-  int before_ = blas_threads();
-};
-
-std::size_t usable_cores() {
-  cpu_set_t cores{};
-  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+std::size_t threads_fitting(double bytes, const StudyPlan& plan) {
+  // Without a limit the bytes are infinite, which no integer holds.
+  return static_cast<std::size_t>(std::min(1e6, bytes / plan.bytes_per_thread));
 }
 
+/// The ranks of a node share its memory, but each has an address space of its own.
 std::size_t threads_for(const StudyPlan& plan, const StudyOptions& options, const Ranks& ranks) {
-  const std::size_t wanted = options.threads.value_or(ranks.count() > 1 ? 1 : usable_cores());
-  const double fit = std::clamp(available_memory() / plan.bytes_per_thread, 1.0, 256.0);
-  return std::min({wanted, plan.jobs.size(), static_cast<std::size_t>(fit)});
+  const std::size_t threads =
+      std::min({options.threads.value_or(ranks.count() > 1 ? 1 : usable_cores()), plan.jobs.size(),
+                most_threads_per_rank, threads_in_address_space(),
+                ranks.share(threads_fitting(node_memory(), plan))});
+  reserve_blas_buffers(threads);
+  return std::min(threads, std::max<std::size_t>(threads_fitting(address_space_left(), plan), 1));
 }
 
 }  // namespace
 
-StudyResult run_design(const Design& design, const StudyOptions& options) {
-  const OneBlasThread alone;
+std::size_t reading_threads(const StudyOptions& options) {
+  const bool among_ranks = options.mpi && !launch_of_process().alone();
+  return std::clamp<std::size_t>(options.threads.value_or(among_ranks ? 1 : thread_count()), 1,
+                                 usable_cores());
+}
+
+StudyResult run_design(const Design& design, const StudyOptions& options,
+                       const std::function<bool()>& interrupted) {
+  // The BLAS rounds differently with each number of threads.
+  const SerialBlas serial;
   const StudyPlan plan = make_plan(design, options);
   check_presentation(plan);
   const Json study = describe_study(plan);
   const Ranks ranks(options.mpi);
   const Crew crew{plan, ranks, threads_for(plan, options, ranks), sha256(as_text(study))};
   if (ranks.rank() > 0) {
-    const bool finished = follow(crew);
+    const bool finished = follow(crew, interrupted);
     ranks.part();
     return {finished};
   }

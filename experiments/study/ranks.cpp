@@ -1,23 +1,18 @@
+#include <algorithm>
+#include <cstdint>
 #include <cstdlib>
-#include <stdexcept>
 
 #ifdef GRAMSMITH_MPI
 #define OMPI_SKIP_MPICXX
 #include <mpi.h>
 #endif
 
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/study/launch.hpp>
 #include <gramsmith/experiments/study/ranks.hpp>
 #include <gramsmith/framework/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {
-
-/// Open MPI sets these for each process that it starts.
-int launcher_number(const char* variable, int otherwise) {
-  const char* text = std::getenv(variable);
-  return static_cast<int>(parse_count(text != nullptr ? text : "").value_or(otherwise));
-}
 
 #ifdef GRAMSMITH_MPI
 MPI_Comm channel = MPI_COMM_NULL;
@@ -32,19 +27,26 @@ void finalize_if_parted() {
 
 }  // namespace
 
-bool is_first_rank() { return launcher_number("OMPI_COMM_WORLD_RANK", 0) == 0; }
+std::size_t share_of_node(std::size_t slots, int place, int ranks) {
+  return (std::max<std::size_t>(slots, 1) + ranks - 1 - place) / ranks;
+}
 
 #ifdef GRAMSMITH_MPI
 
 // MPI's default handler ends the job on an error, so its return codes carry none.
 Ranks::Ranks(bool together) {
-  if (!together || launcher_number("OMPI_COMM_WORLD_SIZE", 1) == 1) {
+  const Launch launch = launch_of_process();
+  if (!together || launch.alone()) {
     return;
   }
   int started = 0;
   int support = 0;
   MPI_Initialized(&started);
   if (started == 0) {
+    if (!launch.connects) {
+      reject("srun started several tasks without PMIx, so each would do all the work; use ",
+             "srun --mpi=pmix, or mpirun");
+    }
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &support);
     static_cast<void>(std::atexit(finalize_if_parted));
   }
@@ -52,9 +54,30 @@ Ranks::Ranks(bool together) {
   if (support < MPI_THREAD_SERIALIZED) {
     reject("a study needs MPI to be started with MPI_THREAD_SERIALIZED or more");
   }
-  MPI_Comm_dup(MPI_COMM_WORLD, &channel);
-  MPI_Comm_rank(channel, &rank_);
-  MPI_Comm_size(channel, &count_);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+  MPI_Comm_size(MPI_COMM_WORLD, &count_);
+  if (rank_ != launch.rank || count_ != launch.count.value_or(count_)) {
+    reject("Open MPI cannot join the ranks of this launcher, so each would do all the work; use ",
+           "its own mpirun, or srun --mpi=pmix");
+  }
+  if (count_ > 1) {
+    MPI_Comm_dup(MPI_COMM_WORLD, &channel);
+  }
+}
+
+std::size_t Ranks::share(std::size_t slots) const {
+  int place = 0;
+  int ranks = 1;
+  std::uint64_t least = slots;
+  if (count_ > 1) {
+    MPI_Comm node = MPI_COMM_NULL;
+    MPI_Comm_split_type(channel, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
+    MPI_Comm_rank(node, &place);
+    MPI_Comm_size(node, &ranks);
+    MPI_Allreduce(MPI_IN_PLACE, &least, 1, MPI_UINT64_T, MPI_MIN, node);
+    MPI_Comm_free(&node);
+  }
+  return share_of_node(least, place, ranks);
 }
 
 void Ranks::send(int to, const std::string& text) const {
@@ -88,8 +111,9 @@ void Ranks::part() const {
 
 #else
 
-Ranks::Ranks(bool together) : count_(together ? launcher_number("OMPI_COMM_WORLD_SIZE", 1) : 1) {
-  if (count_ > 1) {
+Ranks::Ranks(bool together) {
+  if (const Launch launch = launch_of_process();
+      together && (launch.rank > 0 || launch.count > 1)) {
     reject(
         "this build has no MPI, so every rank would do all the work; install Open MPI "
         "(libopenmpi-dev) and build with -DGRAMSMITH_MPI=ON");
@@ -97,6 +121,7 @@ Ranks::Ranks(bool together) : count_(together ? launcher_number("OMPI_COMM_WORLD
 }
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static): there is no other rank.
+std::size_t Ranks::share(std::size_t slots) const { return share_of_node(slots, 0, 1); }
 void Ranks::send(int /*to*/, const std::string& /*text*/) const {}
 std::optional<Ranks::Message> Ranks::poll() const { return std::nullopt; }
 void Ranks::part() const {}

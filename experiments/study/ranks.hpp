@@ -1,11 +1,12 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 
 namespace gramsmith::detail {
 
-/// The processes that mpirun started, or this one alone. For one thread at a time.
+/// The processes that mpirun or srun started, or this one alone. For one thread at a time.
 class Ranks {
  public:
   struct Message {
@@ -13,11 +14,15 @@ class Ranks {
     std::string text;
   };
 
-  /// Alone unless `together`. That throws an InputError under mpirun if this build has no MPI.
+  /// Alone unless `together`. That throws an InputError if there are ranks that cannot be joined.
   explicit Ranks(bool together);
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int count() const { return count_; }
+
+  /// This rank's share of the threads that fit in its node's memory, which each rank of the node
+  /// has put at `slots`. All ranks must call it.
+  [[nodiscard]] std::size_t share(std::size_t slots) const;
 
   void send(int to, const std::string& text) const;
   [[nodiscard]] std::optional<Message> poll() const;
@@ -30,7 +35,8 @@ class Ranks {
   int count_ = 1;
 };
 
-/// Whether this process is alone or the first, known without starting MPI.
-bool is_first_rank();
+/// How many threads the rank at this `place` among the `ranks` of a node may start, if the node's
+/// memory holds `slots` of them. The first gets at least one, and others may get none.
+std::size_t share_of_node(std::size_t slots, int place, int ranks);
 
 }  // namespace gramsmith::detail

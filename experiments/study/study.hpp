@@ -46,9 +46,9 @@ struct StudyOptions {
   bool quick = false;
   /// On data of over 1,000 points, ten splits and the first three settings of each sweep.
   bool brief = false;
-  /// Under mpirun, shares the work among the ranks, which must all make this same call.
+  /// Under mpirun or srun, shares the work among the ranks, which must all make this same call.
   bool mpi = false;
-  /// By default all cores, or one for each rank under mpirun.
+  /// By default all cores, or one for each MPI rank.
   std::optional<std::size_t> threads{};
   /// Called on the caller's thread, at the start, several times a second and at the end.
   std::function<Control(const StudyProgress&)> observer{};
@@ -66,7 +66,7 @@ struct StudyResult {
 };
 
 /// Runs a study file, in which `methods` may be named. Throws `InputError` for bad input. While it
-/// runs, OpenBLAS is held to one thread, so that results do not depend on `options.threads`.
+/// runs, the BLAS is held to one thread, so that results do not depend on `options.threads`.
 StudyResult run_study(const std::filesystem::path& file, const StudyOptions& options = {},
                       const OwnMethods& methods = {});
 

@@ -8,6 +8,7 @@
 #include <gramsmith/experiments/study/study_file.hpp>
 #include <gramsmith/experiments/study/study_upgrade.hpp>
 #include <gramsmith/experiments/study/sweep.hpp>
+#include <gramsmith/framework/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -258,5 +259,6 @@ Design read_study(const Path& file, const StudyOptions& options, const OwnMethod
 gramsmith::StudyResult gramsmith::run_study(const std::filesystem::path& file,
                                             const StudyOptions& options,
                                             const OwnMethods& methods) {
+  const detail::ThreadCount threads(detail::reading_threads(options));
   return detail::run_design(detail::read_study(file, options, methods), options);
 }

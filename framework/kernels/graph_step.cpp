@@ -50,7 +50,7 @@ std::size_t GraphStep::useful_threads() const {
   if (!projects_ || bounds_.calls_sets()) {
     return 1;
   }
-  return std::clamp<std::size_t>(n_ / least_columns, 1, blas_threads());
+  return std::clamp<std::size_t>(n_ / least_columns, 1, thread_count());
 }
 
 void GraphStep::impose_rows(const Members& among) {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include <gramsmith/framework/kernels/lanczos.hpp>
-#include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/threads.hpp>
 
 namespace gramsmith::detail {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <dlfcn.h>
-#include <mutex>
 #include <stdexcept>
 
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/kernels/loaded_function.hpp>
+#include <gramsmith/framework/threads.hpp>
 
 // The trailing size_t arguments are the lengths that Fortran passes for character arguments.
 // NOLINTBEGIN(readability-identifier-naming,readability-named-parameter)
@@ -63,41 +63,7 @@ struct Scratch {
   int integer_count;
 };
 
-template <class Function>
-Function* openblas_function(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
-}
-
-/// OpenBLAS has one thread count for the whole process.
-struct SerialHolders {
-  std::mutex mutex;
-  int count = 0;
-  int threads_before = 1;
-};
-
-SerialHolders& serial_holders() {
-  static SerialHolders holders;
-  return holders;
-}
-
 }  // namespace
-
-SerialBlas::SerialBlas() {
-  SerialHolders& holders = serial_holders();
-  const std::scoped_lock lock(holders.mutex);
-  if (holders.count++ == 0) {
-    holders.threads_before = blas_threads();
-    set_blas_threads(1);
-  }
-}
-
-SerialBlas::~SerialBlas() {
-  SerialHolders& holders = serial_holders();
-  const std::scoped_lock lock(holders.mutex);
-  if (--holders.count == 0) {
-    set_blas_threads(holders.threads_before);
-  }
-}
 
 template <class Routine>
 void Workspace::run(const char* name, const Routine& routine) {
@@ -207,22 +173,9 @@ bool bottom_eigenvectors(Symmetric a, std::size_t count, double* vectors) {
   return info == 0 && found == size.count;
 }
 
-bool set_blas_threads(int threads) {
-  static auto* const set = openblas_function<void(int)>("openblas_set_num_threads");
-  if (set != nullptr) {
-    set(threads);
-  }
-  return set != nullptr;
-}
-
-int blas_threads() {
-  static auto* const threads = openblas_function<int()>("openblas_get_num_threads");
-  return threads != nullptr ? threads() : 1;
-}
-
 std::string blas_description() {
-  auto* configuration = openblas_function<char*()>("openblas_get_config");
-  return configuration != nullptr ? concat(configuration(), ", ", blas_threads(), " threads")
+  auto* configuration = loaded_function<char*()>("openblas_get_config");
+  return configuration != nullptr ? concat(configuration(), ", ", thread_count(), " threads")
                                   : "not OpenBLAS";
 }
 

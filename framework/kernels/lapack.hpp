@@ -93,23 +93,6 @@ class StagedEigensolver {
 /// Returns false if LAPACK's dsyevr failed, as it sometimes does on clustered eigenvalues.
 bool bottom_eigenvectors(Symmetric a, std::size_t count, double* vectors);
 
-/// Returns false if the BLAS in use is not OpenBLAS, the only one that this can steer.
-bool set_blas_threads(int threads);
-
-/// 1 if the BLAS in use is not OpenBLAS.
-int blas_threads();
-
-/// While one of these lives, each BLAS call stays on its caller's thread.
-class SerialBlas {
- public:
-  SerialBlas();
-  SerialBlas(const SerialBlas&) = delete;
-  SerialBlas(SerialBlas&&) = delete;
-  SerialBlas& operator=(const SerialBlas&) = delete;
-  SerialBlas& operator=(SerialBlas&&) = delete;
-  ~SerialBlas();
-};
-
 /// The build, processor kernels and thread count of OpenBLAS, or "not OpenBLAS".
 std::string blas_description();
 

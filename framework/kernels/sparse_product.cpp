@@ -40,7 +40,7 @@ arma::mat symmetric_times(const arma::sp_mat& symmetric, const arma::mat& block)
   symmetric.sync();
   arma::mat product(arma::size(block), arma::fill::none);
   const bool large = symmetric.n_nonzero * block.n_cols >= least_threaded_products;
-  Team team(large ? static_cast<std::size_t>(blas_threads()) : 1);
+  Team team(large ? thread_count() : 1);
   team.run((block.n_cols + panel_columns - 1) / panel_columns,
            [&](std::size_t task, std::size_t /*member*/) {
              const arma::uword first = task * panel_columns;

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include <gramsmith/framework/address_space.hpp>
 #include <gramsmith/framework/kernels/team.hpp>
 #include <gramsmith/framework/stopwatch.hpp>
 
@@ -18,6 +19,7 @@ void await_change(const std::atomic<int>& value, int old) {
 }  // namespace
 
 Team::Team(std::size_t members) {
+  reserve_blas_buffers(members);
   try {
     for (std::size_t member = 1; member < members; ++member) {
       helpers_.emplace_back([this, member] { serve(member); });
@@ -80,6 +82,7 @@ void Team::take_tasks(std::size_t member) {
 }
 
 void Team::serve(std::size_t member) {
+  mark_as_helper_thread();
   for (int seen = round_; !dismissed_; seen = round_) {
     take_tasks(member);
     await_change(round_, seen);

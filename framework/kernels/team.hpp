@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/threads.hpp>
 
 namespace gramsmith::detail {
 
@@ -15,8 +15,8 @@ namespace gramsmith::detail {
 /// `SerialBlas`, made after the team.
 class Team {
  public:
-  /// The caller is the first member. By default there are as many as the BLAS has threads.
-  explicit Team(std::size_t members = static_cast<std::size_t>(blas_threads()));
+  /// The caller is the first member.
+  explicit Team(std::size_t members = thread_count());
   Team(const Team&) = delete;
   Team(Team&&) = delete;
   Team& operator=(const Team&) = delete;

@@ -1,4 +1,8 @@
+#include <sys/resource.h>
+
 #include <gramsmith/framework/memory.hpp>
+#include <gramsmith/framework/system_files.hpp>
+#include <gramsmith/framework/threads.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "experiments/scratch.hpp"
@@ -27,20 +31,37 @@ TEST_CASE_FIXTURE(Scratch,
     std::filesystem::create_directories(std::filesystem::path(path(name)).parent_path());
     static_cast<void>(write(name, text));
   };
-  CHECK(detail::available_memory(path("")) == arma::datum::inf);
+  CHECK(detail::node_memory(path("")) == arma::datum::inf);
   put("proc/meminfo", "MemTotal: 99 kB\nMemFree: 1 kB\nMemAvailable:   10 kB\n");
-  CHECK(detail::available_memory(path("")) == 10'240);
+  CHECK(detail::node_memory(path("")) == 10'240);
 
   put("proc/self/cgroup", "0::/outer/inner\n");
   put("sys/fs/cgroup/outer/inner/memory.max", "max\n");
   put("sys/fs/cgroup/outer/memory.max", "9000\n");
   put("sys/fs/cgroup/outer/memory.stat", "anon 1000\nfile 7000\n");
-  CHECK(detail::available_memory(path("")) == 8'000);
+  CHECK(detail::node_memory(path("")) == 8'000);
 
   put("proc/self/cgroup", "4:memory:/hidden\n0::/\n");
   put("sys/fs/cgroup/memory/memory.limit_in_bytes", "5000\n");
   put("sys/fs/cgroup/memory/memory.stat", "rss 1\ntotal_rss 2000\n");
-  CHECK(detail::available_memory(path("")) == 3'000);
+  CHECK(detail::node_memory(path("")) == 3'000);
+}
+
+TEST_CASE("under a limit on the address space, OpenBLAS's buffer is counted before the problem") {
+  const detail::ThreadCount one(1);
+  rlimit usual{};
+  REQUIRE(getrlimit(RLIMIT_AS, &usual) == 0);
+  const auto leave = [&](double bytes) {
+    const double used = 1024 * detail::number_in("/proc/self/status", "VmSize:").value_or(0.0);
+    const rlimit limit{static_cast<rlim_t>(used + bytes), usual.rlim_max};
+    CHECK(setrlimit(RLIMIT_AS, &limit) == 0);
+  };
+  leave(1e8);
+  CHECK_REJECTS(NLK{}.solve(cycle(20)), "ulimit -v");
+  leave(4e8);
+  CHECK(NLK{}.solve(cycle(20)).status() == Status::optimal);
+  CHECK_REJECTS(detail::require_bytes(5e8, "the table"), "the table needs about 0.5 GB");
+  setrlimit(RLIMIT_AS, &usual);
 }
 
 }  // namespace

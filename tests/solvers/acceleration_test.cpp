@@ -1,5 +1,5 @@
 // Newton's methods and Anderson's, against optimality conditions and the plain splitting iteration.
-#include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/threads.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "support/checks.hpp"
@@ -56,10 +56,8 @@ TEST_CASE("BBS on a large Gaussian graph is a clamped shift of it, on any number
   CHECK(relative_error(graph, arma::clamp(shifted, 0.0, arma::datum::inf)) < 1e-10);
   CHECK(arma::abs(arma::sum(graph, 1) - 1.0).max() < 1e-9);
 
-  const int before = detail::blas_threads();
-  detail::set_blas_threads(2);
+  const detail::ThreadCount two(2);
   const arma::mat threaded = BBS{}.solve(input, {.tolerance = 1e-9}).graph();
-  detail::set_blas_threads(before);
   CHECK(relative_error(threaded, graph) < 1e-12);
 }
 

@@ -1,5 +1,5 @@
 // Factored storage, against the dense iteration at a far tighter tolerance.
-#include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/threads.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "support/checks.hpp"
@@ -150,13 +150,11 @@ TEST_CASE("an interrupted factored solve is inside its entrywise sets") {
 
 TEST_CASE("the same thread count gives the same bytes") {
   const arma::mat input = neighbor_graph(420, 4);
-  const int before = detail::blas_threads();
   const NLK solver{TraceNormBall{3.0}};
   const arma::mat serial = solver.solve(input).graph();
-  detail::set_blas_threads(3);
+  const detail::ThreadCount three(3);
   const arma::mat first = solver.solve(input).graph();
   const arma::mat second = solver.solve(input).graph();
-  detail::set_blas_threads(before);
   CHECK(identical(first, second));
   CHECK(relative_error(first, serial) < 1e-3);
 }

@@ -96,7 +96,7 @@ arma::vec Draft::lift(bool even) const {
       squares[row] += excess * excess;
       squares[column] += row == column ? 0.0 : excess * excess;
     }
-    Team team(factors->listed.size() > 1 ? static_cast<std::size_t>(blas_threads()) : 1);
+    Team team(factors->listed.size() > 1 ? thread_count() : 1);
     return lift_of([&](const arma::vec& vector) { return excess_times(*factors, vector, team); },
                    squares, even);
   }

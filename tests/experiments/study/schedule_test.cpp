@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <gramsmith/experiments/study/ranks.hpp>
 #include <gramsmith/learners/adaptive_affinity.hpp>
 #include <gramsmith/learners/affinity.hpp>
 #include <gramsmith/learners/bbs.hpp>
@@ -50,15 +51,31 @@ TEST_CASE_FIXTURE(Studies, "two MPI ranks give the rows of one thread") {
   succeed("study @study.toml --out @one --threads 1");
   const std::string launch =
       "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader -n 2 ";
-  REQUIRE_MESSAGE(std::system((launch + command).c_str()) == 0, read("log"));
-  CHECK(json("ranks/manifest.json")["runs"][0]["ranks"] == 2);
-  CHECK(trials("ranks") == trials("one"));
-  CHECK(std::ranges::count(read("ranks/journal.jsonl"), '\n') == 9 * 2 * 4);
+  // The second time the ranks see only what any launcher with PMIx sets.
+  for (const std::string hiding : {"", "env -u OMPI_COMM_WORLD_SIZE -u OMPI_COMM_WORLD_RANK "}) {
+    std::filesystem::remove_all(path("ranks"));
+    REQUIRE_MESSAGE(std::system(detail::concat(launch, hiding, command).c_str()) == 0, read("log"));
+    CHECK(json("ranks/manifest.json")["runs"][0]["ranks"] == 2);
+    CHECK(trials("ranks") == trials("one"));
+    CHECK(std::ranges::count(read("ranks/journal.jsonl"), '\n') == 9 * 2 * 4);
+  }
+  CHECK(std::system(("SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0 " + command).c_str()) != 0);
+  CHECK_MENTIONS(read("log"), "srun --mpi=pmix");
 #else
   MESSAGE("skipped, since this build has no MPI; its refusal is tested");
   CHECK(std::system(("OMPI_COMM_WORLD_SIZE=2 " + command).c_str()) != 0);
   CHECK_MENTIONS(read("log"), "-DGRAMSMITH_MPI=ON");
 #endif
+}
+
+TEST_CASE("the ranks of a node together start no more threads than its memory holds") {
+  const auto shares = [](std::size_t slots) {
+    return std::vector{detail::share_of_node(slots, 0, 3), detail::share_of_node(slots, 1, 3),
+                       detail::share_of_node(slots, 2, 3)};
+  };
+  CHECK(shares(7) == std::vector<std::size_t>{3, 2, 2});
+  CHECK(shares(2) == std::vector<std::size_t>{1, 1, 0});
+  CHECK(shares(0) == std::vector<std::size_t>{1, 0, 0});
 }
 
 /// NLK-Semi, which counts its solves and calls `on_solve` with the count.
