@@ -81,7 +81,6 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
   const ExitCode code = exit_code_of(outcome.learned);
   if (code != ExitCode::infeasible) {
     write_answer(input, settings, console, outcome);
-    write_figure(input, settings, outcome);
   }
   if (settings.history) {
     const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned);
@@ -98,6 +97,8 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
     write_file(*settings.report,
                [&](std::ostream& stream) { write_report(stream, settings, outcome); });
   }
+  // Last, so that its failure costs nothing else.
+  write_figure(input, settings, outcome, console);
   return code;
 }
 

@@ -25,7 +25,8 @@ std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& sett
 
 }  // namespace
 
-void write_figure(const Input& input, const Settings& settings, Outcome& outcome) {
+void write_figure(const Input& input, const Settings& settings, const Outcome& outcome,
+                  const Console& console) {
   if (!settings.plot || !outcome.groups) {
     return;
   }
@@ -34,7 +35,7 @@ void write_figure(const Input& input, const Settings& settings, Outcome& outcome
   if (const auto picture = draw(plot, extension_of(*settings.plot).substr(1))) {
     write_file(*settings.plot, [&](std::ostream& stream) { stream << *picture; });
   } else {
-    outcome.warnings.emplace_back("gnuplot is not installed, so there is no figure");
+    console.err << "warning: gnuplot is not installed, so there is no figure\n";
   }
 }
 

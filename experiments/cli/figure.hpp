@@ -4,7 +4,8 @@
 
 namespace gramsmith::detail {
 
-/// Draws the figure of --plot, once `outcome` has its groups. Without gnuplot it adds a warning.
-void write_figure(const Input& input, const Settings& settings, Outcome& outcome);
+/// Draws the figure of --plot, once `outcome` has its groups. Without gnuplot it only warns.
+void write_figure(const Input& input, const Settings& settings, const Outcome& outcome,
+                  const Console& console);
 
 }  // namespace gramsmith::detail

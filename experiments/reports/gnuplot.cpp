@@ -1,6 +1,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <fcntl.h>
 #include <memory>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -9,9 +10,9 @@
 
 #include <boost/algorithm/string/trim.hpp>
 
-#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/reports/document.hpp>
 #include <gramsmith/experiments/reports/gnuplot.hpp>
+#include <gramsmith/framework/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -20,23 +21,34 @@ struct Closer {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 };
 
-std::string contents_of(std::FILE* file) {
-  return std::string(MappedFile(concat("/dev/fd/", fileno(file))).bytes());
+using OpenFile = std::unique_ptr<std::FILE, Closer>;
+
+std::string read_to_end(std::FILE* file) {
+  std::string bytes;
+  std::array<char, 1U << 16U> chunk{};
+  while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file)) {
+    bytes.append(chunk.data(), count);
+  }
+  return bytes;
 }
 
-/// Script and picture go through nameless files, so no path reaches gnuplot or a shell.
+/// The script goes through a nameless file, so no path reaches gnuplot or a shell. The picture
+/// comes through a pipe, since gnuplot reports success when a full disk has cut its output short.
 std::optional<std::string> run_gnuplot(const std::string& script) {
-  const std::unique_ptr<std::FILE, Closer> input(std::tmpfile());
-  const std::unique_ptr<std::FILE, Closer> output(std::tmpfile());
-  const std::unique_ptr<std::FILE, Closer> complaints(std::tmpfile());
-  if (!input || !output || !complaints ||
-      pwrite(fileno(input.get()), script.data(), script.size(), 0) < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write a temporary file");
+  const OpenFile input(std::tmpfile());
+  const OpenFile complaints(std::tmpfile());
+  std::array<int, 2> ends{};
+  if (!input || !complaints ||
+      std::fwrite(script.data(), 1, script.size(), input.get()) != script.size() ||
+      std::fseek(input.get(), 0, SEEK_SET) != 0 || pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot write a temporary file for the figure");
   }
+  const OpenFile output(fdopen(ends[0], "r"));
   posix_spawn_file_actions_t redirections{};
   posix_spawn_file_actions_init(&redirections);
   posix_spawn_file_actions_adddup2(&redirections, fileno(input.get()), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&redirections, fileno(output.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&redirections, ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&redirections, fileno(complaints.get()), STDERR_FILENO);
   std::string program = "gnuplot";
   std::string no_startup_files = "--default-settings";
@@ -45,15 +57,23 @@ std::optional<std::string> run_gnuplot(const std::string& script) {
   const int error =
       posix_spawnp(&child, program.c_str(), &redirections, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&redirections);
+  close(ends[1]);
   if (error == ENOENT) {
     return std::nullopt;
   }
-  int status = 0;
-  if (error != 0 || waitpid(child, &status, 0) != child || status != 0) {
-    throw std::runtime_error(concat("gnuplot failed to draw the figure: ",
-                                    boost::algorithm::trim_copy(contents_of(complaints.get()))));
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(), "cannot start gnuplot");
   }
-  return contents_of(output.get());
+  std::string picture = output ? read_to_end(output.get()) : "";
+  int status = 0;
+  if (waitpid(child, &status, 0) != child || status != 0 || picture.empty()) {
+    const std::string cause = std::fseek(complaints.get(), 0, SEEK_SET) == 0
+                                  ? boost::algorithm::trim_copy(read_to_end(complaints.get()))
+                                  : "";
+    throw std::runtime_error(
+        concat("gnuplot failed to draw the figure", cause.empty() ? "" : ": ", cause));
+  }
+  return picture;
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ std::string gnuplot_string(const std::string& text, std::size_t most_letters = 6
 /// A script that draws to standard output: SVG, unless its variable `format` says otherwise.
 std::string script_of(const Plot& plot);
 
-/// `format` is "svg", "pdf" or "png". Nothing if gnuplot is not installed.
+/// `format` is "svg", "pdf" or "png". Nothing if gnuplot is not installed. Throws if it fails.
 std::optional<std::string> draw(const Plot& plot, std::string_view format);
 
 }  // namespace gramsmith::detail

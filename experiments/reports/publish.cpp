@@ -25,19 +25,21 @@ Texts warnings_of(const std::vector<Trial>& trials) {
   return warnings;
 }
 
-/// Returns a warning if gnuplot is missing or fails.
+/// Returns a warning if gnuplot is missing, or the figure cannot be drawn or written.
 std::optional<std::string> write_figure(const Path& folder, Figure& figure) {
-  const Path stem = folder / "figures" / figure.name;
-  std::filesystem::create_directories(stem.parent_path());
-  write_bytes(concat(stem.string(), ".gp"), script_of(figure.plot));
+  const std::string stem = folder / "figures" / figure.name;
   try {
-    figure.svg = draw(figure.plot, "svg");
-    if (!figure.svg) {
+    std::filesystem::create_directories(folder / "figures");
+    write_bytes(stem + ".gp", script_of(figure.plot));
+    auto svg = draw(figure.plot, "svg");
+    const auto pdf = draw(figure.plot, "pdf");
+    if (!svg || !pdf) {
       return "gnuplot is not installed, so the figures have only their scripts; install it and run "
              "the study again";
     }
-    write_bytes(concat(stem.string(), ".svg"), *figure.svg);
-    write_bytes(concat(stem.string(), ".pdf"), draw(figure.plot, "pdf").value_or(""));
+    write_bytes(stem + ".svg", *svg);
+    write_bytes(stem + ".pdf", *pdf);
+    figure.svg = std::move(svg);
   } catch (const std::runtime_error& error) {
     return error.what();
   }
@@ -52,7 +54,8 @@ void remove_figures(const Path& folder, std::size_t data_sets) {
   }
   for (const std::string& name : names) {
     for (const char* extension : {".gp", ".svg", ".pdf"}) {
-      std::filesystem::remove(folder / "figures" / (name + extension));
+      std::error_code ignored;
+      std::filesystem::remove(folder / "figures" / (name + extension), ignored);
     }
   }
 }
@@ -67,6 +70,12 @@ void write_figures(const Path& folder, Document& document, Texts& warnings) {
       }
     }
   }
+}
+
+void write_pages(const Path& folder, const Document& document) {
+  write_bytes(folder / "summary.md", to_markdown(document));
+  write_bytes(folder / "summary.tex", to_latex(document));
+  write_bytes(folder / "report.html", to_html(document));
 }
 
 }  // namespace
@@ -90,7 +99,8 @@ void check_presentation(const StudyPlan& plan) {
 }
 
 StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, const Json& runs,
-                    const std::optional<Path>& folder) {
+                    const std::optional<Path>& folder,
+                    const std::function<void()>& before_figures) {
   const Findings findings(plan, records);
   StudyResult result{.finished = true};
   for (const Record& record : records) {
@@ -115,10 +125,14 @@ StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, c
     write_file(*folder / "splits.csv", [&](std::ostream& stream) { write_splits(stream, plan); });
   }
   remove_figures(*folder, plan.design.data.size());
+  write_pages(*folder, document);
+  before_figures();
   write_figures(*folder, document, result.warnings);
-  write_bytes(*folder / "summary.md", to_markdown(document));
-  write_bytes(*folder / "summary.tex", to_latex(document));
-  write_bytes(*folder / "report.html", to_html(document));
+  try {
+    write_pages(*folder, document);
+  } catch (const std::runtime_error& error) {
+    result.warnings.push_back(concat("the report lacks its figures: ", error.what()));
+  }
   return result;
 }
 

@@ -67,12 +67,11 @@ StudyResult run_design(const Design& design, const StudyOptions& options,
   if (!finished) {
     return {};
   }
-  StudyResult result =
-      publish(plan, records, folder ? folder->runs() : Json::array({run}), options.out);
-  if (folder) {
-    folder->write_manifest(true);
-  }
-  return result;
+  return publish(plan, records, folder ? folder->runs() : Json::array({run}), options.out, [&] {
+    if (folder) {
+      folder->write_manifest(true);
+    }
+  });
 }
 
 }  // namespace gramsmith::detail
