@@ -5,8 +5,8 @@ function(add_python_test name)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
-add_python_test(ruff ruff check --no-cache experiments python tests)
-add_python_test(ruff_format ruff format --check --no-cache experiments python tests)
+add_python_test(ruff ruff check --no-cache .ci experiments python tests)
+add_python_test(ruff_format ruff format --check --no-cache .ci experiments python tests)
 add_python_test(mypy mypy --cache-dir ${CMAKE_CURRENT_BINARY_DIR}/mypy)
 add_python_test(pytest pytest -q -p no:cacheprovider)
 set_property(TEST pytest PROPERTY ENVIRONMENT OPENBLAS_NUM_THREADS=1
