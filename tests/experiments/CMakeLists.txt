@@ -6,6 +6,7 @@ add_suite(experiments
   cli/commands_test.cpp
   cli/constraints_test.cpp
   cli/defaults_test.cpp
+  cli/download_test.cpp
   cli/files_test.cpp
   cli/hard_inputs_test.cpp
   cli/kernels_test.cpp
@@ -21,6 +22,7 @@ add_suite(experiments
   files/npz_test.cpp
   files/output_test.cpp
   files/pair_file_test.cpp
+  files/parallel_test.cpp
   files/table_test.cpp
   metrics/scores_test.cpp)
 target_link_libraries(experiments_tests
@@ -30,6 +32,8 @@ target_include_directories(experiments_tests SYSTEM PRIVATE ${MATIO_HEADERS})
 add_suite(studies
   study/ablate_test.cpp
   study/defaults_test.cpp
+  study/host_test.cpp
+  study/launch_test.cpp
   study/protocol_test.cpp
   study/report_test.cpp
   study/reproduce_test.cpp
