@@ -4,11 +4,10 @@
 #include <gramsmith/experiments/cli/interrupt.hpp>
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/cli/outputs.hpp>
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
-#include <gramsmith/framework/kernels/lapack.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -65,9 +64,6 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
     resolve_learner(settings);
   }
   check_destinations(settings);
-  if (settings.threads && !set_blas_threads(*settings.threads)) {
-    console.err << "warning: --threads has no effect, since the BLAS in use is not OpenBLAS\n";
-  }
   Input input = load_input(settings, method, console);
 
   check_writable(settings, input);
@@ -85,7 +81,6 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
   const ExitCode code = exit_code_of(outcome.learned);
   if (code != ExitCode::infeasible) {
     write_answer(input, settings, console, outcome);
-    write_figure(input, settings, outcome);
   }
   if (settings.history) {
     const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned);
@@ -102,6 +97,8 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
     write_file(*settings.report,
                [&](std::ostream& stream) { write_report(stream, settings, outcome); });
   }
+  // Last, so that its failure costs nothing else.
+  write_figure(input, settings, outcome, console);
   return code;
 }
 

@@ -46,6 +46,7 @@ void add_patterns(const std::vector<double>& numbers, ColumnFacts& facts) {
   facts.consecutive = complete && facts.fractions == 0 && facts.different == facts.rows &&
                       most - least + 1 == static_cast<double>(facts.rows);
   facts.unix_times = are_unix_times(least, most);
+  facts.day_counts = least >= 32'509 && most <= 51'135;  // The same years.
   facts.packed_dates = least < most && std::ranges::all_of(numbers, is_packed_date);
 }
 

@@ -28,6 +28,8 @@ struct ColumnFacts {
   bool consecutive = false;
   /// Whether all numbers could be Unix times, from seconds to nanoseconds.
   bool unix_times = false;
+  /// Whether all numbers could be the day counts that spreadsheets keep for dates.
+  bool day_counts = false;
   /// Whether all numbers are dates like 20241231, and not all the same.
   bool packed_dates = false;
 

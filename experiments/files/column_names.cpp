@@ -136,7 +136,8 @@ bool names_classes(std::string_view name) {
 
 std::optional<std::size_t> named_weight(const Texts& header) {
   const Texts names = plain_names(header);
-  for (const std::string_view name : {"weight", "weights", "combinedscore", "similarity"}) {
+  for (const std::string_view name :
+       {"weight", "weights", "combinedscore", "similarity", "value"}) {
     if (const auto column = place_of(names, name)) {
       return column;
     }

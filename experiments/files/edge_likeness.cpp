@@ -42,6 +42,18 @@ Linking linking_of(const Layout& layout, std::size_t source, std::size_t target)
           !targets.empty() && sources.size() <= pairs.size() + 1};
 }
 
+/// Beside the ends and a weight that is named as one, so that the rows could be points.
+bool has_other_numbers(const Layout& layout, const Columns& columns) {
+  for (std::size_t column = 0; column < layout.width; ++column) {
+    const Role role = columns.role(column);
+    if (role != Role::source && role != Role::target && column != named_weight(layout.header) &&
+        facts_of(layout.rows, column).numbers > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Likeness likeness_to_edges(std::span<const Row> rows, char separator) {
@@ -69,10 +81,10 @@ Likeness likeness_to_edges(std::span<const Row> rows, char separator) {
   const std::optional<NamedEnds> ends = named_ends(layout.header);
   const bool has_more = layout.width > std::max(target, columns.with(Role::weight).value_or(0)) + 1;
   if (ends && ends->sign == Sign::strong && source < 2 && target == source + 1) {
-    return has_more ? Likeness::some : Likeness::plain;
+    return has_more && has_other_numbers(layout, columns) ? Likeness::some : Likeness::plain;
   }
-  const bool worded = facts_of(layout.rows, source).is_text() &&  //
-                      facts_of(layout.rows, target).is_text();
+  const bool worded =
+      facts_of(layout.rows, source).is_text() && facts_of(layout.rows, target).is_text();
   // Whole numbers below other names, such as age and income, are features.
   const bool may_be_numbered =
       columns.open().empty() && layout.width <= 4 &&

@@ -65,7 +65,7 @@ class EdgeRows {
         target_(roles_.columns.with(Role::target).value_or(1)),
         weight_(roles_.columns.with(Role::weight)),
         bipartite_(bipartite),
-        style_(layout, weight_columns(roles_.columns), {.decimal_mark = options.decimal_mark}),
+        style_(layout, weight_columns(roles_.columns), options.decimal_mark),
         graph_(roles_.distances),
         notes_(layout.notes) {}
 

@@ -133,10 +133,10 @@ std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points,
   std::vector<Row> rows = split_rows(lines, separator);
   const Layout layout = find_point_layout(std::move(rows), separator, points, 1);
   const Columns columns = label_roles(layout);
-  const std::string key = plain_name(columns.name(columns.with(Role::id).value_or(0)));
+  const std::string_view key = columns.name(columns.with(Role::id).value_or(0));
   // Our own output heads the row names so, whatever their column was.
-  if (const auto other = std::ranges::find(other_ids, key, plain_name);
-      other != other_ids.end() && key != "id") {
+  if (const auto other = std::ranges::find(other_ids, plain_name(key), plain_name);
+      other != other_ids.end() && plain_name(key) != "id") {
     reject("its ids are ", excerpt(*other),
            ", but that column of the input does not name its rows; give it to --id-column");
   }
@@ -149,9 +149,10 @@ std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points,
   refuse_shifted_ids(keyed, points);
   notes.insert(notes.end(), layout.notes.begin(), layout.notes.end());
   Texts labels = join_on_ids(keyed, points, notes);
-  const char* ids = from_one ? "which count from 1" : "which count from 0";
-  notes.push_back(concat(listed, " of the ", points.count(), " points are listed by their ids, ",
-                         points.named() ? "the row names" : ids));
+  const char* numbers = from_one ? "which count from 1" : "which count from 0";
+  notes.push_back(concat(listed, " of the ", points.count(), " points are listed by their ",
+                         sign_of_id(key) == Sign::none || key == "id" ? "ids" : key, ", ",
+                         points.named() ? "the row names" : numbers));
   return labels;
 }
 

@@ -18,9 +18,7 @@ void assign_ends(Columns& columns) {
       columns.role(ends->target) == Role::open) {
     open = {ends->source, ends->target};
   } else if (!columns.header().empty() && columns.role(0) == Role::open &&
-             names_row_numbers(columns.name(0)) &&
-             open.size() >
-                 (named_weight(columns.header()) && !columns.with(Role::weight) ? 3 : 2)) {
+             names_row_numbers(columns.name(0)) && open.size() > 2) {
     open.erase(open.begin());
   }
   if (open.size() < 2) {
@@ -73,11 +71,11 @@ std::optional<std::size_t> named_id(const Texts& header) {
 Columns pair_roles(const Layout& layout, const ReadOptions& options) {
   Columns columns(layout.header, layout.width,
                   {.weight_column = options.weight_column, .drop = options.drop});
-  assign_ends(columns);
   if (const auto named = named_weight(layout.header);
-      named && !options.weight_column && columns.role(*named) == Role::open) {
+      named && layout.width > 2 && !options.weight_column && columns.role(*named) == Role::open) {
     columns.assign(*named, Role::weight);
   }
+  assign_ends(columns);
   const bool settled = options.weight_column || columns.with(Role::weight);
   for (const std::size_t column : columns.open()) {
     const std::string_view why =

@@ -33,11 +33,11 @@ bool proves_grouping(std::string_view cell) {
 }  // namespace
 
 NumberStyle::NumberStyle(const Layout& layout, std::span<const std::size_t> columns,
-                         const ReadOptions& options)
+                         std::optional<char> decimal_mark, Missing missing)
     : separator_(layout.separator),
-      keep_missing_(options.keep_missing),
-      decimal_mark_(options.decimal_mark.value_or(0)),
-      grouped_(options.decimal_mark.has_value()) {
+      missing_(missing),
+      decimal_mark_(decimal_mark.value_or(0)),
+      grouped_(decimal_mark.has_value()) {
   bool any_points = false;
   bool any_large = false;
   for (const std::size_t column : columns) {
@@ -77,15 +77,16 @@ char NumberStyle::presume_mark(std::string_view cell, const std::function<std::s
 }
 
 double NumberStyle::read_unusual(std::string_view cell, const std::function<std::string()>& place) {
-  if (keep_missing_ && is_missing(cell)) {
+  if (missing_ == Missing::kept && is_missing(cell)) {
     return NAN;
   }
   const std::optional<double> value = parse_value(cell);
   if (!value || !std::isfinite(*value)) {
+    const char* remedy =
+        is_missing(cell) ? "; --missing fill estimates it" : "; --drop leaves a column out";
     reject(place(), ": ",
            cell.empty() ? "the cell is empty" : excerpt(cell) + " is not a finite number",
-           is_missing(cell) ? "; among features, --missing fill estimates it" : "",
-           !value && !is_missing(cell) ? "; --drop leaves a column out" : "");
+           missing_ == Missing::refused ? "" : remedy);
   }
   if (parse_truth(cell)) {
     return *value;

@@ -7,7 +7,6 @@
 #include <string>
 #include <string_view>
 
-#include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/layout.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 
@@ -17,9 +16,12 @@ namespace gramsmith::detail {
 /// thousands only if a cell such as "1.234,5", or the user, says so.
 class NumberStyle {
  public:
+  /// What a missing value gets. Only features can have it filled.
+  enum class Missing : unsigned char { refused, could_be_filled, kept };
+
   /// `columns` are those of the layout that hold numbers.
   NumberStyle(const Layout& layout, std::span<const std::size_t> columns,
-              const ReadOptions& options);
+              std::optional<char> decimal_mark, Missing missing = Missing::refused);
 
   /// The cell's value: finite, or NaN for a missing one that is kept. `place()` names the cell.
   template <class Place>
@@ -44,7 +46,7 @@ class NumberStyle {
   char presume_mark(std::string_view cell, const std::function<std::string()>& place);
 
   char separator_;
-  bool keep_missing_;
+  Missing missing_;
   /// Zero until it is known.
   char decimal_mark_ = 0;
   bool grouped_ = false;

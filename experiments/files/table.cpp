@@ -6,6 +6,7 @@
 #include <gramsmith/experiments/files/plain_rows.hpp>
 #include <gramsmith/experiments/files/table.hpp>
 #include <gramsmith/experiments/files/table_layout.hpp>
+#include <gramsmith/framework/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -17,7 +18,9 @@ class TableBuilder {
         id_(columns_.with(Role::id)),
         label_(columns_.with(Role::label)),
         values_(columns_.features().size()),
-        style_(table, columns_.features(), options),
+        style_(table, columns_.features(), options.decimal_mark,
+               options.keep_missing ? NumberStyle::Missing::kept
+                                    : NumberStyle::Missing::could_be_filled),
         plain_(columns_, table.separator, style_) {
     data_.notes = table.notes;
     columns_.announce(data_);
@@ -48,6 +51,7 @@ class TableBuilder {
     bool more = lines.next_batch(batch_bytes, batches[0]);
     for (std::size_t turn = 0; more; turn = 1 - turn) {
       std::future<bool> ahead = std::async(
+          thread_count() > 1 ? std::launch::async : std::launch::deferred,
           [&lines, &next = batches.at(1 - turn)] { return lines.next_batch(batch_bytes, next); });
       add_batch(batches.at(turn), rows, row);
       more = ahead.get();

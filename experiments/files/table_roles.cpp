@@ -56,7 +56,8 @@ bool holds_dates(std::string_view name, const ColumnFacts& facts) {
     return facts.dates > 0;
   }
   const Sign sign = sign_of_date(name);
-  return sign == Sign::strong || (sign == Sign::weak && (facts.unix_times || facts.packed_dates)) ||
+  return sign == Sign::strong ||
+         (sign == Sign::weak && (facts.unix_times || facts.day_counts || facts.packed_dates)) ||
          (facts.packed_dates && facts.rows >= rows_to_show_a_pattern);
 }
 
@@ -74,7 +75,7 @@ void refuse_doubt(const Columns& columns, std::size_t column, const ColumnFacts&
            ", so it could be an id or a feature; for an id, use --id-column ", value, " or --drop ",
            value, "; for a feature, use --id-column none or list it in --feature-columns");
   }
-  if (facts.unix_times && facts.rising) {
+  if ((facts.unix_times || (facts.day_counts && facts.is_whole())) && facts.rising) {
     reject(columns.describe(column), " could hold time stamps or a feature; use --drop ", value,
            ", or list it in --feature-columns");
   }

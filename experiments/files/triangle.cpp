@@ -47,7 +47,7 @@ class TriangleRows {
         step_(step),
         expected_(count_filled(stairs.rows.front())),
         fewest_(expected_),
-        style_(stairs, value_columns(stairs), {.decimal_mark = options.decimal_mark}) {}
+        style_(stairs, value_columns(stairs), options.decimal_mark) {}
 
   void add(const Row& row) {
     if (count_filled(row) != expected_ || (first_ == 1 && is_missing(row.cells.front()))) {
@@ -63,7 +63,10 @@ class TriangleRows {
             row.cells[column], [&] { return concat("line ", row.line, ", column ", column + 1); });
       }
     }
-    fewest_ = std::min(fewest_, expected_);
+    if (expected_ <= fewest_) {
+      fewest_ = expected_;
+      shortest_line_ = row.line;
+    }
     expected_ += step_;
     ++rows_;
   }
@@ -72,8 +75,8 @@ class TriangleRows {
     style_.finish(data_.notes);
     const std::ptrdiff_t shortest = fewest_ - static_cast<std::ptrdiff_t>(first_);
     if (shortest > 1) {
-      reject("its rows differ in length like those of a triangle, but the shortest has ", shortest,
-             " numbers");
+      reject("its rows differ in length like those of a triangle, but the shortest, line ",
+             shortest_line_, ", has ", shortest, " numbers");
     }
     data_.values = mirror_triangle(values_.finish(), rows_, step_ > 0, shortest == 1);
     if (shortest == 1 && !has_true_diagonal(data_.values)) {
@@ -98,6 +101,7 @@ class TriangleRows {
   std::ptrdiff_t expected_;
   std::ptrdiff_t fewest_;
   NumberStyle style_;
+  std::size_t shortest_line_ = 0;
   std::size_t rows_ = 0;
   DenseRows values_{1};
   Dataset data_;

@@ -81,6 +81,8 @@ TEST_CASE("an edge list is never taken as features in silence") {
     CHECK(read_as("data.EdgeList", text).kind == DataKind::edges);
   }
   CHECK_REJECTS(read_as("data.txt", "a b\n"), "--kind edges");
+  CHECK(read_as("data.csv", "from,to,weight,note\n0,1,2,old\n").kind == DataKind::edges);
+  CHECK_REJECTS(read_as("data.csv", "from,to,speed,load\n0,1,2,3\n"), "--kind edges");
   CHECK(read_as("data.csv", "source,target\n0,1\n").kind == DataKind::edges);
   CHECK(read_as("data.csv", "0 1\n1 2\n2 0\n2 3\n", {.kind = DataKind::features}).rows() == 4);
   CHECK(read_as("data.csv", "age,rooms\n0,1\n1,2\n2,0\n2,3\n").columns() == 2);

@@ -26,7 +26,8 @@ TEST_CASE_FIXTURE(PairFile, "pairs are read as people save them") {
         "0\t1\t0.5\t\n2\t1\t3\t\n",
         "\xEF\xBB\xBFLinks of 2024, final\n\nfrom,to,weight\n0,1,0.5\n# unsure\n2,1,3\n,,\n",
         "0.0e+00 1.0e+00 5.0e-01\n2.0e+00 1.0e+00 3.0e+00\n", ",i,j,w\n0,0,1,0.5\n1,2,1,3\n",
-        ",0,1,2\n0,0,1,0.5\n1,2,1,3\n", "\"i\" \"j\" \"w\"\n\"1\" 0 1 0.5\n\"2\" 2 1 3\n"}) {
+        "value,a,b\n0.5,0,1\n3,2,1\n", ",0,1,2\n0,0,1,0.5\n1,2,1,3\n",
+        "\"i\" \"j\" \"w\"\n\"1\" 0 1 0.5\n\"2\" 2 1 3\n"}) {
     CAPTURE(text);
     CHECK(pairs_in(text, true) == "0-1=0.5 2-1=3 ");
   }

@@ -111,6 +111,8 @@ TEST_CASE("dates and time stamps are left out") {
   CHECK(read_csv(beside("time", scattered)).columns() == 3);
   CHECK_REJECTS(read_csv(beside("z", [](int row) { return concat(1700000000 + (60 * row)); })),
                 "column 3 (z) could hold time stamps or a feature; use --drop z");
+  CHECK_REJECTS(read_csv(beside("visit", [](int row) { return concat(45000 + (3 * row)); })),
+                "could hold time stamps");
 }
 
 TEST_CASE("a column headed as classes is no feature") {
@@ -155,7 +157,7 @@ TEST_CASE("flags pick the columns of a matrix by number") {
 
 TEST_CASE("empty cells are refused with the flag that fills them, or kept as NaN") {
   const std::string text = "x,y,z\n1,,3\nNA,5,nan\n7,8,\n?,1,2\n";
-  CHECK_REJECTS(read_csv(text), "the cell is empty; among features, --missing fill");
+  CHECK_REJECTS(read_csv(text), "the cell is empty; --missing fill");
   arma::mat values = read_csv(text, {.keep_missing = true}).values;
   CHECK(identical(values.replace(arma::datum::nan, -1),
                   {{1, -1, 3}, {-1, 5, -1}, {7, 8, -1}, {-1, 1, 2}}));

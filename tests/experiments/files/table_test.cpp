@@ -1,5 +1,7 @@
 #include <random>
 
+#include <gramsmith/framework/threads.hpp>
+
 #include "experiments/files/reading.hpp"
 
 namespace gramsmith::test {
@@ -144,6 +146,7 @@ TEST_CASE("a long table keeps its rules to the last row") {
 }
 
 TEST_CASE("the rows far down a table are read as the first ones are") {
+  const detail::ThreadCount threads(3);
   for (const std::string rows :
        {"a,1.5,x,-2,p\n \"b, c\" , \"3\" ,,4e1,\"q\",,\n\"d\"\"\",+1,y,.5,\n#e,1,z,2,r\n# "
         "f,1,z,2,r\n\"g\nh,1,z,2,r\n\",5,,6,s\n",

@@ -20,7 +20,7 @@ TEST_CASE("one triangle of a table stands for both") {
     CHECK_MENTIONS(as_lines(data.notes), "triangle stands for both");
   }
   CHECK_REJECTS(read_as("d.csv", "1.5\n2 4\n9 5 6\n"), "seems to lack its diagonal");
-  CHECK_REJECTS(read_as("d.csv", "1 2\n1 2 3\n1 2 3 4\n"), "the shortest has 2 numbers");
+  CHECK_REJECTS(read_as("d.csv", "1 2\n1 2 3\n1 2 3 4\n"), "the shortest, line 1, has 2 numbers");
 }
 
 TEST_CASE("phylip: square and triangular matrices give the same distances") {
