@@ -52,11 +52,7 @@ void add_predict_options(CLI::App& command, std::string& model, Settings& settin
       ->required();
   command.add_option("-o,--output", settings.output,
                      "A .csv with the columns of cluster or classify [standard output]");
-  auto* column =
-      command.add_option("--label-column", settings.label_column,
-                         "The column or variable of true classes, or 'last'; for scoring only");
-  command.add_option("--truth", settings.truth, "A file of true classes; for scoring only")
-      ->excludes(column);
+  add_column_options(command, settings);
 }
 
 void read_cluster_count(const std::string& text, Settings& settings) {

@@ -30,13 +30,38 @@ bool has_automatic_method(const CLI::App& command) {
   return command.get_name() == "cluster" || command.get_name() == "classify";
 }
 
+void add_column_options(CLI::App& command, Settings& settings) {
+  auto* column =
+      command.add_option("--label-column", settings.label_column,
+                         "The column or variable of true classes, or 'last'; for scoring only");
+  if (command.get_name() != "forge") {
+    command.add_option("--truth", settings.truth, "A file of true classes; for scoring only")
+        ->excludes(column);
+  }
+  command.add_option("--id-column", settings.id_column,
+                     "The column that names the rows, by its name or its number from 1");
+  command.add_option("--weight-column", settings.weight_column,
+                     "The column of an edge list that holds the weights");
+  command.add_option("--drop", settings.drop, "Columns to leave out, as in batch,date")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command
+      .add_option("--feature-columns", settings.feature_columns,
+                  "The only columns to take as features, in this order")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command
+      .add_option("--missing", settings.missing,
+                  concat("What an empty cell among the features gets [",
+                         command.get_name() == "predict" ? "as for the model" : "refuse", "]"))
+      ->transform(one_of(missing_names()));
+}
+
 void add_input_options(CLI::App& command, Settings& settings) {
   command.option_defaults()->group("Input");
   command.add_option("--kind", settings.kind, "What the input is; inferred when that is plain")
       ->transform(one_of({data_kind_names.begin(), data_kind_names.end()}));
-  auto* column =
-      command.add_option("--label-column", settings.label_column,
-                         "The column or variable of true classes, or 'last'; for scoring only");
+  add_column_options(command, settings);
   command
       .add_option("--affinity", settings.affinity,
                   command.get_name() == "forge"
@@ -62,17 +87,14 @@ void add_input_options(CLI::App& command, Settings& settings) {
           "--no-standardize", [&settings] { settings.standardize = false; },
           "Keep the features' units")
       ->excludes(scaled);
-  if (command.get_name() != "forge") {
-    command.add_option("--truth", settings.truth, "A file of true classes; for scoring only")
-        ->excludes(column);
-  }
 }
 
 void add_input_files(CLI::App& command, Settings& settings) {
   command
       .add_option("input", settings.inputs,
-                  "A table, an edge list, .npy, .npz, .mat, .mtx, ARFF or LIBSVM; FILE:VARIABLE "
-                  "picks a variable; several for views or kernels")
+                  "A table, an edge list, .npy, .npz, .mat, .mtx, ARFF, LIBSVM, GML or PHYLIP; "
+                  "text may be gzipped, and - is standard input; FILE:VARIABLE picks a variable; "
+                  "several for views or kernels")
       ->required();
   add_input_options(command, settings);
 }

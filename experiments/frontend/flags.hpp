@@ -19,6 +19,9 @@ CLI::IsMember one_of(const std::vector<std::string>& names);
 /// Whether, without a method, the command forges nothing.
 bool has_automatic_method(const CLI::App& command);
 
+/// The roles of the input's columns, and its true classes.
+void add_column_options(CLI::App& command, Settings& settings);
+/// The same, with the input's kind and its graph.
 void add_input_options(CLI::App& command, Settings& settings);
 /// The same, after the files themselves.
 void add_input_files(CLI::App& command, Settings& settings);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
 #include <gramsmith/learners/classifier.hpp>
@@ -15,6 +16,25 @@ void merge(Texts& kept, const Texts& other, std::string_view what, const View& v
     const auto [expected, found] = std::ranges::mismatch(kept, other);
     reject(view.source, ": row ", (found - other.begin()) + 1, " has the ", what, " '", *found,
            "' where an earlier input has '", *expected, "'; all must list the points in one order");
+  }
+}
+
+ReadOptions read_options(const Settings& settings) {
+  return {.label_column = settings.label_column,
+          .kind = kind_named(settings.kind),
+          .id_column = settings.id_column,
+          .weight_column = settings.weight_column,
+          .drop = settings.drop,
+          .feature_columns = settings.feature_columns,
+          .keep_missing = settings.fills_missing()};
+}
+
+void require_one_standard_input(const Settings& settings) {
+  Texts files = constraint_files(settings);
+  files.insert(files.end(), settings.inputs.begin(), settings.inputs.end());
+  files.insert(files.end(), {settings.labels.value_or(""), settings.truth.value_or("")});
+  if (std::ranges::count(files, standard_input) > 1) {
+    reject("- is given twice, but standard input can be read only once");
   }
 }
 
@@ -47,12 +67,12 @@ void load_labels(const Settings& settings, Dataset& data, Input& input) {
 }  // namespace
 
 std::deque<View> read_views(const Settings& settings) {
+  require_one_standard_input(settings);
   const bool several_files = settings.inputs.size() > 1;
   std::deque<View> views;
   Texts notes;
   for (const std::string& path : settings.inputs) {
-    std::deque<Dataset> all =
-        read_datasets(path, {settings.label_column, kind_named(settings.kind)});
+    std::deque<Dataset> all = read_datasets(path, read_options(settings));
     for (const std::string& note : all.front().notes) {
       notes.push_back(several_files ? concat(path, ": ", note) : note);
     }

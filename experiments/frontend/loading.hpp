@@ -7,6 +7,9 @@
 // From the files that the settings name to a method's input.
 namespace gramsmith::detail {
 
+/// In place of a file's name.
+inline constexpr std::string_view standard_input = "-";
+
 /// Reads every input, and checks that they describe the same points. The first view gets the row
 /// names, the true classes and the notes of all.
 std::deque<View> read_views(const Settings& settings);

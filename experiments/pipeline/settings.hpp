@@ -32,6 +32,7 @@ struct Console {
 inline std::vector<std::string> affinity_names() {
   return {"adaptive", "entropic", "knn", "gaussian"};
 }
+inline std::vector<std::string> missing_names() { return {"refuse", "fill"}; }
 inline std::vector<std::string> normalization_names() { return {"symmetric", "none"}; }
 inline std::vector<std::string> algorithm_names() { return {"fused", "paper"}; }
 inline std::vector<std::string> storage_names() { return {"automatic", "dense", "factored"}; }
@@ -64,6 +65,11 @@ struct Settings {
 
   std::optional<std::string> kind;
   std::optional<std::string> label_column;
+  std::optional<std::string> id_column;
+  std::optional<std::string> weight_column;
+  std::vector<std::string> drop;
+  std::vector<std::string> feature_columns;
+  std::optional<std::string> missing;
   std::optional<std::string> truth;
   std::optional<std::string> affinity;
   std::optional<arma::uword> neighbors;
@@ -125,6 +131,8 @@ struct Settings {
 
   /// Whether the graph itself is the answer, as for `forge` and Python's transformer.
   [[nodiscard]] bool returns_graph() const { return command == "forge" || command == "transform"; }
+
+  [[nodiscard]] bool fills_missing() const { return missing == "fill"; }
 
   /// Whether one of `graph_flags` is set.
   [[nodiscard]] bool shapes_graph() const {

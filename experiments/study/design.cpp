@@ -25,6 +25,28 @@ void require_distinct(const Specs& specs, std::string_view what, const Name& nam
   }
 }
 
+/// Its bytes are gone once they are read.
+bool is_stream(const std::string& source) {
+  std::error_code ignored;
+  return source == standard_input || std::filesystem::is_fifo(source, ignored);
+}
+
+std::string sha256_of_values(const std::deque<View>& views) {
+  std::string digests;
+  const auto add = [&]<class Number>(const Number* numbers, arma::uword count) {
+    digests += sha256({reinterpret_cast<const char*>(numbers), count * sizeof(Number)});
+  };
+  for (const View& view : views) {
+    const arma::sp_mat& sparse = view.data.sparse_values;
+    sparse.sync();
+    add(view.data.values.memptr(), view.data.values.n_elem);
+    add(sparse.values, sparse.n_nonzero);
+    add(sparse.row_indices, sparse.n_nonzero);
+    add(sparse.col_ptrs, sparse.n_cols);
+  }
+  return sha256(digests);
+}
+
 }  // namespace
 
 void check_protocol(const Protocol& protocol) {
@@ -55,9 +77,11 @@ arma::uvec DataSpec::class_sizes() const {
 DataSpec read_data(std::string name, const Settings& settings) {
   DataSpec data = data_from(std::move(name), read_views(settings), settings);
   for (const std::string& input : settings.inputs) {
-    data.checksums.push_back(checksum_of(input));
+    data.checksums.push_back(is_stream(input) ? Checksum{input, sha256_of_values(data.views)}
+                                              : checksum_of(input));
   }
-  if (settings.truth) {
+  // The manifest has a checksum of the classes themselves too.
+  if (settings.truth && !is_stream(*settings.truth)) {
     data.checksums.push_back(checksum_of(*settings.truth));
   }
   return data;
@@ -76,9 +100,19 @@ DataSpec data_from(std::string name, std::deque<View> views, const Settings& set
                 .views = std::move(views),
                 .point_names = std::move(points.names),
                 .truth = std::move(*points.truth)};
-  data.settings.kind = settings.kind;
-  data.settings.standardize = settings.standardize;
+  data.settings = with_reading_of(settings, {});
   return data;
+}
+
+Settings with_reading_of(const Settings& data, Settings graph) {
+  graph.kind = data.kind;
+  graph.id_column = data.id_column;
+  graph.weight_column = data.weight_column;
+  graph.drop = data.drop;
+  graph.feature_columns = data.feature_columns;
+  graph.missing = data.missing;
+  graph.standardize = graph.standardize ? graph.standardize : data.standardize;
+  return graph;
 }
 
 Texts study_learner_names() {

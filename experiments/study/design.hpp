@@ -17,7 +17,7 @@ namespace gramsmith::detail {
 
 struct DataSpec {
   std::string name;
-  /// The kind, and whether to standardise.
+  /// How it was read, and whether to standardise.
   Settings settings{};
   std::deque<View> views{};
   /// In place of views, from a C++ caller.
@@ -35,6 +35,9 @@ struct DataSpec {
   [[nodiscard]] arma::uvec class_sizes() const;
   [[nodiscard]] Texts notes() const { return views.empty() ? Texts{} : views.front().data.notes; }
 };
+
+/// The settings of a graph, with those by which a data set was read.
+Settings with_reading_of(const Settings& data, Settings graph);
 
 /// What results call the input of a method that learns from kernels.
 inline constexpr std::string_view kernels_graph = "kernels";

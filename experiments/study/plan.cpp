@@ -115,10 +115,7 @@ class Planner {
         resolve_input(data.views, settings, kernels);
         // A study file may mix data that needs a graph with data that is one.
         if (settings.affinity || graph.place.empty()) {
-          settings = graph.settings;
-          settings.kind = data.settings.kind;
-          settings.standardize =
-              settings.standardize ? settings.standardize : data.settings.standardize;
+          settings = with_reading_of(data.settings, graph.settings);
           resolve_input(data.views, settings, kernels);
         }
       }

@@ -1,5 +1,8 @@
 #include <cmath>
 
+#include <boost/algorithm/string/split.hpp>
+
+#include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
 #include <gramsmith/experiments/study/method_entries.hpp>
@@ -83,13 +86,43 @@ struct DataEntry {
   std::optional<double> noise{};
 };
 
+/// Those of one value.
+Texts data_keys() {
+  return {"kind", "label-column", "id-column", "weight-column", "missing", "truth", "standardize"};
+}
+
+/// A list, or one text with commas, as the flag takes it.
+Texts listed_columns(const StudyTable& table, const std::string& key) {
+  Texts columns;
+  for (const toml::node* value : table.values(key)) {
+    columns.push_back(table.spelling(key, *value));
+  }
+  if (columns.size() == 1 && !table.find(key)->is_array()) {
+    boost::algorithm::split(columns, std::string(columns.front()),
+                            [](char letter) { return letter == ','; });
+  }
+  return columns;
+}
+
+std::string file_in(const Path& folder, const std::string& file, const StudyTable& table,
+                    const std::string& key) {
+  if (file == standard_input) {
+    table.refuse(key, "a study file names files, and not standard input");
+  }
+  return (folder / file).string();
+}
+
 void read_own_files(DataEntry& entry, const Path& folder) {
   const StudyTable& table = entry.table;
-  table.allow_only({"name", "source", "file", "kind", "label-column", "truth", "standardize"},
-                   "for a data set");
+  Texts keys = data_keys();
+  keys.insert(keys.begin(), {"name", "source", "file"});
+  keys.insert(keys.end(), {"drop", "feature-columns"});
+  table.allow_only(keys, "for a data set");
   for (const std::string& file : table.texts("file")) {
-    entry.settings.inputs.push_back((folder / file).string());
+    entry.settings.inputs.push_back(file_in(folder, file, table, "file"));
   }
+  entry.settings.drop = listed_columns(table, "drop");
+  entry.settings.feature_columns = listed_columns(table, "feature-columns");
   if (entry.settings.inputs.empty()) {
     table.refuse("", "a data set needs a file, or a source such as \"att\"");
   }
@@ -97,14 +130,13 @@ void read_own_files(DataEntry& entry, const Path& folder) {
 }
 
 DataEntry read_data_entry(const StudyTable& table, const Path& folder) {
-  const std::vector<SweepPoint> points =
-      sweep(table, {"kind", "label-column", "truth", "standardize"});
+  const std::vector<SweepPoint> points = sweep(table, data_keys());
   if (points.size() > 1) {
     table.refuse("", "a data set takes single values; standardize can be swept under [[graphs]]");
   }
   DataEntry entry{table, "", settings_from(points.front(), table)};
   if (auto& truth = entry.settings.truth) {
-    truth = (folder / *truth).string();
+    truth = file_in(folder, *truth, table, "truth");
   }
   if (const auto source = table.text("source"); !source) {
     read_own_files(entry, folder);
