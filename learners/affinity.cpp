@@ -3,6 +3,7 @@
 #include <gramsmith/framework/errors.hpp>
 #include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/learners/affinity.hpp>
+#include <gramsmith/learners/neighbor_list.hpp>
 #include <gramsmith/learners/neighbors.hpp>
 #include <gramsmith/learners/preprocessing.hpp>
 
@@ -71,6 +72,11 @@ arma::sp_mat KnnAffinity::sparse_from_distances(const arma::mat& distances) cons
       detail::neighbors_by_distances(detail::checked_distances(distances), ranks_for(neighbors)));
 }
 
+arma::sp_mat KnnAffinity::sparse_from_neighbors(const arma::sp_mat& distances) const {
+  return knn_weights(
+      detail::neighbors_in_list(detail::checked_list(distances), ranks_for(neighbors)));
+}
+
 arma::mat GaussianAffinity::from_features(const arma::mat& features) const {
   return gaussian_weights(pairwise_distances(features), bandwidth);
 }
@@ -81,6 +87,18 @@ arma::mat GaussianAffinity::from_features(const arma::sp_mat& features) const {
 
 arma::mat GaussianAffinity::from_distances(const arma::mat& distances) const {
   return gaussian_weights(detail::checked_distances(distances), bandwidth);
+}
+
+arma::mat GaussianAffinity::from_neighbors(const arma::sp_mat& distances) const {
+  detail::require_within_limit(distances.n_rows);
+  const arma::sp_mat list = detail::checked_list(distances);
+  arma::mat all(arma::size(list), arma::fill::none);
+  for (arma::uword point = 0; point < all.n_cols; ++point) {
+    all.col(point) = detail::listed_distances(list, point);
+  }
+  const double mean =
+      list.max() > stored_zero ? arma::accu(list) / static_cast<double>(list.n_nonzero) : 1.0;
+  return gaussian_weights(std::move(all), bandwidth.value_or(mean));
 }
 
 }  // namespace gramsmith

@@ -21,6 +21,8 @@ struct KnnAffinity {
   [[nodiscard]] arma::sp_mat sparse_from_features(const arma::mat& features) const;
   [[nodiscard]] arma::sp_mat sparse_from_features(const arma::sp_mat& features) const;
   [[nodiscard]] arma::sp_mat sparse_from_distances(const arma::mat& distances) const;
+  /// From a neighbour list, as neighbor_list.hpp describes it.
+  [[nodiscard]] arma::sp_mat sparse_from_neighbors(const arma::sp_mat& distances) const;
 };
 
 /// The NLK paper's graph: A_ij = exp(−d_ij² / (2σ²)).
@@ -31,6 +33,8 @@ struct GaussianAffinity {
   [[nodiscard]] arma::mat from_features(const arma::mat& features) const;
   [[nodiscard]] arma::mat from_features(const arma::sp_mat& features) const;
   [[nodiscard]] arma::mat from_distances(const arma::mat& distances) const;
+  /// From a neighbour list. Only the listed pairs have an edge, and count towards σ.
+  [[nodiscard]] arma::mat from_neighbors(const arma::sp_mat& distances) const;
 };
 
 }  // namespace gramsmith

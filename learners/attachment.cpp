@@ -32,7 +32,9 @@ void attach_by_distances(const WeightedGraph& graph, const NodeFacts& facts, arm
     for (const arma::uword node : arma::uvec(open(component))) {
       nearest = arma::min(nearest, facts.distances(node)(placed));
     }
-    numbers(open(component)).fill(numbers[placed[nearest.index_min()]]);
+    if (nearest.min() < arma::datum::inf) {
+      numbers(open(component)).fill(numbers[placed[nearest.index_min()]]);
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <gramsmith/learners/column_regression.hpp>
 
@@ -10,6 +11,7 @@ constexpr arma::uword most_predictors = 8;
 constexpr arma::uword rows_per_predictor = 5;
 /// Predictors may be copies of each other.
 constexpr double regression_ridge = 1e-6;
+constexpr arma::uword targets_at_once = 64;
 
 }  // namespace
 
@@ -48,6 +50,28 @@ LinearFit ColumnRegression::fit(const arma::vec& target, const arma::uvec& exclu
   found.explained =
       std::max(1.0 - (residual * freedom / (freedom - static_cast<double>(count))), 0.0);
   return found;
+}
+
+arma::umat most_correlated(arma::mat table, const arma::uvec& targets, arma::uword count) {
+  table.each_row() -= arma::mean(table);
+  table = arma::normalise(table);
+  arma::umat best(std::min(count, table.n_cols - 1), targets.n_elem);
+  arma::uvec order(table.n_cols);
+  for (arma::uword first = 0; first < targets.n_elem; first += targets_at_once) {
+    const arma::uvec some =
+        targets.subvec(first, std::min(first + targets_at_once, targets.n_elem) - 1);
+    arma::mat correlations = arma::abs(table.t() * table.cols(some));
+    correlations.replace(arma::datum::nan, 0.0);
+    for (arma::uword k = 0; k < some.n_elem; ++k) {
+      correlations(some[k], k) = -1.0;
+      std::iota(order.begin(), order.end(), 0);
+      std::ranges::partial_sort(order, order.begin() + best.n_rows, {}, [&](arma::uword column) {
+        return std::pair(-correlations.at(column, k), column);
+      });
+      best.col(first + k) = arma::sort(order.head(best.n_rows));
+    }
+  }
+  return best;
 }
 
 }  // namespace gramsmith::detail

@@ -28,4 +28,8 @@ class ColumnRegression {
   arma::rowvec lengths_;
 };
 
+/// A column for each of `targets`, with the `count` other columns of `table` that correlate best
+/// with it, ascending.
+arma::umat most_correlated(arma::mat table, const arma::uvec& targets, arma::uword count);
+
 }  // namespace gramsmith::detail

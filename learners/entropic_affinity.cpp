@@ -5,6 +5,7 @@
 #include <gramsmith/framework/matrix_checks.hpp>
 #include <gramsmith/learners/copies.hpp>
 #include <gramsmith/learners/entropic_affinity.hpp>
+#include <gramsmith/learners/neighbor_list.hpp>
 #include <gramsmith/learners/neighbors.hpp>
 
 namespace gramsmith {
@@ -54,10 +55,13 @@ arma::sp_mat choices_among(const detail::Neighborhoods& found, arma::uword neigh
   const arma::vec usual_to_choose = distances_at_rank(found, std::min(rank, smallest_group - 1));
   const arma::vec usual_to_be_chosen = distances_at_rank(found, rank);
   arma::vec weights(chosen.n_elem);
-  for (arma::uword point = 0; n > 1 && point < n; ++point) {
+  for (arma::uword point = 0; point < n; ++point) {
     const arma::uword first = found.starts[point];
     const arma::uvec others =
         first + arma::find(chosen.subvec(first, found.starts[point + 1] - 1) != point);
+    if (others.is_empty()) {
+      continue;
+    }
     const arma::vec usual =
         arma::clamp(usual_to_be_chosen(chosen(others)), usual_to_choose[point], arma::datum::inf);
     arma::vec own = detail::entropic_weights(distances(others), neighbors, n) %
@@ -95,6 +99,14 @@ arma::sp_mat EntropicAffinity::sparse_from_distances(const arma::mat& distances)
   }
   const auto found =
       detail::neighbors_by_distances(checked, entropic_ranks(neighbors, checked.n_rows));
+  return detail::graph_with_copies(choices_among(found, neighbors), copies);
+}
+
+arma::sp_mat EntropicAffinity::sparse_from_neighbors(const arma::sp_mat& distances) const {
+  const arma::sp_mat list = detail::checked_list(distances);
+  const detail::Copies copies = detail::copies_in_list(list);
+  const auto found = detail::neighbors_in_list(detail::list_without_copies(list, copies),
+                                               entropic_ranks(neighbors, copies.originals.n_elem));
   return detail::graph_with_copies(choices_among(found, neighbors), copies);
 }
 

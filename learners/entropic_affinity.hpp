@@ -15,6 +15,8 @@ struct EntropicAffinity {
   [[nodiscard]] arma::sp_mat sparse_from_features(const arma::mat& features) const;
   [[nodiscard]] arma::sp_mat sparse_from_features(const arma::sp_mat& features) const;
   [[nodiscard]] arma::sp_mat sparse_from_distances(const arma::mat& distances) const;
+  /// From a neighbour list, as neighbor_list.hpp describes it.
+  [[nodiscard]] arma::sp_mat sparse_from_neighbors(const arma::sp_mat& distances) const;
 };
 
 namespace detail {

@@ -17,7 +17,7 @@ struct NodeFacts {
   std::optional<Copies> copies{};
   /// The graph before it was forged.
   std::optional<WeightedGraph> input{};
-  /// From one point to all, if the graph came from features or distances.
+  /// From one point to all, if the graph came from features or distances. Infinite where unknown.
   std::function<arma::vec(arma::uword)> distances{};
 };
 

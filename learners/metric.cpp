@@ -95,11 +95,8 @@ void detail::check_metric(const Metric& metric) {
                      (metric.axes.is_empty() || metric.axes.n_rows == columns) &&
                      metric.lowest.n_elem == metric.highest.n_elem &&
                      (metric.lowest.is_empty() || metric.lowest.n_elem == columns) &&
-                     (metric.weights.is_empty() || metric.weights.n_elem == columns) &&
-                     std::ranges::all_of(metric.codes, [&](const MissingCode& code) {
-                       return code.column < columns && arma::all(code.predictors < columns) &&
-                              code.weights.n_elem == code.predictors.n_elem;
-                     });
+                     (metric.weights.is_empty() || metric.weights.n_elem == columns);
+  check_codes(metric.codes, columns);
   if (!sized) {
     reject("the parts of the metric are for different numbers of features");
   }

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <optional>
 
+#include <gramsmith/framework/errors.hpp>
 #include <gramsmith/learners/column_regression.hpp>
 #include <gramsmith/learners/discrete_columns.hpp>
 #include <gramsmith/learners/missing_codes.hpp>
@@ -25,6 +26,8 @@ constexpr double explained_by_a_group = 0.5;
 constexpr double least_explained_column = 0.15;
 /// Such as 1e20 and the largest float.
 constexpr double least_huge_code = 1e15;
+/// A column's predictors are picked from this many, so that its fit need not copy a wide table.
+constexpr arma::uword candidate_predictors = 32;
 
 /// 99, −999, 999.9 and so on, and the 97, 998 and the like that surveys put beside them.
 bool is_run_of_nines(double value) {
@@ -115,20 +118,35 @@ void fit_estimates(std::vector<MissingCode>& codes, const arma::mat& features) {
     code.typical = arma::mean(features.unsafe_col(code.column)(rows_without(code, features)));
   }
   const arma::mat plain = with_typical_values(codes, features);
-  for (MissingCode& code : codes) {
-    const arma::mat complete = plain.rows(rows_without(code, features));
+  arma::uvec targets(codes.size());
+  std::ranges::transform(codes, targets.begin(), &MissingCode::column);
+  const arma::umat candidates = detail::most_correlated(plain, targets, candidate_predictors);
+  for (arma::uword place = 0; place < codes.size(); ++place) {
+    MissingCode& code = codes[place];
+    const arma::uvec rows = rows_without(code, features);
+    const arma::uvec columns = candidates.col(place);
+    const arma::mat complete = plain(rows, columns);
     const detail::LinearFit fit =
-        ColumnRegression(complete).fit(complete.col(code.column), {code.column});
-    code.predictors = fit.columns;
+        ColumnRegression(complete).fit(plain.unsafe_col(code.column)(rows), {});
+    code.predictors = columns(fit.columns);
     code.weights = fit.weights;
     code.intercept = fit.intercept;
   }
+}
+
+/// A median makes no heap at the end of its column, which could pass for a code.
+arma::mat with_medians(arma::mat features) {
+  features.each_col([](arma::vec& column) {
+    column.replace(arma::datum::nan, arma::median(arma::vec(column(arma::find_finite(column)))));
+  });
+  return features;
 }
 
 }  // namespace
 
 arma::uvec MissingCode::rows_in(const arma::mat& features) const {
   arma::uvec is_code(features.n_rows);
+  is_code(arma::find_nonfinite(features.col(column))).ones();
   for (const double value : values) {
     is_code += features.col(column) == value;
   }
@@ -164,10 +182,50 @@ arma::mat detail::fill_missing(const std::vector<MissingCode>& codes, arma::mat 
   const arma::mat plain = with_typical_values(codes, features);
   for (const MissingCode& code : codes) {
     const arma::uvec rows = code.rows_in(features);
-    features(rows, arma::uvec{code.column}) =
-        plain(rows, code.predictors) * code.weights + code.intercept;
+    arma::vec estimates = plain(rows, code.predictors) * code.weights + code.intercept;
+    if (!code.levels.is_empty()) {
+      estimates.transform(
+          [&](double value) { return code.levels[arma::abs(code.levels - value).index_min()]; });
+    }
+    features(rows, arma::uvec{code.column}) = estimates;
   }
   return features;
+}
+
+std::vector<MissingCode> detail::estimate_empty_cells(const arma::mat& features, bool all) {
+  const std::vector<MissingCode> codes = find_missing_codes(with_medians(features));
+  std::vector<MissingCode> estimates;
+  for (arma::uword column = 0; column < features.n_cols; ++column) {
+    const auto code = std::ranges::find(codes, column, &MissingCode::column);
+    if (all || code != codes.end() || features.col(column).has_nan()) {
+      MissingCode& estimate =
+          estimates.emplace_back(code != codes.end() ? *code : MissingCode{column});
+      // Values between the levels would hide from the metric that the column has few.
+      const arma::vec known = features.unsafe_col(column)(rows_without(estimate, features));
+      if (has_few_levels(known)) {
+        estimate.levels = arma::unique(known);
+      }
+    }
+  }
+  fit_estimates(estimates, features);
+  return estimates;
+}
+
+arma::mat detail::fill_empty_cells(const std::vector<MissingCode>& estimates, arma::mat features) {
+  const arma::uvec empty = arma::find_nonfinite(features);
+  const arma::mat filled = fill_missing(estimates, features);
+  features(empty) = filled(empty);
+  features.replace(arma::datum::nan, 0.0);
+  return features;
+}
+
+void detail::check_codes(const std::vector<MissingCode>& codes, arma::uword columns) {
+  for (const MissingCode& code : codes) {
+    if (code.column >= columns || arma::any(code.predictors >= columns) ||
+        code.weights.n_elem != code.predictors.n_elem) {
+      reject("the estimates of missing values are for different numbers of features");
+    }
+  }
 }
 
 }  // namespace gramsmith

@@ -57,8 +57,7 @@ class NeighborSearch {
                    std::min(floors_.n_elem, keys.n_elem - first), floors_.memptr());
     }
     measure(point, keys, std::max(kept_, scale_));
-    // Equal distances stay tied although they were rounded differently.
-    const double reach = (1 + 1e-10) * sorted_[kept_];
+    const double reach = tie_margin * sorted_[kept_];
     std::erase_if(candidates_, [reach](const auto& candidate) { return candidate.second > reach; });
     keep_candidates();
     const auto copies = static_cast<arma::uword>(std::ranges::count(sorted_, 0.0));

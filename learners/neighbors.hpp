@@ -7,6 +7,9 @@
 // Exact nearest neighbours, without an array of all distances.
 namespace gramsmith::detail {
 
+/// Equal distances stay tied although they were rounded differently.
+inline constexpr double tie_margin = 1 + 1e-10;
+
 /// A point is at rank 0 among its own neighbours.
 struct NeighborRanks {
   /// Points up to this rank are kept, and so are those that tie with it.

@@ -137,6 +137,26 @@ arma::sp_mat voters_by_distances(const arma::mat& distances) {
   return ballots.matrix();
 }
 
+arma::sp_mat voters_by_distances(const arma::sp_mat& distances) {
+  require_finite(distances, "the new points' distances");
+  require_nonnegative(distances, "the new points' distances");
+  const arma::sp_mat columns = distances.t();
+  Ballots ballots(columns.n_rows, columns.n_cols);
+  for (arma::uword point = 0; point < columns.n_cols; ++point) {
+    arma::vec column(columns.col(point));
+    column.replace(0.0, arma::datum::inf);
+    ballots.cast(point, column, [&](const arma::uvec& near) {
+      const arma::uvec listed = arma::find_finite(column(near));
+      arma::vec weights(near.n_elem);
+      if (!listed.is_empty()) {
+        weights(listed) = weights_at_distances(column(near(listed)), column.n_elem);
+      }
+      return weights;
+    });
+  }
+  return ballots.matrix();
+}
+
 arma::sp_mat voters_by_similarities(const arma::mat& similarities) {
   require_finite(similarities, "the new points' similarities");
   return most_similar_voters(arma::mat(similarities.t()));

@@ -17,6 +17,9 @@ arma::sp_mat nearest_voters(const arma::mat& old_points, const arma::mat& new_po
 /// The same, from the distances to each old point.
 arma::sp_mat voters_by_distances(const arma::mat& distances);
 
+/// The same, among the neighbours that each new point lists. It may have none.
+arma::sp_mat voters_by_distances(const arma::sp_mat& distances);
+
 /// As many of the most similar, in proportion. A point with no positive similarity has none.
 arma::sp_mat voters_by_similarities(const arma::mat& similarities);
 arma::sp_mat voters_by_similarities(const arma::sp_mat& similarities);

@@ -1,5 +1,6 @@
 #include <gramsmith/experiments/data/densify.hpp>
 #include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/pipeline/distances.hpp>
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
@@ -19,51 +20,34 @@ constexpr arma::uword least_columns_for_directions = 3;
 
 bool is_features(const Settings& settings) { return settings.kind == "features"; }
 
-void check_distances(arma::mat& values) {
-  if (values.diag().max() > 1e-3 * values.max()) {
-    reject("a distance matrix has a zero diagonal, but row ", values.diag().index_max() + 1,
-           " has ", values.diag().max(), " there; see --kind");
+std::optional<std::string> check_features(const Dataset& data) {
+  if (data.rows() > 1 &&
+      (data.is_sparse() ? data.sparse_values.is_symmetric() : data.values.is_symmetric())) {
+    return "the features are a symmetric matrix; for a graph, see --kind";
   }
-  if (const arma::uword zeros = arma::accu(values == 0.0) - arma::accu(values.diag() == 0.0);
-      2 * zeros > values.n_elem - values.n_rows && !values.is_zero() &&
-      !looks_like_distances(values)) {
-    reject(
-        "most distances are zero, as if only those between neighbours were stored; give them all, "
-        "or the graph's weights with --kind similarity");
-  }
-  const double least = -distance_rounding * values.max();
-  values.transform([least](double value) { return value < least ? value : std::max(value, 0.0); });
+  return std::nullopt;
 }
 
 /// Returns warnings.
-std::vector<std::string> check_values(Dataset& data, const Settings& settings, InputForm form) {
-  std::vector<std::string> warnings;
-  if (is_features(settings)) {
-    if (data.rows() > 1 &&
-        (data.is_sparse() ? data.sparse_values.is_symmetric() : data.values.is_symmetric())) {
-      warnings.emplace_back("the features are a symmetric matrix; for a graph, see --kind");
-    }
-    return warnings;
-  }
-  if (form == InputForm::sparse_graph && is_similarity(settings)) {
+std::vector<std::optional<std::string>> check_similarities(Dataset& data, const Settings& settings,
+                                                           InputForm form) {
+  bool suspect = data.is_sparse() && looks_like_neighbor_list(data.sparse_values);
+  std::optional<std::string> asymmetry;
+  if (form == InputForm::sparse_graph) {
     require_square(data.sparse_values, "a similarity matrix");
-    const auto asymmetry = symmetrize(data.sparse_values);
-    return asymmetry ? Texts{*asymmetry} : warnings;
+    asymmetry = symmetrize(data.sparse_values);
+  } else {
+    if (data.is_sparse()) {
+      data.values = densify(std::exchange(data.sparse_values, {}));
+    }
+    require_square(data.values, "a similarity matrix");
+    asymmetry = symmetrize(data.values);
+    suspect = suspect || (settings.kind != "edges" && looks_like_distances(data.values));
   }
-  if (data.is_sparse()) {
-    data.values = densify(std::exchange(data.sparse_values, {}));
+  if (suspect) {
+    return {asymmetry, "the matrix looks like distances; if it is, use --kind distance"};
   }
-  arma::mat& values = data.values;
-  require_square(values, settings.kind == "distance" ? "a distance matrix" : "a similarity matrix");
-  if (const auto asymmetry = symmetrize(values)) {
-    warnings.push_back(*asymmetry);
-  }
-  if (settings.kind == "distance") {
-    check_distances(values);
-  } else if (settings.kind != "edges" && looks_like_distances(values)) {
-    warnings.emplace_back("the matrix looks like distances; if it is, use --kind distance");
-  }
-  return warnings;
+  return {asymmetry};
 }
 
 /// Counts and tf-idf, whose zeros mean something that centring would destroy.
@@ -83,6 +67,10 @@ bool add_kernels(View& view, bool alone, const Settings& settings, KernelList& k
   const bool standardize = features && settings.standardize.value_or(!holds_counts(view.data));
   const std::string prefix = alone ? "" : view.name + ": ";
   if (!features) {
+    if (view.data.is_sparse()) {
+      reject("a bank of kernels needs the distances of all pairs, but only those of neighbours ",
+             "are listed; choose a --method other than SMKL");
+    }
     kernels.append(gaussian_bank(view.data.values), prefix);
   } else if (view.data.columns() < least_columns_for_directions) {
     const arma::mat points = std::move(view.data).dense();
@@ -103,10 +91,29 @@ std::string describe_size(const std::deque<View>& views) {
                           : concat(first.rows(), " by ", first.columns());
 }
 
+/// Refuses a view that is not of its kind, and repairs one that nearly is.
 void check_view(View& view, bool alone, const Settings& settings, InputForm form,
                 const Console& console, Input& input) {
-  for (const std::string& warning : check_values(view.data, settings, form)) {
-    warn(alone ? warning : concat(view.source, ": ", warning), console, input);
+  Dataset& data = view.data;
+  const std::string prefix = alone ? "" : view.source + ": ";
+  std::vector<std::optional<std::string>> warnings;
+  if (settings.fills_missing()) {
+    input.estimates.push_back(fit_empty_cells(data, settings.model || settings.predicts));
+    warnings.push_back(fill_empty_cells(input.estimates.back(), data));
+  }
+  if (is_features(settings)) {
+    warnings.push_back(check_features(data));
+  } else {
+    if (const auto note = mirror_triangle(data)) {
+      console.err << "note: " << input.notes.emplace_back(prefix + *note) << '\n';
+    }
+    warnings = is_similarity(settings) ? check_similarities(data, settings, form)
+                                       : std::vector{check_distances(data)};
+  }
+  for (const auto& warning : warnings) {
+    if (warning) {
+      warn(prefix + *warning, console, input);
+    }
   }
 }
 
@@ -161,12 +168,17 @@ std::string common_kind(const std::deque<View>& views, bool as_kernels) {
   const auto kind_of = [](const View& view) {
     return naming_file(view.source, [&] { return infer_kind(view.data); });
   };
+  const auto in_words = [](const std::string& kind) -> std::string {
+    if (kind == "distance") {
+      return "distances";
+    }
+    return kind == "features" ? kind : "a similarity";
+  };
   const std::string kind = kind_of(views.front());
   for (auto view = views.begin() + 1; view != views.end(); ++view) {
-    if ((kind_of(*view) == "features") != (kind == "features")) {
-      reject("of ", views.front().source, " and ", view->source,
-             ", one looks like features and the other like a similarity; all inputs must be of one "
-             "--kind");
+    if (const std::string other = in_words(kind_of(*view)); other != in_words(kind)) {
+      reject("of ", views.front().source, " and ", view->source, ", one looks like ",
+             in_words(kind), " and the other like ", other, "; all inputs must be of one --kind");
     }
   }
   return as_kernels && kind == "similarity" ? "kernels" : kind;
@@ -196,8 +208,17 @@ arma::uword count_points(const std::deque<View>& views, const Settings& settings
 }
 
 void resolve_input(const std::deque<View>& views, Settings& settings, bool as_kernels) {
-  if (!settings.kind) {
+  // "edges" tells the form of a file, whose weights may still be distances.
+  if (!settings.kind ||
+      (settings.kind == "edges" && std::ranges::any_of(views, [](const View& view) {
+         return view.data.kind == DataKind::distance;
+       }))) {
     settings.kind = common_kind(views, as_kernels);
+  }
+  if (settings.fills_missing() && !is_features(settings)) {
+    reject("--missing fill applies to features only, but the input was taken as ",
+           is_similarity(settings) ? "a similarity" : "distances",
+           ", where no cell may be empty or NaN; see --kind");
   }
   if (settings.method == "nearest-correlation" && !is_similarity(settings) && !settings.affinity) {
     reject(
@@ -254,7 +275,8 @@ InputForm affordable_form(const std::deque<View>& views, const Settings& setting
              "; on a neighbour graph or a sparse file, the methods nlk, nlk-semi and ",
              "none need no dense matrix");
     }
-  } else if (!is_features(settings) && !is_similarity(settings)) {
+  } else if (settings.kind == "distance" &&
+             !std::ranges::all_of(views, &Dataset::is_sparse, &View::data)) {
     require_memory(points, input_matrices(views, settings, as_kernels));
   }
   return form;

@@ -6,6 +6,7 @@
 
 #include <armadillo>
 
+#include <gramsmith/experiments/pipeline/empty_cells.hpp>
 #include <gramsmith/experiments/pipeline/settings.hpp>
 #include <gramsmith/experiments/pipeline/views.hpp>
 #include <gramsmith/framework/input_matrix.hpp>
@@ -48,6 +49,8 @@ struct Input {
   NodeFacts facts;
   /// Where in `mapped` the metrics of each view end.
   std::vector<std::size_t> mapped_ends;
+  /// With --missing fill, those of each view.
+  std::vector<Estimates> estimates;
   std::vector<std::string> column_names;
   std::optional<arma::uword> first_index;
   /// For a figure: the graph that the features give without a learned metric.
@@ -56,6 +59,8 @@ struct Input {
   std::string description;
   /// Already shown on the console.
   std::vector<std::string> warnings;
+  /// On what was repaired beyond doubt. These were shown too.
+  std::vector<std::string> notes;
 
   [[nodiscard]] bool is_sparse() const { return !sparse_graph.is_empty(); }
 

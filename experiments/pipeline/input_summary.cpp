@@ -25,10 +25,6 @@ std::string id_of(arma::uword point, const Texts& names) {
   return names.empty() ? std::to_string(point) : names[point];
 }
 
-std::string counted(arma::uword count, std::string_view thing) {
-  return concat(count, ' ', thing, count == 1 ? "" : "s");
-}
-
 /// Each row that equals an earlier one, and that one. Rows are compared by a hash of 64 bits.
 std::vector<std::pair<arma::uword, arma::uword>> find_copies(const Dataset& data) {
   std::vector<std::uint64_t> hashes(data.rows());
@@ -74,7 +70,7 @@ void describe_view(const View& view, const Texts& names, const std::string& kind
     console.err << ", sparse with " << counted(data.sparse_values.n_nonzero, "nonzero");
   }
   console.err << '\n';
-  if (kind != "features" && kind != "distance") {
+  if (kind != "features" && (kind != "distance" || data.is_sparse())) {
     return;
   }
   if (const auto copies = find_copies(data); !copies.empty()) {
@@ -103,6 +99,14 @@ std::optional<std::string> describe_edges(arma::uword edges, const Components& c
 }
 
 }  // namespace
+
+std::string counted(arma::uword count, std::string_view thing) {
+  return concat(count, ' ', thing, count == 1 ? "" : "s");
+}
+
+std::string column_name(const Dataset& data, arma::uword column) {
+  return data.column_names.empty() ? concat(column + 1) : excerpt(data.column_names[column]);
+}
 
 void describe_views(const std::deque<View>& views, const Texts& names, const std::string& kind,
                     const Console& console) {
@@ -133,9 +137,8 @@ std::optional<std::string> describe_codes(const Dataset& data,
     const MissingCode& code = codes[place];
     const arma::uvec rows = code.rows_in(features);
     return concat(features(rows.front(), code.column), " in column ",
-                  data.column_names.empty() ? concat(code.column + 1)
-                                            : excerpt(data.column_names[code.column]),
-                  " (", counted(rows.n_elem, "cell"), ", the first in row ", rows.front() + 1, ')');
+                  column_name(data, code.column), " (", counted(rows.n_elem, "cell"),
+                  ", the first in row ", rows.front() + 1, ')');
   };
   return "taken as codes for missing values, and estimated from the other columns: " +
          some_of(arma::regspace<arma::uvec>(0, codes.size() - 1), describe) +

@@ -13,6 +13,12 @@
 // The lines that tell what was read, before the work starts.
 namespace gramsmith::detail {
 
+/// "1 row", "2 rows"
+std::string counted(arma::uword count, std::string_view thing);
+
+/// In quotes, or else its number from 1.
+std::string column_name(const Dataset& data, arma::uword column);
+
 /// The kind, size and columns of each view, and the points that it holds twice.
 void describe_views(const std::deque<View>& views, const Texts& names, const std::string& kind,
                     const Console& console);

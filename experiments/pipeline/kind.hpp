@@ -18,12 +18,18 @@ inline constexpr auto data_kind_names =
 
 std::optional<DataKind> kind_named(const std::optional<std::string>& name);
 
-/// Any but "distance". Throws an InputError that asks for --kind where it is not
-/// plain.
+/// Completes a matrix of which only one triangle is filled, and then returns a note.
+std::optional<std::string> mirror_triangle(Dataset& data);
+
+/// "distance" only if the format tells so. Throws an InputError that asks for --kind where it is
+/// not plain.
 std::string infer_kind(const Dataset& data);
 
 /// Whether a square matrix has a zero diagonal and obeys the triangle inequality, as distances and
 /// the roots of squared distances do.
 bool looks_like_distances(const arma::mat& matrix);
+
+/// Whether the rows list the distances to each point's nearest neighbours.
+bool looks_like_neighbor_list(const arma::sp_mat& matrix);
 
 }  // namespace gramsmith::detail

@@ -2,6 +2,7 @@
 
 #include <gramsmith/experiments/pipeline/node_facts.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
+#include <gramsmith/learners/neighbor_list.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -12,7 +13,7 @@ Copies copies_in(const Dataset& data, const Settings& settings) {
                             : copies_among_rows(data.values);
   }
   if (settings.kind == "distance") {
-    return copies_by_distance(data.values);
+    return data.is_sparse() ? copies_in_list(data.sparse_values) : copies_by_distance(data.values);
   }
   return settings.kind == "edges" || data.is_sparse() ? no_copies(data.rows())
                                                       : copies_in_kernel(data.values);
@@ -41,7 +42,11 @@ void keep_distances(Dataset data, const Settings& settings, Input& input) {
   if (settings.command != "cluster" || is_similarity(settings)) {
     return;
   }
-  if (settings.kind == "distance") {
+  if (settings.kind == "distance" && data.is_sparse()) {
+    input.facts.distances =
+        [list = std::make_shared<const arma::sp_mat>(std::move(data.sparse_values))](
+            arma::uword point) { return listed_distances(*list, point); };
+  } else if (settings.kind == "distance") {
     input.facts.distances = [all = std::make_shared<const arma::mat>(std::move(data.values))](
                                 arma::uword point) -> arma::vec { return all->col(point); };
   } else if (settings.affinity == "adaptive") {

@@ -62,6 +62,8 @@ struct Settings {
   std::optional<std::string> report;
   std::optional<std::string> plot;
   std::optional<std::string> model;
+  /// Whether new points may come although no model is saved, as they may to an estimator.
+  bool predicts = false;
 
   std::optional<std::string> kind;
   std::optional<std::string> label_column;

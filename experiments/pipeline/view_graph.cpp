@@ -16,7 +16,8 @@ template <class Affinity>
 arma::sp_mat neighbor_graph(const Affinity& affinity, const Dataset& data,
                             const Settings& settings) {
   if (settings.kind == "distance") {
-    return affinity.sparse_from_distances(data.values);
+    return data.is_sparse() ? affinity.sparse_from_neighbors(data.sparse_values)
+                            : affinity.sparse_from_distances(data.values);
   }
   return data.is_sparse() ? affinity.sparse_from_features(data.sparse_values)
                           : affinity.sparse_from_features(data.values);
@@ -25,7 +26,8 @@ arma::sp_mat neighbor_graph(const Affinity& affinity, const Dataset& data,
 arma::mat gaussian_graph(const GaussianAffinity& affinity, const Dataset& data,
                          const Settings& settings) {
   if (settings.kind == "distance") {
-    return affinity.from_distances(data.values);
+    return data.is_sparse() ? affinity.from_neighbors(data.sparse_values)
+                            : affinity.from_distances(data.values);
   }
   return data.is_sparse() ? affinity.from_features(data.sparse_values)
                           : affinity.from_features(data.values);
