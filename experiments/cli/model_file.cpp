@@ -57,7 +57,8 @@ Json codes_as_json(const std::vector<MissingCode>& codes) {
                     {"typical", code.typical},
                     {"predictors", std::vector(code.predictors.begin(), code.predictors.end())},
                     {"weights", row_as_json(code.weights.t())},
-                    {"intercept", code.intercept}});
+                    {"intercept", code.intercept},
+                    {"levels", row_as_json(code.levels.t())}});
   }
   return list;
 }
@@ -68,7 +69,14 @@ MissingCode code_from_json(const Json& code) {
           code.at("typical"),
           arma::uvec(code.at("predictors").get<std::vector<arma::uword>>()),
           row_from_json(code.at("weights")).t(),
-          code.at("intercept")};
+          code.at("intercept"),
+          row_from_json(code.at("levels")).t()};
+}
+
+std::vector<MissingCode> codes_from_json(const Json& list) {
+  std::vector<MissingCode> codes;
+  std::ranges::transform(list, std::back_inserter(codes), code_from_json);
+  return codes;
 }
 
 MappedPoints view_from_json(const Json& view) {
@@ -79,8 +87,7 @@ MappedPoints view_from_json(const Json& view) {
       rows_from_json(view.at("coordinates"))};
   // Format 1 lacks these two steps.
   points.metric.weights = row_from_json(view.value("weights", Json::array()));
-  std::ranges::transform(view.value("codes", Json::array()),
-                         std::back_inserter(points.metric.codes), code_from_json);
+  points.metric.codes = codes_from_json(view.value("codes", Json::array()));
   return points;
 }
 
@@ -103,6 +110,16 @@ StoredModel model_from_json(const Json& json) {
       model.columns.size() != model.predictor.views().front().metric.center.n_elem) {
     reject("the model is damaged: it does not name each of its columns");
   }
+  // Format 1 lacks these four.
+  if (const Json id = json.value("id_column", Json()); !id.is_null()) {
+    model.id_column = id.get<std::string>();
+  }
+  model.drop = json.value("drop", Texts());
+  model.feature_columns = json.value("feature_columns", Texts());
+  if (const Json estimates = json.value("estimates", Json()); !estimates.is_null()) {
+    check_codes(model.estimates.emplace(codes_from_json(estimates)),
+                model.predictor.views().front().metric.center.n_elem);
+  }
   const Labels& labels = model.predictor.labels();
   for (std::size_t point = 0; model.command == "cluster" && point < labels.size(); ++point) {
     if (!labels[point]) {
@@ -116,9 +133,16 @@ StoredModel model_from_json(const Json& json) {
 
 void write_model(const Path& path, const StoredModel& model) {
   const Labels& labels = model.predictor.labels();
-  Json json{{"content", model_mark},          {"format", model_format},
-            {"version", build_version()},     {"command", model.command},
-            {"columns", model.columns},       {"first_index", or_null(model.first_index)},
+  Json json{{"content", model_mark},
+            {"format", model_format},
+            {"version", build_version()},
+            {"command", model.command},
+            {"columns", model.columns},
+            {"first_index", or_null(model.first_index)},
+            {"id_column", or_null(model.id_column)},
+            {"drop", model.drop},
+            {"feature_columns", model.feature_columns},
+            {"estimates", model.estimates ? codes_as_json(*model.estimates) : Json()},
             {"classes", labels.class_names()}};
   for (std::size_t point = 0; point < labels.size(); ++point) {
     json["labels"].push_back(or_null(labels[point]));

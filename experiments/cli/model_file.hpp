@@ -3,6 +3,7 @@
 #include <string>
 
 #include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/pipeline/empty_cells.hpp>
 #include <gramsmith/learners/predictor.hpp>
 
 // What --save-model writes and `predict` reads, as docs/new-points.md describes it.
@@ -16,6 +17,12 @@ struct StoredModel {
   /// If the points came from a LIBSVM file, whether it counted from 0 or 1.
   std::optional<arma::uword> first_index;
   Predictor predictor;
+  /// The flags of these names, as the old points were read with them.
+  std::optional<std::string> id_column{};
+  Texts drop{};
+  Texts feature_columns{};
+  /// Only with --missing fill.
+  std::optional<Estimates> estimates{};
 };
 
 void write_model(const Path& path, const StoredModel& model);

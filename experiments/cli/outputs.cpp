@@ -112,9 +112,15 @@ void write_answer(const Input& input, const Settings& settings, const Console& c
     write_forged(input, settings, *settings.output, outcome.learned);
   }
   if (settings.model && outcome.groups) {
-    write_model(
-        *settings.model,
-        {settings.command, input.column_names, input.first_index, {input.mapped, *outcome.groups}});
+    write_model(*settings.model,
+                {settings.command,
+                 input.column_names,
+                 input.first_index,
+                 {input.mapped, *outcome.groups},
+                 settings.id_column,
+                 settings.drop,
+                 settings.feature_columns,
+                 settings.fills_missing() ? std::optional(input.estimates.front()) : std::nullopt});
   }
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <gramsmith/experiments/cli/destinations.hpp>
 #include <gramsmith/experiments/cli/model_file.hpp>
@@ -11,6 +12,71 @@
 
 namespace gramsmith::detail {
 namespace {
+
+arma::uword feature_count(const StoredModel& model) {
+  return model.predictor.views().front().metric.center.n_elem;
+}
+
+bool has_distinct_names(const StoredModel& model) {
+  std::set<std::string> names;
+  std::ranges::transform(model.columns, std::inserter(names, names.end()), lower_case);
+  return names.size() == feature_count(model);
+}
+
+/// The model gives the columns the roles that the user has left open.
+Settings with_roles_of(const StoredModel& model, Settings settings) {
+  settings.id_column = settings.id_column ? settings.id_column : model.id_column;
+  if (settings.drop.empty() && settings.feature_columns.empty()) {
+    const bool by_name = has_distinct_names(model);
+    settings.feature_columns = by_name ? model.columns : model.feature_columns;
+    settings.drop = by_name ? Texts() : model.drop;
+  }
+  return settings;
+}
+
+/// The new file may be laid out as the old one was, or lack its ids, or hold the features alone.
+std::deque<View> read_new_points(const StoredModel& model, const Settings& settings) {
+  const Settings as_old = with_roles_of(model, settings);
+  if (is_stream(settings.inputs.front())) {
+    const bool has_roles = model.id_column || !model.drop.empty() || !model.feature_columns.empty();
+    return read_views(has_roles ? as_old : settings);
+  }
+  std::vector<Settings> layouts(model.id_column ? 2 : 1, as_old);
+  layouts.back().id_column = settings.id_column;
+  std::string complaint;
+  for (const Settings& layout : layouts) {
+    try {
+      if (std::deque<View> views = read_views(layout);
+          views.front().data.columns() == feature_count(model)) {
+        return views;
+      }
+    } catch (const InputError& error) {
+      complaint = error.what();
+    }
+  }
+  try {
+    return read_views(settings);
+  } catch (const InputError& error) {
+    if (complaint.empty() || complaint == error.what()) {
+      throw;
+    }
+    reject(complaint, "; and read without the model's columns, ", error.what());
+  }
+}
+
+/// A model that was made without --missing fill still knows the old points' means.
+Estimates estimates_of(const StoredModel& model) {
+  if (model.estimates) {
+    return *model.estimates;
+  }
+  const Metric& metric = model.predictor.views().front().metric;
+  Estimates means;
+  for (arma::uword column = 0; metric.scaling != Scaling::cosine && column < metric.center.n_elem;
+       ++column) {
+    means.push_back({.column = column, .intercept = metric.center[column]});
+  }
+  return means;
+}
 
 /// Where each of the model's columns is among `names`. Of equal names, the first goes to the first.
 arma::uvec find_columns(const Texts& wanted, const Texts& names, const Console& console) {
@@ -58,7 +124,7 @@ void align_indices(Dataset& data, arma::uword first_index, arma::uword wanted,
 
 /// Gives `data` the model's columns, in its order.
 void align_columns(Dataset& data, const StoredModel& model, const Console& console) {
-  const arma::uword wanted = model.predictor.views().front().metric.center.n_elem;
+  const arma::uword wanted = feature_count(model);
   if (!model.columns.empty() && !data.column_names.empty()) {
     const arma::uvec places = find_columns(model.columns, data.column_names, console);
     if (data.is_sparse()) {
@@ -68,6 +134,7 @@ void align_columns(Dataset& data, const StoredModel& model, const Console& conso
     } else {
       data.values = arma::mat(data.values.cols(places));
     }
+    data.column_names = model.columns;
   } else if (data.first_index) {
     align_indices(data, model.first_index.value_or(*data.first_index), wanted, console);
   } else if (data.columns() != wanted) {
@@ -90,7 +157,8 @@ ExitCode run_predict(Settings settings, const std::string& model_path, const Con
   settings.kind = "features";
   check_destinations(settings);
   const StoredModel model = read_model(model_path);
-  std::deque<View> views = read_views(settings);
+  settings.missing = settings.missing.value_or(model.estimates ? "fill" : "refuse");
+  std::deque<View> views = read_new_points(model, settings);
   if (views.size() > 1) {
     reject(settings.inputs.front(), " holds ", views.size(), " matrices, and a model is for one");
   }
@@ -98,6 +166,10 @@ ExitCode run_predict(Settings settings, const std::string& model_path, const Con
   Dataset& data = views.front().data;
   const Classification found = naming_file(views.front().source, [&] {
     align_columns(data, model, console);
+    if (const auto filled =
+            settings.fills_missing() ? fill_empty_cells(estimates_of(model), data) : std::nullopt) {
+      console.err << "warning: " << *filled << '\n';
+    }
     return data.is_sparse() ? model.predictor.predict(data.sparse_values)
                             : model.predictor.predict(data.values);
   });

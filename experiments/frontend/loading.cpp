@@ -66,6 +66,11 @@ void load_labels(const Settings& settings, Dataset& data, Input& input) {
 
 }  // namespace
 
+bool is_stream(const std::string& source) {
+  std::error_code ignored;
+  return source == standard_input || std::filesystem::is_fifo(source, ignored);
+}
+
 std::deque<View> read_views(const Settings& settings) {
   require_one_standard_input(settings);
   const bool several_files = settings.inputs.size() > 1;

@@ -10,6 +10,9 @@ namespace gramsmith::detail {
 /// In place of a file's name.
 inline constexpr std::string_view standard_input = "-";
 
+/// Standard input or a pipe, which can be read only once.
+bool is_stream(const std::string& source);
+
 /// Reads every input, and checks that they describe the same points. The first view gets the row
 /// names, the true classes and the notes of all.
 std::deque<View> read_views(const Settings& settings);

@@ -25,12 +25,6 @@ void require_distinct(const Specs& specs, std::string_view what, const Name& nam
   }
 }
 
-/// Its bytes are gone once they are read.
-bool is_stream(const std::string& source) {
-  std::error_code ignored;
-  return source == standard_input || std::filesystem::is_fifo(source, ignored);
-}
-
 std::string sha256_of_values(const std::deque<View>& views) {
   std::string digests;
   const auto add = [&]<class Number>(const Number* numbers, arma::uword count) {

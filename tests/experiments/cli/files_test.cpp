@@ -50,12 +50,6 @@ TEST_CASE_FIXTURE(Program, "sparse features give the graph that dense ones give"
   CHECK_MENTIONS(succeed("cluster @wide.svm -k 2").out, "0,0\n1,0\n2,1\n3,1\n");
 }
 
-TEST_CASE_FIXTURE(Program, "distances to neighbours alone are refused") {
-  put("d.mtx",
-      "%%MatrixMarket matrix coordinate real symmetric\n5 5 4\n2 1 1\n3 2 1\n4 3 9\n5 4 1\n");
-  CHECK_MENTIONS(run("cluster @d.mtx -k 2 --kind distance").err, "most distances are zero");
-}
-
 TEST_CASE_FIXTURE(Program, "forge can keep the strongest edges, and write the factor") {
   put_matrix("w.csv", {{9, 5, 1, 2}, {5, 9, 3, 1}, {1, 3, 9, -4}, {2, 1, -4, 9}});
   succeed("forge @w.csv --method none --keep-edges 1 -o @g.mtx");

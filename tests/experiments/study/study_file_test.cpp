@@ -124,6 +124,22 @@ TEST_CASE_FIXTURE(Studies,
                 "mean-kernel, from default (neighbors=8)"});
 }
 
+TEST_CASE_FIXTURE(Studies, "a data set takes the flags of columns, and the manifest keeps them") {
+  const std::string top = "trials = 1\nmethods = ['none']";
+  for (const std::string drop : {"drop = ['x', 2]", "drop = 'x,2'"}) {
+    put_study(top, drop + "\nmissing = 'fill'");
+    succeed("study @study.toml --out @out");
+    const nlohmann::json options =
+        json("out/manifest.json")["study"]["datasets"]["points"]["graphs"]["default"]["options"];
+    CHECK(options["drop"] == Strings{"x", "2"});
+    CHECK(options["missing"] == "fill");
+  }
+  put_study(top, "feature_columns = ['y']");
+  CHECK(run("study @study.toml --out @out").code == 2);
+  put_study(top, "[[datasets]]\nfile = '-'");
+  CHECK_MENTIONS(run("study @study.toml --out @other").err, "not standard input");
+}
+
 TEST_CASE_FIXTURE(Studies, "another variable of one file is other data") {
   const auto array_of = [&](const arma::mat& matrix) {
     write_graph(path("array.npy"), matrix);
