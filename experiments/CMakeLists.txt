@@ -37,7 +37,13 @@ find_library(MATIO_LIBRARY matio)
 if(MATIO_HEADERS AND MATIO_LIBRARY)
   set(matio_FOUND TRUE)
 endif()
-foreach(dependency CLI11 nlohmann_json FastFloat PkgConfig matio libzip tomlplusplus
+# matio brings it along. CMake's own module for it needs a C compiler.
+find_path(HDF5_HEADERS hdf5.h PATH_SUFFIXES hdf5/serial)
+find_library(HDF5_LIBRARY NAMES hdf5_serial hdf5)
+if(HDF5_HEADERS AND HDF5_LIBRARY)
+  set(HDF5_FOUND TRUE)
+endif()
+foreach(dependency CLI11 nlohmann_json FastFloat PkgConfig matio HDF5 libzip tomlplusplus
                    libcrypto libcurl)
   if(NOT ${dependency}_FOUND AND GRAMSMITH_TOOLS STREQUAL "AUTO")
     message(STATUS "Building the library alone: the command line needs ${dependency}")
@@ -51,9 +57,10 @@ file(GLOB sources CONFIGURE_DEPENDS files/*.cpp)
 add_library(gramsmith_files STATIC ${sources})
 add_library(gramsmith::files ALIAS gramsmith_files)
 set_target_properties(gramsmith_files PROPERTIES EXPORT_NAME files)
-target_include_directories(gramsmith_files SYSTEM PRIVATE ${MATIO_HEADERS} ${libzip_INCLUDE_DIRS})
+target_include_directories(gramsmith_files SYSTEM PRIVATE ${MATIO_HEADERS} ${HDF5_HEADERS}
+                           ${libzip_INCLUDE_DIRS})
 target_link_libraries(gramsmith_files PUBLIC gramsmith_experiments
-  PRIVATE ${MATIO_LIBRARY} ${libzip_LINK_LIBRARIES} -pthread
+  PRIVATE ${MATIO_LIBRARY} ${HDF5_LIBRARY} ${libzip_LINK_LIBRARIES} -pthread
           $<BUILD_INTERFACE:FastFloat::fast_float>)
 
 include(study/build_facts.cmake)

@@ -35,10 +35,10 @@ Datasets read_by_extension(const Source& source, const ReadOptions& options) {
     reject("an edge list is read from text; for a matrix of weights, use --kind similarity");
   }
   if (extension != ".npy") {
-    return read_variables(source, options.label_column);
+    return read_variables(source, options);
   }
   const MappedFile file(source.file);
-  Datasets all = NpyArray(file.bytes()).matrices();
+  Datasets all = NpyArray(file.bytes()).matrices(options.kind);
   read_names_beside(source.file, all.front());
   return all;
 }

@@ -1,54 +1,24 @@
+#include <algorithm>
+#include <fstream>
+
 #include <gramsmith/experiments/files/mat_file.hpp>
-#include <gramsmith/experiments/files/mat_integrity.hpp>
-#include <gramsmith/experiments/files/mat_values.hpp>
+#include <gramsmith/experiments/files/mat_source.hpp>
+#include <gramsmith/experiments/files/stack.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
 using Shape = Listing::Shape;
 
-/// The first problem that matio logged. It may still hand back a variable that is partly filled.
-std::string& complaint() {
-  thread_local std::string first;
-  return first;
-}
-
-/// Null if it is not there.
-const matvar_t* cell_at(const matvar_t& cells, std::size_t index) {
-  return cells.data == nullptr || index >= cells.nbytes / sizeof(matvar_t*)
-             ? nullptr
-             : static_cast<matvar_t* const*>(cells.data)[index];
-}
-
-Shape shape_of(const matvar_t* variable) {
-  if (variable == nullptr || variable->dims == nullptr || variable->rank < 2 ||
-      variable->isComplex != 0) {
-    return Shape::unreadable;
+Listing list(const MatOutline& outline) {
+  if (!outline.object_class.empty()) {
+    return {outline.name, Shape::object, "MATLAB " + outline.object_class};
   }
-  const bool flat = variable->rank == 2;
-  const bool line = flat && (variable->dims[0] == 1 || variable->dims[1] == 1);
-  if (variable->class_type == MAT_C_CELL && line) {
-    const matvar_t* first = cell_at(*variable, 0);
-    return first != nullptr && first->class_type == MAT_C_CHAR ? Shape::texts : Shape::cells;
-  }
-  if (variable->class_type == MAT_C_CHAR && flat) {
-    return Shape::texts;
-  }
-  if (variable->class_type < MAT_C_SPARSE || variable->class_type > MAT_C_UINT64 ||
-      variable->rank > 3) {
-    return Shape::unreadable;
-  }
-  if (!flat) {
-    return Shape::stack;
-  }
-  return line ? Shape::vector : Shape::matrix;
-}
-
-Listing list(const matvar_t& variable) {
-  Listing listing{variable.name, shape_of(&variable)};
+  Listing listing{outline.name, shape_of(outline.variable.get())};
   if (listing.shape == Shape::texts) {
     listing.size = "text";
   } else if (listing.shape != Shape::unreadable) {
+    const matvar_t& variable = *outline.variable;
     listing.size = concat(variable.dims[0], " by ", variable.dims[1],
                           listing.shape == Shape::stack ? concat(" by ", variable.dims[2]) : "",
                           listing.shape == Shape::cells ? " cells" : "");
@@ -56,40 +26,41 @@ Listing list(const matvar_t& variable) {
   return listing;
 }
 
+std::unique_ptr<MatSource> open_by_version(const Path& path) {
+  constexpr std::size_t header_bytes = 128;
+  require_readable(path);
+  std::string header(header_bytes, ' ');
+  std::ifstream(path, std::ios::binary).read(header.data(), header_bytes);
+  if (header.starts_with("\x89HDF")) {
+    reject("is plain HDF5, as h5py and Octave's -hdf5 write it, and not a MAT file; save it with ",
+           "-v7, or with scipy.io.savemat");
+  }
+  if (header.starts_with("# Created by Octave") || header.starts_with("# name: ") ||
+      header.starts_with("Octave-1-")) {
+    reject("is in Octave's own ", header.starts_with('#') ? "text" : "binary",
+           " format, and not a MAT file; save it with -v7");
+  }
+  using namespace std::string_view_literals;
+  return header.ends_with("\0\2IM"sv) || header.ends_with("\2\0MI"sv) ? open_mat73(path)
+                                                                      : open_mat5(path);
+}
+
 class MatFile final : public VariableFile {
  public:
-  explicit MatFile(const Path& path) {
-    require_readable(path);
-    // Newer versions of matio pass a const message.
-    Mat_LogInitFunc("gramsmith", [](int level, auto* message) {
-      if (level <= MATIO_LOG_LEVEL_WARNING && complaint().empty()) {
-        complaint() = message;
-      }
-    });
-    file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
-    if (!file_) {
-      reject("is not a MAT file; from Octave, save it with -v7");
-    }
-    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) {
-      require_whole_variables(path);
-    }
-    while (const MatVariable variable{Mat_VarReadNextInfo(file_.get())}) {
-      if (variable->name != nullptr) {
-        listings_.push_back(list(*variable));
-      }
-    }
+  explicit MatFile(const Path& path) : source_(open_by_version(path)) {
+    std::ranges::transform(source_->outlines(), std::back_inserter(listings_), list);
   }
 
   [[nodiscard]] const std::vector<Listing>& listings() const override { return listings_; }
 
-  [[nodiscard]] Datasets read(const Listing& listing) const override {
+  [[nodiscard]] Datasets read(const Listing& listing, std::optional<DataKind> kind) const override {
     MatVariable variable = load_checked(listing);
     if (listing.shape == Shape::stack) {
       arma::vec values = dense_values(*variable, listing.name);
       const arma::cube stack(values.memptr(), variable->dims[0], variable->dims[1],
                              variable->dims[2], false);
       variable.reset();
-      return split_stack(stack);
+      return split_stack(stack, StackAxis::last, kind);
     }
     if (listing.shape != Shape::cells) {
       return one_dataset(matrix_of(*variable, listing.name));
@@ -99,11 +70,12 @@ class MatFile final : public VariableFile {
       const std::string name = concat(listing.name, '{', index + 1, '}');
       const matvar_t* cell = cell_at(*variable, index);
       const Shape shape = shape_of(cell);
-      if ((shape != Shape::matrix && shape != Shape::vector) ||
-          cell->dims[0] * cell->dims[1] == 0) {
+      const bool is_matrix =
+          (shape == Shape::matrix || shape == Shape::vector) && cell->dims[0] * cell->dims[1] > 0;
+      if (!is_matrix && listing.picked.value_or(index) == index) {
         reject(name, " is empty or not a real matrix");
       }
-      all.push_back(matrix_of(*cell, name));
+      all.push_back(is_matrix ? matrix_of(*cell, name) : Dataset{});
     }
     return all;
   }
@@ -125,37 +97,15 @@ class MatFile final : public VariableFile {
   }
 
  private:
-  struct Close {
-    void operator()(mat_t* file) const { Mat_Close(file); }
-  };
-
-  /// Sizes are checked before matio allocates for them.
   [[nodiscard]] MatVariable load_checked(const Listing& listing) const {
-    const auto load = [&](auto reader) {
-      complaint().clear();
-      MatVariable variable{reader(file_.get(), listing.name.c_str())};
-      if (!variable || !complaint().empty() || shape_of(variable.get()) != listing.shape) {
-        reject("is damaged: '", listing.name, "' cannot be read. ", complaint());
-      }
-      return variable;
-    };
-    const MatVariable outline = load(Mat_VarReadInfo);
-    require_storable(*outline);
-    for (std::size_t index = 0;
-         outline->class_type == MAT_C_CELL && index < outline->dims[0] * outline->dims[1];
-         ++index) {
-      const matvar_t* cell = cell_at(*outline, index);
-      if (cell == nullptr) {
-        break;
-      }
-      if (shape_of(cell) != Shape::unreadable && cell->dims[0] > 0 && cell->dims[1] > 0) {
-        require_storable(*cell);
-      }
+    MatVariable variable = source_->load(listing.name);
+    if (shape_of(variable.get()) != listing.shape) {
+      reject("is damaged: '", listing.name, "' cannot be read");
     }
-    return load(Mat_VarRead);
+    return variable;
   }
 
-  std::unique_ptr<mat_t, Close> file_;
+  std::unique_ptr<MatSource> source_;
   std::vector<Listing> listings_;
 };
 

@@ -6,7 +6,7 @@
 
 namespace gramsmith::detail {
 
-/// The real numeric and the text variables of a MAT file, through matio.
+/// The real numeric and the text variables of a MAT file.
 std::unique_ptr<VariableFile> open_mat(const Path& path);
 
 }  // namespace gramsmith::detail

@@ -54,7 +54,7 @@ bool reads_back(const Path& path, const Texts& names,
     const auto file = open_mat(path);
     const std::vector<Listing>& listings = file->listings();
     return listings.size() == (names.empty() ? 1U : 2U) &&
-           is_same(file->read(listings.front()).front()) &&
+           is_same(file->read(listings.front(), {}).front()) &&
            (names.empty() || file->read_texts(listings.back()).size() == names.size());
   } catch (const InputError&) {
     return false;

@@ -88,6 +88,37 @@ Texts rows_of_units(std::basic_string_view<Unit> units, std::size_t rows) {
 
 }  // namespace
 
+const matvar_t* cell_at(const matvar_t& cells, std::size_t index) {
+  return cells.data == nullptr || index >= cells.nbytes / sizeof(matvar_t*)
+             ? nullptr
+             : static_cast<matvar_t* const*>(cells.data)[index];
+}
+
+Listing::Shape shape_of(const matvar_t* variable) {
+  using Shape = Listing::Shape;
+  if (variable == nullptr || variable->dims == nullptr || variable->rank < 2 ||
+      variable->isComplex != 0) {
+    return Shape::unreadable;
+  }
+  const bool flat = variable->rank == 2;
+  const bool line = flat && (variable->dims[0] == 1 || variable->dims[1] == 1);
+  if (variable->class_type == MAT_C_CELL && line) {
+    const matvar_t* first = cell_at(*variable, 0);
+    return first != nullptr && first->class_type == MAT_C_CHAR ? Shape::texts : Shape::cells;
+  }
+  if (variable->class_type == MAT_C_CHAR && flat) {
+    return Shape::texts;
+  }
+  if (variable->class_type < MAT_C_SPARSE || variable->class_type > MAT_C_UINT64 ||
+      variable->rank > 3) {
+    return Shape::unreadable;
+  }
+  if (!flat) {
+    return Shape::stack;
+  }
+  return line ? Shape::vector : Shape::matrix;
+}
+
 void require_storable(const matvar_t& variable) {
   if (variable.class_type == MAT_C_SPARSE) {
     require_storable_sparse(variable.dims[0], variable.dims[1], 0);

@@ -5,7 +5,7 @@
 
 #include <matio.h>
 
-#include <gramsmith/experiments/files/storage.hpp>
+#include <gramsmith/experiments/files/variable_file.hpp>
 
 // From matio's variables to ours. `name` is for messages.
 namespace gramsmith::detail {
@@ -14,6 +14,12 @@ struct FreeVariable {
   void operator()(matvar_t* variable) const { Mat_VarFree(variable); }
 };
 using MatVariable = std::unique_ptr<matvar_t, FreeVariable>;
+
+/// Null if it is not there.
+const matvar_t* cell_at(const matvar_t& cells, std::size_t index);
+
+/// `variable` may be null.
+Listing::Shape shape_of(const matvar_t* variable);
 
 /// Of a numeric variable of two or three dimensions, before it is read.
 void require_storable(const matvar_t& variable);

@@ -11,6 +11,7 @@
 
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/stack.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -174,13 +175,14 @@ arma::mat NpyArray::matrix() const {
   return values;
 }
 
-Datasets NpyArray::matrices() const {
+Datasets NpyArray::matrices(std::optional<DataKind> kind) const {
   if (shape_.size() < 3) {
     return one_dataset({.values = matrix()});
   }
   arma::vec values(checked_count(), arma::fill::none);
   decode(true, values.memptr());
-  return split_stack(arma::cube(values.memptr(), shape_[0], shape_[1], shape_[2], false));
+  return split_stack(arma::cube(values.memptr(), shape_[0], shape_[1], shape_[2], false),
+                     StackAxis::first, kind);
 }
 
 arma::vec NpyArray::flat() const {

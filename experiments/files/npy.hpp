@@ -22,8 +22,8 @@ class NpyArray {
   /// Of up to two dimensions. A vector is one column.
   [[nodiscard]] arma::mat matrix() const;
 
-  /// The same, or the slices of three dimensions.
-  [[nodiscard]] Datasets matrices() const;
+  /// The same, or the kernels or images of three dimensions.
+  [[nodiscard]] Datasets matrices(std::optional<DataKind> kind = std::nullopt) const;
 
   /// All values in C order. There may be none.
   [[nodiscard]] arma::vec flat() const;

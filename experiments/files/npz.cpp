@@ -59,11 +59,12 @@ class NpzFile final : public VariableFile {
 
   [[nodiscard]] const std::vector<Listing>& listings() const override { return listings_; }
 
-  [[nodiscard]] Datasets read(const Listing& listing) const override {
+  [[nodiscard]] Datasets read(const Listing& listing, std::optional<DataKind> kind) const override {
     if (is_sparse_ && listing.name == "data") {
-      return one_dataset({.sparse_values = read_scipy_sparse(archive_)});
+      return one_dataset(
+          {.sparse_values = read_scipy_sparse(archive_, kind == DataKind::distance)});
     }
-    return NpyArray(archive_.read(listing.name + ".npy")).matrices();
+    return NpyArray(archive_.read(listing.name + ".npy")).matrices(kind);
   }
 
   [[nodiscard]] Texts read_texts(const Listing& listing) const override {

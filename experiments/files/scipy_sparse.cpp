@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/scipy_sparse.hpp>
@@ -27,7 +28,10 @@ class SparseParts {
     value_shape_ = data.shape();
   }
 
-  arma::sp_mat assemble(const std::string& format) {
+  arma::sp_mat assemble(const std::string& format, bool keep_zeros) {
+    if (keep_zeros && format != "bsr" && format != "dia") {
+      values_.replace(0.0, std::numeric_limits<double>::min());
+    }
     if (format == "csr" || format == "csc" || format == "bsr") {
       add_compressed(format == "csc");
     } else if (format == "coo") {
@@ -120,8 +124,9 @@ bool is_sparse_part(const std::string& name) {
   return std::ranges::count(parts, name) > 0;
 }
 
-arma::sp_mat read_scipy_sparse(const ZipArchive& archive) {
-  return SparseParts(archive).assemble(NpyArray(archive.read("format.npy")).texts().front());
+arma::sp_mat read_scipy_sparse(const ZipArchive& archive, bool keep_zeros) {
+  return SparseParts(archive).assemble(NpyArray(archive.read("format.npy")).texts().front(),
+                                       keep_zeros);
 }
 
 }  // namespace gramsmith::detail

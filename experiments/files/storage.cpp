@@ -96,25 +96,6 @@ arma::sp_mat SparseEntries::finish(std::uint64_t rows, std::uint64_t columns) co
   return matrix;
 }
 
-Datasets split_stack(const arma::cube& stack) {
-  bool by_slices = stack.n_rows == stack.n_cols;
-  if (!by_slices && stack.n_cols != stack.n_slices) {
-    reject("an array of three dimensions must hold square kernels, n by n by r, but is ",
-           stack.n_rows, " by ", stack.n_cols, " by ", stack.n_slices);
-  }
-  if (by_slices && stack.n_cols == stack.n_slices) {
-    by_slices = stack.slice(0).is_symmetric(1e-5);
-  }
-  Datasets all(by_slices ? stack.n_slices : stack.n_rows);
-  for (arma::uword index = 0; index < all.size(); ++index) {
-    all[index].values = by_slices ? stack.slice(index)
-                                  : arma::mat(arma::reshape(arma::vectorise(stack.row(index)),
-                                                            stack.n_cols, stack.n_cols));
-    all[index].kind = DataKind::kernels;
-  }
-  return all;
-}
-
 Texts label_names(const arma::mat& classes) {
   require_label_count(classes.n_elem);
   Texts names;

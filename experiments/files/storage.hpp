@@ -57,9 +57,6 @@ class SparseEntries {
   std::vector<double> values_;
 };
 
-/// The square slices of an array of n × n × r or r × n × n.
-Datasets split_stack(const arma::cube& stack);
-
 Datasets one_dataset(Dataset data);
 
 /// Numeric classes as text. NaN is an unknown one.

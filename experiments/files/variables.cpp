@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <set>
 #include <span>
 
 #include <gramsmith/experiments/files/mat_file.hpp>
 #include <gramsmith/experiments/files/npz.hpp>
+#include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/variables.hpp>
 
 namespace gramsmith::detail {
@@ -50,20 +52,61 @@ std::optional<Listing> first_named(const std::vector<Listing>& listings, Names n
   return std::nullopt;
 }
 
+std::string describe_object(const Listing& object) {
+  return concat("variable ", object.name, " is a ", object.size,
+                ", which only MATLAB can read; save it again as double(", object.name,
+                ") or cellstr(", object.name, "), or a table's columns as variables of their own");
+}
+
 Listing named(const VariableFile& file, std::initializer_list<Shape> shapes,
               const std::string& name, std::string_view what) {
-  const std::vector<Listing> fitting = of_shape(file, shapes);
-  const auto found = std::ranges::find(fitting, name, &Listing::name);
-  if (found == fitting.end()) {
+  const std::size_t brace = name.ends_with('}') ? name.rfind('{') : std::string::npos;
+  const auto found = std::ranges::find(file.listings(), name.substr(0, brace), &Listing::name);
+  if (found != file.listings().end() && found->shape == Shape::object) {
+    reject(describe_object(*found));
+  }
+  if (found == file.listings().end() ||
+      (brace == std::string::npos && std::ranges::count(shapes, found->shape) == 0)) {
     reject("has no ", what, " named '", name, "'; ", contents(file));
   }
-  return *found;
+  Listing listing = *found;
+  if (brace != std::string::npos) {
+    const auto number = parse_count(name.substr(brace + 1, name.size() - brace - 2)).value_or(0);
+    if (number == 0 || (listing.shape != Shape::cells && listing.shape != Shape::stack)) {
+      reject("has no ", name, ": braces pick one of several matrices, counted from 1; ",
+             contents(file));
+    }
+    listing.picked = number - 1;
+  }
+  return listing;
+}
+
+/// How MATLAB would name one of the `count` matrices that were read from a variable.
+std::string name_of_part(const Listing& listing, std::size_t index, std::size_t count) {
+  return count > 1 || listing.picked
+             ? concat(listing.name, '{', listing.picked.value_or(index) + 1, '}')
+             : listing.name;
+}
+
+void keep_picked(const Listing& listing, Datasets& all) {
+  if (!listing.picked) {
+    return;
+  }
+  if (*listing.picked >= all.size()) {
+    reject("has no ", name_of_part(listing, 0, 1), ", since ", listing.name, " holds only ",
+           all.size());
+  }
+  all = one_dataset(std::move(all[*listing.picked]));
 }
 
 Listing choose_matrix(const VariableFile& file, const std::optional<std::string>& wanted) {
   if (wanted) {
     return named(file, {Shape::matrix, Shape::vector, Shape::stack, Shape::cells}, *wanted,
                  "real matrix");
+  }
+  if (const auto object = first_named(file.listings(), usual_matrices);
+      object && object->shape == Shape::object) {
+    reject(describe_object(*object));
   }
   std::vector<Listing> candidates = of_shape(file, {Shape::matrix, Shape::stack, Shape::cells});
   if (const auto usual = first_named(candidates, usual_matrices)) {
@@ -88,8 +131,15 @@ std::optional<Listing> choose_labels(const VariableFile& file, const LabelColumn
 }
 
 Texts texts_of(const VariableFile& file, const Listing& listing) {
-  return listing.shape == Shape::texts ? file.read_texts(listing)
-                                       : label_names(std::move(file.read(listing).front()).dense());
+  if (listing.shape == Shape::texts) {
+    return file.read_texts(listing);
+  }
+  Datasets all = file.read(listing, std::nullopt);
+  keep_picked(listing, all);
+  if (std::min(all.front().rows(), all.front().columns()) > 1) {
+    reject(name_of_part(listing, 0, 1), " is a matrix, and not a vector of labels");
+  }
+  return label_names(std::move(all.front()).dense());
 }
 
 Texts labels_of(const VariableFile& file, const Listing& listing) {
@@ -99,21 +149,31 @@ Texts labels_of(const VariableFile& file, const Listing& listing) {
 }
 
 /// Without labels, views that agree in their columns alone have a column for each point.
-arma::uword points_of(const Datasets& views) {
-  const auto agree = [&](auto size) {
-    return std::ranges::adjacent_find(views, std::not_equal_to(), size) == views.end();
-  };
-  return agree(&Dataset::columns) && !agree(&Dataset::rows) ? views.front().columns()
-                                                            : views.front().rows();
+bool has_points_in_columns(const Datasets& views) {
+  std::set<arma::uword> rows;
+  std::set<arma::uword> columns;
+  for (const Dataset& view : views) {
+    if (view.rows() > 0) {
+      rows.insert(view.rows());
+      columns.insert(view.columns());
+    }
+  }
+  return columns.size() == 1 && rows.size() > 1;
 }
 
 void add_labels(const VariableFile& file, const Listing& matrix, bool chosen,
                 const LabelColumn& wanted, Datasets& all) {
   Dataset& first = all.front();
   const std::optional<Listing> labels = choose_labels(file, wanted);
-  if (!labels || labels->name == matrix.name) {
-    if (const auto other = first_named(file.listings(), usual_labels);
-        other && other->name != matrix.name) {
+  if (!labels || (labels->name == matrix.name && labels->picked == matrix.picked)) {
+    if (const auto object = first_named(of_shape(file, {Shape::object}), usual_labels)) {
+      if (!chosen) {
+        reject(describe_object(*object), "; FILE:", matrix.name, " reads the matrix without it");
+      }
+      first.notes.push_back(
+          concat("variable ", object->name, " is a ", object->size, " and was left out"));
+    } else if (const auto other = first_named(file.listings(), usual_labels);
+               other && other->name != matrix.name) {
       first.notes.push_back(concat("variable ", other->name, " (", other->size,
                                    ") is not a vector of labels and was left out"));
     }
@@ -129,23 +189,24 @@ void add_labels(const VariableFile& file, const Listing& matrix, bool chosen,
     return;
   }
   const std::string mismatch =
-      concat("variable ", labels->name, " has ", classes.size(), " labels, but ", matrix.name,
-             all.size() > 1 ? concat('{', (misfit - all.begin()) + 1, '}') : "", " is ",
-             misfit->rows(), " by ", misfit->columns());
+      concat("variable ", labels->name, " has ", classes.size(), " labels, but ",
+             name_of_part(matrix, misfit - all.begin(), all.size()), " is ", misfit->rows(), " by ",
+             misfit->columns());
   if (wanted || !chosen) {
     reject(mismatch);
   }
   first.notes.push_back(mismatch + ", so they were left out");
 }
 
-void give_points_rows(const Listing& matrix, Datasets& all) {
+void give_points_rows(const Listing& matrix, bool in_columns, Datasets& all) {
   Dataset& first = all.front();
-  const arma::uword points = first.true_labels.empty() ? points_of(all) : first.true_labels.size();
+  const arma::uword by_sizes = in_columns ? first.columns() : first.rows();
+  const arma::uword points = first.true_labels.empty() ? by_sizes : first.true_labels.size();
   for (std::size_t index = 0; index < all.size(); ++index) {
     if (Dataset& view = all[index]; view.rows() != points && view.columns() == points) {
       arma::inplace_trans(view.values);
       view.sparse_values = view.sparse_values.t();
-      first.notes.push_back(concat(matrix.name, all.size() > 1 ? concat('{', index + 1, '}') : "",
+      first.notes.push_back(concat(name_of_part(matrix, index, all.size()),
                                    " was transposed to give each point a row"));
     }
   }
@@ -168,22 +229,26 @@ Source Source::parse(const Path& path) {
   return {text.substr(0, colon), text.substr(colon + 1)};
 }
 
-Datasets read_variables(const Source& source, const LabelColumn& label_variable) {
+Datasets read_variables(const Source& source, const ReadOptions& options) {
   const std::unique_ptr<VariableFile> file = open_variables(source.file);
   const Listing matrix = choose_matrix(*file, source.variable);
-  Datasets all = file->read(matrix);
+  Datasets all = file->read(matrix, options.kind);
+  const bool in_columns = has_points_in_columns(all);
+  keep_picked(matrix, all);
   Dataset& first = all.front();
-  first.notes = {
-      concat("variable ", matrix.name,
-             all.size() > 1 ? concat(" holds ", all.size(), " matrices") : " is the matrix")};
-  add_labels(*file, matrix, source.variable.has_value(), label_variable, all);
-  give_points_rows(matrix, all);
+  first.notes.push_back(all.size() > 1
+                            ? concat("variable ", matrix.name, " holds ", all.size(), " matrices")
+                            : concat("variable ", name_of_part(matrix, 0, 1), " is the matrix"));
+  add_labels(*file, matrix, source.variable.has_value(), options.label_column, all);
+  give_points_rows(matrix, in_columns, all);
   if (const auto listing =
           first_named(of_shape(*file, {Shape::texts, Shape::vector}), usual_names)) {
     if (Texts names = texts_of(*file, *listing); names.size() == first.rows()) {
       first.row_names = std::move(names);
       first.notes.push_back("variable " + listing->name + " names the rows");
     }
+  } else if (const auto object = first_named(of_shape(*file, {Shape::object}), usual_names)) {
+    first.notes.push_back(describe_object(*object));
   }
   return all;
 }
@@ -192,6 +257,10 @@ Texts read_label_variable(const Source& source) {
   const std::unique_ptr<VariableFile> file = open_variables(source.file);
   const std::vector<Listing> vectors = of_shape(*file, {Shape::vector, Shape::texts});
   const std::optional<Listing> labels = choose_labels(*file, source.variable);
+  if (const auto object = first_named(of_shape(*file, {Shape::object}), usual_labels);
+      object && !labels) {
+    reject(describe_object(*object));
+  }
   if (!labels && vectors.size() != 1) {
     reject("does not show which variable holds the labels; name it as in FILE:VARIABLE; ",
            contents(*file));

@@ -10,7 +10,7 @@ namespace gramsmith::detail {
 
 bool holds_variables(const Path& file);
 
-/// FILE or FILE:VARIABLE.
+/// FILE, FILE:VARIABLE, or FILE:VARIABLE{2} for one of its matrices.
 struct Source {
   Path file;
   std::optional<std::string> variable{};
@@ -19,7 +19,7 @@ struct Source {
 };
 
 /// The matrices, and their labels and names if there are any.
-Datasets read_variables(const Source& source, const LabelColumn& label_variable);
+Datasets read_variables(const Source& source, const ReadOptions& options);
 
 Texts read_label_variable(const Source& source);
 

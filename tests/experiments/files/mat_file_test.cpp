@@ -93,19 +93,23 @@ TEST_CASE("mat: bytes, logicals and sparse matrices become doubles") {
   std::array<mat_uint32_t, 4> starts{0, 1, 1, 2};
   std::array<double, 2> entries{2.5, -1};
   mat_sparse_t sparse{2, rows.data(), 2, starts.data(), 4, 2, entries.data()};
-  const Dataset data = read(variable("W", {2, 3}, MAT_C_SPARSE, MAT_T_DOUBLE, &sparse));
-  CHECK(identical(data.dense(), {{0, 0, -1}, {2.5, 0, 0}}));
-  CHECK(data.is_sparse());
+  for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
+    const Dataset data = read_dataset(
+        save(scratch, {variable("W", {2, 3}, MAT_C_SPARSE, MAT_T_DOUBLE, &sparse)}, version));
+    CHECK(identical(data.dense(), {{0, 0, -1}, {2.5, 0, 0}}));
+    CHECK(data.is_sparse());
+  }
+}
+
+matvar_t* cells(matvar_t* first, matvar_t* second) {
+  matvar_t* both = variable("X", {1, 2}, MAT_C_CELL, MAT_T_CELL, nullptr);
+  Mat_VarSetCell(both, 0, first);
+  Mat_VarSetCell(both, 1, second);
+  return both;
 }
 
 TEST_CASE("mat: cells hold views, either way round, and three dimensions hold kernels") {
   const Scratch scratch;
-  const auto cells = [](matvar_t* first, matvar_t* second) {
-    matvar_t* both = variable("X", {1, 2}, MAT_C_CELL, MAT_T_CELL, nullptr);
-    Mat_VarSetCell(both, 0, first);
-    Mat_VarSetCell(both, 1, second);
-    return both;
-  };
   for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
     const std::deque<Dataset> views = read_datasets(
         save(scratch,
@@ -117,15 +121,92 @@ TEST_CASE("mat: cells hold views, either way round, and three dimensions hold ke
     CHECK(identical(views[1].values, arma::ones(3, 5)));
 
     arma::vec entries = arma::regspace(1, 12);
-    const std::deque<Dataset> kernels = read_datasets(
-        save(scratch, {variable("K", {2, 2, 3}, MAT_C_DOUBLE, MAT_T_DOUBLE, entries.memptr())},
-             version));
+    const std::string stack = save(
+        scratch, {variable("K", {2, 2, 3}, MAT_C_DOUBLE, MAT_T_DOUBLE, entries.memptr())}, version);
+    const std::deque<Dataset> kernels = read_datasets(stack, {.kind = DataKind::kernels});
     REQUIRE(kernels.size() == 3);
     CHECK(identical(kernels[2].values, {{9, 11}, {10, 12}}));
+    CHECK(identical(read_dataset(stack).values, {{1, 3, 2, 4}, {5, 7, 6, 8}, {9, 11, 10, 12}}));
   }
   CHECK_REJECTS(
       read_datasets(save(scratch, {cells(doubles(nullptr, points()), doubles(nullptr, {}))})),
       "X{2} is empty");
+}
+
+TEST_CASE("mat: braces pick one view, which lies as it would among the others") {
+  const Scratch scratch;
+  for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
+    const std::string path = save(
+        scratch, {cells(doubles(nullptr, {}), doubles(nullptr, points())), doubles("y", classes())},
+        version);
+    check_points_and_classes(read_dataset(path + ":X{2}"));
+    CHECK_REJECTS(read_dataset(path + ":X{1}"), "X{1} is empty");
+    CHECK_REJECTS(read_dataset(path + ":X{3}"), "has no X{3}, since X holds only 2");
+    CHECK_REJECTS(read_dataset(path + ":X{0}"), "counted from 1");
+    CHECK_REJECTS(read_dataset(path + ":y{1}"), "braces pick one of several matrices");
+  }
+  const std::string by_columns =
+      save(scratch, {cells(doubles(nullptr, arma::ones(5, 3)), doubles(nullptr, points().t()))});
+  CHECK(identical(read_dataset(by_columns + ":X{2}").values, points()));
+  const std::string both =
+      save(scratch, {cells(doubles(nullptr, points()), doubles(nullptr, classes()))});
+  check_points_and_classes(read_dataset(both + ":X{1}", {"X{2}"}));
+  CHECK_REJECTS(read_labels(both + ":X{1}", 3), "X{1} is a matrix");
+}
+
+TEST_CASE("mat: a file of hdf5storage opens, past variables that are no matrices") {
+  const std::string path = GRAMSMITH_ROOT "/tests/fixtures/hdf5storage.mat";
+  const Dataset data = read_dataset(path);
+  CHECK(identical(data.values, points()));
+  CHECK(data.true_labels == Strings{"a", "b\u00e9", "a"});
+  CHECK(identical(read_dataset(path + ":views{1}").values, points()));
+  CHECK(identical(read_dataset(path + ":views{3}").values, arma::ones(3, 4)));
+  CHECK_REJECTS(read_dataset(path + ":Z"), "Empty (not a real matrix), X (3 by 2)");
+}
+
+/// A data element of the MAT-File Format, on a little-endian machine.
+std::string element(matio_types type, std::string data) {
+  const std::array<std::uint32_t, 2> tag{type, static_cast<std::uint32_t>(data.size())};
+  data.resize((data.size() + 7) / 8 * 8);
+  return std::string(reinterpret_cast<const char*>(tag.data()), sizeof(tag)) + data;
+}
+
+/// The same as a zlib stream of one stored block, as RFC 1950 and 1951 have it.
+std::string packed(const std::string& bytes) {
+  std::uint32_t low = 1;
+  std::uint32_t high = 0;
+  for (const char byte : bytes) {
+    low = (low + static_cast<unsigned char>(byte)) % 65521;
+    high = (high + low) % 65521;
+  }
+  const auto size = static_cast<char>(bytes.size());
+  std::string stream = std::string{'\x78', 1, 1, size, 0, static_cast<char>(~size), '\xFF'} + bytes;
+  for (const std::uint32_t byte : {high >> 8, high, low >> 8, low}) {
+    stream += static_cast<char>(byte);
+  }
+  return element(MAT_T_COMPRESSED, stream).substr(0, 8 + stream.size());
+}
+
+TEST_CASE("mat: labels that are a MATLAB object are refused by name") {
+  const Scratch scratch;
+  save(scratch, {doubles("X", points())});
+  const std::string plain = scratch.read("data.mat");
+  const std::string object =
+      element(MAT_T_MATRIX, element(MAT_T_UINT32, {MAT_C_OPAQUE, 0, 0, 0, 0, 0, 0, 0}) +
+                                std::string{MAT_T_INT8, 0, 1, 0, 'y', 0, 0, 0} +
+                                element(MAT_T_INT8, "MCOS") + element(MAT_T_INT8, "categorical"));
+  for (const std::string& path :
+       {scratch.write("after.mat", plain + object),
+        scratch.write("before.mat", plain.substr(0, 128) + packed(object) + plain.substr(128)),
+        std::string(GRAMSMITH_ROOT "/tests/fixtures/categorical.mat")}) {
+    CAPTURE(path);
+    CHECK_REJECTS(read_dataset(path), "variable y is a MATLAB categorical");
+    CHECK_REJECTS(read_dataset(path + ":X", {"y"}), "variable y is a MATLAB categorical");
+    CHECK_REJECTS(read_labels(path, 3), "variable y is a MATLAB categorical");
+    const Dataset alone = read_dataset(path + ":X");
+    CHECK(identical(alone.values, points()));
+    CHECK_MENTIONS(as_lines(alone.notes), "y is a MATLAB categorical and was left out");
+  }
 }
 
 TEST_CASE("mat: where no choice is plain, the message lists the variables") {
@@ -190,7 +271,13 @@ TEST_CASE("mat: a file that is cut short or of another format is refused") {
   ++damaged.back();
   CHECK_REJECTS(read_dataset(scratch.write("data.mat", damaged)), "does not unpack");
   CHECK_REJECTS(read_dataset(scratch.write("text.mat", "# Created by Octave\n# name: X\n1 2\n")),
-                "is not a MAT file");
+                "is in Octave's own text format");
+  CHECK_REJECTS(read_dataset(scratch.write("text.mat", "1 2\n3 4\n")), "is not a MAT file");
+  save(scratch, {doubles("X", points())}, MAT_FT_MAT73);
+  const std::string whole = scratch.read("data.mat");
+  // Version 7.3 is a header of 512 bytes before an HDF5 file.
+  CHECK_REJECTS(read_dataset(scratch.write("plain.mat", whole.substr(512))), "is plain HDF5");
+  CHECK_REJECTS(read_dataset(scratch.write("short.mat", whole.substr(0, 900))), "is cut short");
 }
 
 }  // namespace

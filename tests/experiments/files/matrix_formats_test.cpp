@@ -131,7 +131,8 @@ TEST_CASE("the extension picks the format in any case, and messages name the fil
 TEST_CASE("npy: kernels are stacked along the first axis or the last") {
   const std::string data = "\1\2\3\4\5\6\7\10\11\12\13\14";
   const auto last_of = [&](const std::string& shape, const std::string& fortran) {
-    const detail::Datasets kernels = detail::NpyArray(npy("|u1", shape, data, fortran)).matrices();
+    const detail::Datasets kernels =
+        detail::NpyArray(npy("|u1", shape, data, fortran)).matrices(DataKind::kernels);
     CHECK(kernels.size() == 3);
     return kernels.back().values;
   };

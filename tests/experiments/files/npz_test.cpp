@@ -1,3 +1,5 @@
+#include <limits>
+
 #include <gramsmith/experiments/files/zip_archive.hpp>
 
 #include "experiments/files/reading.hpp"
@@ -31,6 +33,15 @@ struct Npz : Scratch {
     return read_dataset(save(members));
   }
 };
+
+TEST_CASE_FIXTURE(Npz, "npz: a stored zero is kept among distances alone") {
+  const Dataset graph = sparse(
+      "coo",
+      {{"data", vector_npy({0, 5})}, {"row", vector_npy({0, 1})}, {"col", vector_npy({1, 0})}});
+  CHECK(graph.sparse_values.n_nonzero == 1);
+  const Dataset list = read_dataset(path("data.npz"), {.kind = DataKind::distance});
+  CHECK(identical(list.dense(), {{0, std::numeric_limits<double>::min(), 0, 0}, {5, 0, 0, 0}}));
+}
 
 TEST_CASE_FIXTURE(Npz, "npz: arrays are chosen as in a MAT file") {
   const std::string matrix = bytes_npy("(2, 3)", {1, 2, 3, 4, 5, 6});
