@@ -17,6 +17,7 @@ dependencies:
   - cli11
   - nlohmann_json
   - libmatio
+  - hdf5
   - libzip
   - zlib
   - fast_float
@@ -36,6 +37,8 @@ dependencies:
   - doctest
   - benchmark
   - pandas
+  - networkx
+  - anndata
   - pytest
   - mypy
   - ruff

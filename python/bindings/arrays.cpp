@@ -3,6 +3,7 @@
 #include <nanobind/stl/pair.h>
 
 #include <gramsmith/experiments/data/densify.hpp>
+#include <gramsmith/learners/neighbor_list.hpp>
 
 namespace gramsmith::detail {
 
@@ -37,19 +38,23 @@ arma::mat borrow_symmetric(const Grid& grid) {
   return copy_grid(grid);
 }
 
-arma::sp_mat copy_sparse(nb::handle matrix) {
+arma::sp_mat copy_sparse(nb::handle matrix, bool distances) {
   const auto parts = nb::cast<nb::tuple>(matrix);
   const auto [rows, columns] = nb::cast<std::pair<arma::uword, arma::uword>>(parts[3]);
-  arma::sp_mat sparse(copy_vector<arma::uvec>(parts[1]), copy_vector<arma::uvec>(parts[2]),
-                      copy_vector<arma::vec>(parts[0]), rows, columns);
+  auto values = copy_vector<arma::vec>(parts[0]);
+  if (distances) {
+    values.replace(0.0, stored_zero);
+  }
+  arma::sp_mat sparse(copy_vector<arma::uvec>(parts[1]), copy_vector<arma::uvec>(parts[2]), values,
+                      rows, columns);
   // Armadillo counts a stored zero as an edge.
   sparse.remove_zeros();
   return sparse;
 }
 
-Dataset copy_matrix(nb::handle matrix) {
+Dataset copy_matrix(nb::handle matrix, bool distances) {
   if (nb::isinstance<nb::tuple>(matrix)) {
-    return {.sparse_values = copy_sparse(matrix)};
+    return {.sparse_values = copy_sparse(matrix, distances)};
   }
   return {.values = copy_grid(nb::cast<Grid>(matrix))};
 }

@@ -24,8 +24,9 @@ arma::mat copy_grid(const Grid& grid);
 /// contiguous, in either order.
 arma::mat borrow_symmetric(const Grid& grid);
 
-arma::sp_mat copy_sparse(nb::handle matrix);
-Dataset copy_matrix(nb::handle matrix);
+/// Among `distances`, a stored zero is kept.
+arma::sp_mat copy_sparse(nb::handle matrix, bool distances = false);
+Dataset copy_matrix(nb::handle matrix, bool distances = false);
 
 template <class Vector>
 Vector copy_vector(nb::handle array) {

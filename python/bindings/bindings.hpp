@@ -39,4 +39,7 @@ nb::dict export_result(const std::shared_ptr<const Learned>& learned);
 
 nb::dict export_mapped_points(MappedPoints points);
 
+/// A list of plain tuples.
+nb::object export_codes(const std::vector<MissingCode>& codes);
+
 }  // namespace gramsmith::detail

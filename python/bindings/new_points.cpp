@@ -14,11 +14,20 @@ constexpr std::array metric_rows{
     std::pair{"weights", &Metric::weights}};
 
 using CodeFields = std::tuple<arma::uword, std::vector<double>, double, std::vector<arma::uword>,
-                              std::vector<double>, double>;
+                              std::vector<double>, double, std::vector<double>>;
 
 template <class Element>
 std::vector<Element> as_list(const arma::Col<Element>& vector) {
   return {vector.begin(), vector.end()};
+}
+
+std::vector<MissingCode> import_codes(nb::handle list) {
+  std::vector<MissingCode> codes;
+  for (const auto& [column, values, typical, predictors, weights, intercept, levels] :
+       nb::cast<std::vector<CodeFields>>(list)) {
+    codes.push_back({column, values, typical, predictors, weights, intercept, levels});
+  }
+  return codes;
 }
 
 MappedPoints import_mapped_points(const nb::dict& fields) {
@@ -34,12 +43,17 @@ MappedPoints import_mapped_points(const nb::dict& fields) {
   }
   metric.axes = copy_grid(nb::cast<Grid>(fields["axes"]));
   metric.power = nb::cast<double>(fields["power"]);
-  for (const auto& [column, values, typical, predictors, weights, intercept] :
-       nb::cast<std::vector<CodeFields>>(fields["codes"])) {
-    metric.codes.push_back({column, values, typical, predictors, weights, intercept});
-  }
+  metric.codes = import_codes(fields["codes"]);
   check_metric(metric);
   return points;
+}
+
+nb::tuple fill_features(nb::handle estimates, nb::handle features) {
+  Dataset data = copy_matrix(features);
+  const auto warning = fill_empty_cells(import_codes(estimates), data);
+  return nb::make_tuple(
+      data.is_sparse() ? export_matrix(data.sparse_values) : export_matrix(std::move(data.values)),
+      warning);
 }
 
 nb::dict map_plainly(nb::handle features, bool standardize) {
@@ -61,10 +75,11 @@ nb::tuple voters_under_metric(const nb::dict& mapped, nb::handle features) {
 }
 
 nb::object voters_of_precomputed(nb::handle matrix, bool distances) {
-  Dataset data = copy_matrix(matrix);
+  const Dataset data = copy_matrix(matrix, distances);
   return export_matrix(without_gil([&] {
     if (distances) {
-      return voters_by_distances(std::move(data).dense());
+      return data.is_sparse() ? voters_by_distances(data.sparse_values)
+                              : voters_by_distances(data.values);
     }
     return data.is_sparse() ? voters_by_similarities(data.sparse_values)
                             : voters_by_similarities(data.values);
@@ -72,6 +87,16 @@ nb::object voters_of_precomputed(nb::handle matrix, bool distances) {
 }
 
 }  // namespace
+
+nb::object export_codes(const std::vector<MissingCode>& codes) {
+  std::vector<CodeFields> list;
+  list.reserve(codes.size());
+  for (const MissingCode& code : codes) {
+    list.emplace_back(code.column, as_list(code.values), code.typical, as_list(code.predictors),
+                      as_list(code.weights), code.intercept, as_list(code.levels));
+  }
+  return nb::cast(list);
+}
 
 nb::dict export_mapped_points(MappedPoints points) {
   nb::dict fields;
@@ -81,18 +106,13 @@ nb::dict export_mapped_points(MappedPoints points) {
   }
   fields["axes"] = export_matrix(std::move(points.metric.axes));
   fields["power"] = points.metric.power;
-  std::vector<CodeFields> codes;
-  codes.reserve(points.metric.codes.size());
-  for (const MissingCode& code : points.metric.codes) {
-    codes.emplace_back(code.column, as_list(code.values), code.typical, as_list(code.predictors),
-                       as_list(code.weights), code.intercept);
-  }
-  fields["codes"] = codes;
+  fields["codes"] = export_codes(points.metric.codes);
   fields["coordinates"] = export_matrix(std::move(points.coordinates));
   return fields;
 }
 
 void bind_new_points(nb::module_& module) {
+  module.def("fill_features", fill_features);
   module.def("map_plainly", map_plainly);
   module.def("voters_under_metric", voters_under_metric);
   module.def("voters_of_precomputed", voters_of_precomputed);

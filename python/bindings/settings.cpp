@@ -59,7 +59,8 @@ Settings read_parameters(const nb::dict& parameters) {
   Settings settings;
   const ParameterReader read(parameters);
   read.choice("command", settings.command, {"forge", "transform", "cluster", "classify"});
-  read.choice("kind", settings.kind, {"features", "similarity", "distance"});
+  read.choice("kind", settings.kind, {"features", "similarity", "distance", "edges"});
+  read.choice("missing", settings.missing, missing_names());
   read.choice("affinity", settings.affinity, affinity_names());
   read.whole("n_neighbors", settings.neighbors, 1);
   read.whole("dimensions", settings.dimensions, 1);

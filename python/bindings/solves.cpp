@@ -1,5 +1,6 @@
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/framework/one_triangle.hpp>
 #include <gramsmith/learners/preprocessing.hpp>
 
 #include "watcher.hpp"
@@ -34,8 +35,12 @@ nb::dict forge_matrix(nb::handle matrix, const std::vector<ChosenPart>& parts,
   resolve_method(settings, method);
   const bool is_sparse = nb::isinstance<nb::tuple>(matrix);
   const Grid grid = is_sparse ? Grid() : nb::cast<Grid>(matrix);
-  const arma::mat dense = is_sparse ? arma::mat() : borrow_symmetric(grid);
-  const arma::sp_mat sparse = is_sparse ? copy_sparse(matrix) : arma::sp_mat();
+  const arma::mat borrowed = is_sparse ? arma::mat() : borrow_symmetric(grid);
+  // The caller's array must stay as it is.
+  arma::mat mirrored = is_one_triangle(borrowed) ? borrowed : arma::mat();
+  arma::sp_mat sparse = is_sparse ? copy_sparse(matrix) : arma::sp_mat();
+  const auto note = is_sparse ? mirror_triangle(sparse) : mirror_triangle(mirrored);
+  const arma::mat& dense = mirrored.is_empty() ? borrowed : mirrored;
   const Input nothing;
   const MethodInput input{dense,         nothing.kernels, is_sparse ? sparse.n_rows : dense.n_rows,
                           nothing.names, nothing.known,   is_sparse ? &sparse : nullptr};
@@ -47,7 +52,11 @@ nb::dict forge_matrix(nb::handle matrix, const std::vector<ChosenPart>& parts,
         method.run(input, settings, watcher, silence.console,
                    start != nullptr ? start->learned.get() : nullptr));
   });
-  nb::dict outcome = outcome_of(learned, warnings_of(*learned, settings));
+  std::vector<std::string> warnings = warnings_of(*learned, settings);
+  if (note) {
+    warnings.insert(warnings.begin(), *note);
+  }
+  nb::dict outcome = outcome_of(learned, warnings);
   outcome["resumable"] = Resumable{learned};
   return outcome;
 }
@@ -57,9 +66,11 @@ class Fit {
  public:
   Fit(const nb::list& matrices, const nb::dict& parameters, nb::handle known)
       : settings_(read_parameters(parameters)) {
+    settings_.predicts = true;
     for (const nb::handle matrix : matrices) {
       const std::string name = concat("view ", views_.size() + 1);
-      views_.push_back({matrices.size() > 1 ? name : "X", name, copy_matrix(matrix)});
+      views_.push_back({matrices.size() > 1 ? name : "X", name,
+                        copy_matrix(matrix, settings_.kind == "distance")});
     }
     if (!known.is_none()) {
       input_.known =
@@ -113,6 +124,11 @@ class Fit {
     outcome["standardized"] = settings_.standardize == true;
     outcome["kernel_names"] = input_.kernels.names();
     outcome["metrics"] = export_metrics();
+    nb::list estimates;
+    for (const Estimates& of_view : input_.estimates) {
+      estimates.append(export_codes(of_view));
+    }
+    outcome["estimates"] = estimates;
     return outcome;
   }
 
@@ -123,6 +139,7 @@ class Fit {
     const InputForm form =
         affordable_form(views_, settings_, input_form(settings_, method), method.matrices());
     build_input(std::move(views_), settings_, form, silence_.console, input_);
+    add_warnings(input_.notes);
   }
 
   void answer() {

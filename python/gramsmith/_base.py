@@ -15,11 +15,12 @@ from ._arrays import Floats, Graph, Integers, from_core, to_core
 from ._catalogue import Objective
 from ._labels import encode_labels
 from ._messages import GraphWarning, issue_warnings, library_errors
+from ._networks import is_network
 from ._pickling import format_of, stamped, unstamped
 from ._results import Callback, KernelResult, Result, any_result_of, observer_of
 from ._sets import ConstraintSet, parts_of
 from ._upgrade import upgrade_from_format_1
-from ._views import read_views
+from ._views import has_nan, read_views
 
 _NEED_A_SOLVE = ("tolerance", "max_iterations", "time_limit", "callback")
 
@@ -37,11 +38,17 @@ class GraphEstimator(BaseEstimator):
     affinity : "adaptive", "entropic", "knn", "gaussian" or "precomputed"
         The graph of the points: by default adaptive, and for the transformer knn. With
         "precomputed", X is a similarity or a kernel, a list of them, or an array of shape
-        (n, n, views).
+        (n, n, views). A NetworkX graph needs no parameter.
     metric : "euclidean" or "precomputed"
-        With "precomputed", X holds distances.
+        With "precomputed", X holds distances. A sparse matrix lists only the neighbours.
     views : list of slices, or of lists of column numbers or names
         Splits X into several views. X may also be a list of matrices.
+    feature_columns, drop : list of column names or, for an array, of positions
+        The only columns to take as features, and columns to leave out.
+    id_column : column name or position
+        It is no feature, and becomes `ids_`, as the nodes of a NetworkX graph do.
+    missing : "refuse" or "fill"
+        With "fill", NaN among the features is estimated from the other columns.
     n_neighbors, dimensions, bandwidth, standardize
         Of the affinity.
     method : str
@@ -65,6 +72,10 @@ class GraphEstimator(BaseEstimator):
     affinity: str | None = None
     metric: str = "euclidean"
     views: Sequence[Any] | None = None
+    feature_columns: Sequence[Any] | None = None
+    drop: Sequence[Any] | None = None
+    id_column: str | int | None = None
+    missing: str = "refuse"
     n_neighbors: int | None = None
     dimensions: int | None = None
     bandwidth: float | None = None
@@ -97,9 +108,11 @@ class GraphEstimator(BaseEstimator):
         check_is_fitted(self)
         return self.result_.graph if self._graph is None and self.result_ else self._graph
 
-    def _kind(self) -> str:
+    def _kind(self, X: Any = None) -> str:
         if self.metric == "precomputed":
             return "distance"
+        if is_network(X):
+            return "edges"
         return "similarity" if self.affinity == "precomputed" else "features"
 
     def _parameters(self) -> dict[str, Any]:
@@ -117,7 +130,7 @@ class GraphEstimator(BaseEstimator):
             name: value.item() if isinstance(value, np.generic) else value
             for name, value in given.items()
         }
-        parameters |= {"command": self._command, "kind": self._kind(), "constraint_names": []}
+        parameters |= {"command": self._command, "kind": self._fitted_kind, "constraint_names": []}
         if self.affinity == "precomputed":
             parameters["affinity"] = None
         return parameters
@@ -127,8 +140,16 @@ class GraphEstimator(BaseEstimator):
             # A fit that fails must not leave half of the last one.
             for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
                 delattr(self, name)
-            self._fitted_kind = self._kind()
-        return read_views(self, X, precomputed=self._fitted_kind != "features", reset=reset)
+            self._fitted_kind = self._kind(X)
+        views = read_views(self, X, kind=self._fitted_kind, reset=reset)
+        if self._fitted_kind != "features":
+            if any(map(has_nan, views)):
+                raise ValueError("X contains NaN, but a similarity or a distance cannot be missing")
+        elif not (self.missing == "fill" if reset else self._estimates) and any(
+            map(has_nan, views)
+        ):
+            raise ValueError('X contains NaN; to estimate those cells, fit with missing="fill"')
+        return views
 
     def _fit(self, views: list[Any], y: Any) -> dict[str, Any]:
         """y counts only if the method or the command takes labels."""
@@ -153,8 +174,9 @@ class GraphEstimator(BaseEstimator):
         self._widths = [view.shape[1] for view in views]
         self._metrics = outcome["metrics"] if any(outcome["metrics"]) else None
         # Without a learned metric the features are kept, and mapped only if new points come.
-        keep = self._kind() == "features" and not self._metrics
+        keep = self._fitted_kind == "features" and not self._metrics
         self._features = [view.copy() for view in views] if keep else None
+        self._estimates: list[Any] = outcome["estimates"]
         self._standardized = outcome["standardized"]
         self.result_: Result | KernelResult | None = any_result_of(outcome)
         return outcome
@@ -167,8 +189,6 @@ class GraphEstimator(BaseEstimator):
             raise ValueError(f"the views have {widths} columns, but had {self._widths} in fit")
         if len({view.shape[0] for view in given}) > 1:
             raise ValueError("the views differ in their numbers of rows")
-        if self._fitted_kind == "distance" and any(sparse.issparse(view) for view in given):
-            raise ValueError("new points need dense distances: a missing one would count as zero")
         views = [to_core(view, "X") for view in given]
         with library_errors():
             if self._fitted_kind == "features":
@@ -181,15 +201,21 @@ class GraphEstimator(BaseEstimator):
 
     def _ballots_of_features(self, views: list[Any]) -> list[Any]:
         metrics = self._metrics or [
-            [_core.map_plainly(to_core(old, "X"), self._standardized)]
-            for old in self._features or []
+            [_core.map_plainly(old, self._standardized)]
+            for old, _ in self._filled([to_core(old, "X") for old in self._features or []])
         ]
         ballots: list[Any] = []
-        for view, own_metrics in zip(views, metrics, strict=True):
+        for (view, filled), own_metrics in zip(self._filled(views), metrics, strict=True):
             found = [_core.voters_under_metric(metric, view) for metric in own_metrics]
             ballots += [voters for voters, _ in found]
-            issue_warnings([warning for _, warning in found[:1] if warning], stacklevel=5)
+            issue_warnings([text for text in (filled, found[0][1]) if text], stacklevel=5)
         return ballots
+
+    def _filled(self, views: list[Any]) -> list[tuple[Any, str | None]]:
+        """Each view without NaN, and a warning if it had any."""
+        if not self._estimates:
+            return [(view, None) for view in views]
+        return [_core.fill_features(*pair) for pair in zip(self._estimates, views, strict=True)]
 
     def _vote(self, X: Any, codes: Integers, classes: int) -> Floats:
         """Each class's share of the votes, or zeros where old points with the code -1 win."""
@@ -210,6 +236,7 @@ class GraphEstimator(BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = self.missing == "fill"
         tags.input_tags.pairwise = self._kind() != "features"
         return tags
 

@@ -58,6 +58,9 @@ def fit(
     known: Integers | None,
     /,
 ) -> dict[str, Any]: ...
+def fill_features(
+    estimates: list[Any], features: CoreMatrix, /
+) -> tuple[CoreMatrix, str | None]: ...
 def map_plainly(features: CoreMatrix, standardize: bool, /) -> dict[str, Any]: ...
 def voters_under_metric(
     mapped: dict[str, Any], features: CoreMatrix, /

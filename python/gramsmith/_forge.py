@@ -28,7 +28,8 @@ def forge(
     Parameters
     ----------
     matrix : array, sparse matrix or data frame of shape (n, n)
-        Taken as it is, without normalising. Of an asymmetric one, the symmetric part counts.
+        Taken as it is, without normalising. Of an asymmetric one, the symmetric part counts,
+        unless one triangle is all zero: then the other stands for both.
     constraints : list of sets
         Built-in ones, or objects with a method `bounds`, `project_spectrum`, `row_sum` or
         `project`.

@@ -12,6 +12,7 @@ from ._core import InputError
 _SPELLINGS = {
     "--kind similarity": "affinity='precomputed'",
     "--kind distance": "metric='precomputed'",
+    "--missing fill": 'missing="fill"',
     "--kind": "affinity and metric",
     "--neighbors": "n_neighbors",
     "--labels": "known labels",

@@ -11,6 +11,8 @@ from ._catalogue import TraceNormBall
 def upgrade_from_format_1(estimator: Any) -> None:
     """Spells out the defaults of that time, so that a new fit has the settings of the old one."""
     _spell_out_defaults(estimator)
+    vars(estimator).update(feature_columns=None, drop=None, id_column=None, missing="refuse")
+    vars(estimator).update(_column_names=None, _estimates=[])
     for metrics in getattr(estimator, "_metrics", None) or []:
         for metric in metrics:
             metric.update(codes=[], weights=np.zeros(0))

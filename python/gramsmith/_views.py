@@ -1,36 +1,83 @@
 """From an estimator's X to its views: one matrix, or several of the same points."""
 
-from collections.abc import Sized
 from typing import Any
 
 import numpy as np
+from scipy import sparse
+from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_array, validate_data
 
-_CHECKS = {"accept_sparse": ("csc", "csr"), "dtype": np.float64}
+from ._columns import column_parameters, feature_groups, id_place
+from ._networks import adjacency, is_network, nodes_of
+
+_CHECKS = {"accept_sparse": ("csc", "csr"), "dtype": np.float64, "ensure_all_finite": "allow-nan"}
 
 
-def read_views(estimator: Any, X: Any, *, precomputed: bool, reset: bool) -> list[Any]:
+def read_views(estimator: Any, X: Any, *, kind: str, reset: bool) -> list[Any]:
     """With `reset` it records the features, and otherwise compares them with those recorded."""
+    precomputed = kind != "features"
     listed = isinstance(X, list | tuple) and any(getattr(view, "ndim", 0) == 2 for view in X)
-    groups = estimator.views if reset else estimator._columns
-    if groups is not None and (listed or precomputed):
-        raise ValueError("views names the columns of one matrix of features")
     if reset:
-        estimator._columns = None
+        estimator._columns = estimator._column_names = None
+    picks = bool(column_parameters(estimator)) if reset else estimator._columns is not None
+    if picks and (listed or precomputed):
+        raise ValueError(
+            "views, feature_columns, drop and id_column name the columns of one matrix of features"
+        )
+    if is_network(X):
+        return [_read_network(estimator, X, kind=kind, reset=reset)]
     if listed:
         return _read_list(estimator, X, precomputed=precomputed, reset=reset)
+    if picks:
+        return _read_columns(estimator, X, reset=reset)
     checked = validate_data(estimator, X, reset=reset, allow_nd=precomputed, **_CHECKS)
     if checked.ndim > 2:
         if reset and checked.shape[0] != checked.shape[1]:
             raise ValueError(f"X must have the shape (n, n, views), but has {checked.shape}")
         return list(np.moveaxis(checked, -1, 0))
-    if groups is None:
-        return [checked]
+    return [checked]
+
+
+def has_nan(view: Any) -> bool:
+    return bool(np.isnan(view.data if sparse.issparse(view) else view).any())
+
+
+def _read_network(estimator: Any, graph: Any, *, kind: str, reset: bool) -> Any:
     if reset:
-        if not isinstance(groups, Sized) or len(groups) == 0:
-            raise ValueError("views must list one group of columns or more")
-        estimator._columns = [_columns_of(estimator, group) for group in estimator.views]
-    return [checked[:, columns] for columns in estimator._columns]
+        estimator.ids_ = nodes_of(graph)
+        estimator.n_features_in_ = len(graph)
+    elif kind == "features" or not hasattr(estimator, "ids_"):
+        raise ValueError("X can be a NetworkX graph only if it was one in fit")
+    return adjacency(graph, estimator.ids_, distances=kind == "distance")
+
+
+def _read_columns(estimator: Any, X: Any, *, reset: bool) -> list[Any]:
+    """Only the features must be numbers, and a new frame needs no other column."""
+    if not hasattr(X, "columns"):
+        unconverted = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
+        X = check_array(unconverted, **_CHECKS | {"dtype": None, "ensure_all_finite": False})
+    names = list(X.columns) if hasattr(X, "columns") else None
+    old_names = estimator._column_names
+    if names and old_names and names != old_names:
+        groups = [_places_of([old_names[k] for k in group], names) for group in estimator._columns]
+    else:
+        validate_data(estimator, X, reset=reset, skip_check_array=True)
+        if reset:
+            estimator._columns, estimator._column_names = feature_groups(estimator, X), names
+            if (place := id_place(estimator, X)) is not None:
+                ids = _safe_indexing(X, [place], axis=1)
+                estimator.ids_ = np.ravel(ids.toarray() if sparse.issparse(ids) else ids)
+        groups = estimator._columns
+    return [
+        check_array(_safe_indexing(X, group, axis=1), input_name="X", **_CHECKS) for group in groups
+    ]
+
+
+def _places_of(wanted: list[Any], names: list[Any]) -> list[int]:
+    for name in wanted:
+        if names.count(name) != 1:
+            raise ValueError(f"X needs exactly one column {name!r}, which was a feature in fit")
+    return [names.index(name) for name in wanted]
 
 
 def _paired_by_index(views: Any, *, square: bool) -> list[Any]:
@@ -84,17 +131,3 @@ def _read_list(estimator: Any, X: Any, *, precomputed: bool, reset: bool) -> lis
     elif named and list(getattr(estimator, "feature_names_in_", names)) != names:
         raise ValueError("the views must have the columns that they had in fit, in that order")
     return views
-
-
-def _columns_of(estimator: Any, group: Any) -> Any:
-    places = np.arange(estimator.n_features_in_)
-    try:
-        if not isinstance(group, slice) and all(isinstance(column, str) for column in group):
-            names = list(getattr(estimator, "feature_names_in_", []))
-            group = [names.index(column) for column in group]
-        found = places[group if isinstance(group, slice) else np.asarray(group)]
-    except (IndexError, TypeError, ValueError):
-        found = places[:0]
-    if found.ndim != 1 or found.size == 0:
-        raise ValueError(f"views: {group!r} is not a slice or a list of the columns of X")
-    return found

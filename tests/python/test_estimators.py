@@ -24,7 +24,12 @@ def expected_failures(estimator):
 
 
 @parametrize_with_checks(
-    [gs.GraphClustering(2), gs.GraphClassifier(), gs.GraphTransformer()],
+    [
+        gs.GraphClustering(2),
+        gs.GraphClustering(2, missing="fill"),
+        gs.GraphClassifier(),
+        gs.GraphTransformer(),
+    ],
     expected_failed_checks=expected_failures,
 )
 def test_scikit_learn_conventions(estimator, check):
@@ -214,10 +219,6 @@ def test_a_failed_fit_leaves_nothing_of_the_last(blobs):
 
 
 def test_new_points_that_would_be_misread_are_refused(blobs):
-    distances = pairwise_distances(blobs[0])
-    fitted = gs.GraphClustering(3, metric="precomputed").fit(distances)
-    with pytest.raises(ValueError, match="dense distances"):
-        fitted.predict(sparse.csr_array(distances * (distances < 3)))
     frame = pd.DataFrame(blobs[0], columns=list("abcdef"))
     views = [frame[list("abc")], frame[list("def")]]
     with pytest.raises(ValueError, match="in that order"):

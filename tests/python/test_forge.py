@@ -201,7 +201,7 @@ def test_limits_and_repairs_warn(noisy):
         assert gs.forge(noisy, NLK, max_iterations=2).status == "iteration-limit"
     assert caught[0].filename == __file__
     with pytest.warns(gs.GraphWarning, match="not symmetric"):
-        gs.forge(np.triu(noisy), NLK)
+        gs.forge(noisy + np.triu(noisy), NLK)
     with pytest.warns(gs.GraphWarning, match="no graph satisfies"):
         none = gs.forge(noisy, [gs.PSD(), gs.Box(upper=9), gs.Trace(-1)])
     assert (none.status, none.conflict) == ("infeasible", ["psd", "trace"])

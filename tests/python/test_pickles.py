@@ -64,6 +64,7 @@ def test_format_1_keeps_its_defaults_in_a_new_fit():
         after = sparse.csr_array(clone(old).fit(X, truth).graph_).toarray()
         assert np.linalg.norm(after - before) < 2e-3 * np.linalg.norm(before)
     assert estimators[2].learner == "gfhf"
+    assert estimators[0].get_params()["missing"] == "refuse"
 
 
 def test_codes_for_missing_values_are_kept(blobs):
