@@ -24,7 +24,7 @@ bool is_one_triangle(const arma::sp_mat& matrix) {
 }
 
 std::optional<std::string> mirror_triangle(arma::mat& matrix) {
-  if (!is_one_triangle(matrix)) {
+  if (!is_one_triangle(matrix) || !matrix.is_finite()) {
     return std::nullopt;
   }
   for_each_pair(matrix.n_rows, [&](arma::uword i, arma::uword j) {
@@ -34,7 +34,7 @@ std::optional<std::string> mirror_triangle(arma::mat& matrix) {
 }
 
 std::optional<std::string> mirror_triangle(arma::sp_mat& matrix) {
-  if (!is_one_triangle(matrix)) {
+  if (!is_one_triangle(matrix) || !matrix.is_finite()) {
     return std::nullopt;
   }
   arma::sp_mat other = matrix.t();

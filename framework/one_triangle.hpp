@@ -15,7 +15,8 @@ inline constexpr double nearly_symmetric = 0.05;
 bool is_one_triangle(const arma::mat& matrix);
 bool is_one_triangle(const arma::sp_mat& matrix);
 
-/// Copies such a triangle to the other side, and returns a note that says so.
+/// Copies such a triangle to the other side, and returns a note that says so. A matrix that is not
+/// finite stays as it is, so that its refusal names the right entry.
 std::optional<std::string> mirror_triangle(arma::mat& matrix);
 std::optional<std::string> mirror_triangle(arma::sp_mat& matrix);
 

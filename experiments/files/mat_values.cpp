@@ -95,28 +95,28 @@ const matvar_t* cell_at(const matvar_t& cells, std::size_t index) {
 }
 
 Listing::Shape shape_of(const matvar_t* variable) {
-  using Shape = Listing::Shape;
   if (variable == nullptr || variable->dims == nullptr || variable->rank < 2 ||
       variable->isComplex != 0) {
-    return Shape::unreadable;
+    return Listing::Shape::unreadable;
   }
   const bool flat = variable->rank == 2;
   const bool line = flat && (variable->dims[0] == 1 || variable->dims[1] == 1);
   if (variable->class_type == MAT_C_CELL && line) {
     const matvar_t* first = cell_at(*variable, 0);
-    return first != nullptr && first->class_type == MAT_C_CHAR ? Shape::texts : Shape::cells;
+    return first != nullptr && first->class_type == MAT_C_CHAR ? Listing::Shape::texts
+                                                               : Listing::Shape::cells;
   }
   if (variable->class_type == MAT_C_CHAR && flat) {
-    return Shape::texts;
+    return Listing::Shape::texts;
   }
   if (variable->class_type < MAT_C_SPARSE || variable->class_type > MAT_C_UINT64 ||
       variable->rank > 3) {
-    return Shape::unreadable;
+    return Listing::Shape::unreadable;
   }
   if (!flat) {
-    return Shape::stack;
+    return Listing::Shape::stack;
   }
-  return line ? Shape::vector : Shape::matrix;
+  return line ? Listing::Shape::vector : Listing::Shape::matrix;
 }
 
 void require_storable(const matvar_t& variable) {
