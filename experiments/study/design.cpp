@@ -71,7 +71,7 @@ arma::uvec DataSpec::class_sizes() const {
 DataSpec read_data(std::string name, const Settings& settings) {
   DataSpec data = data_from(std::move(name), read_views(settings), settings);
   for (const std::string& input : settings.inputs) {
-    data.checksums.push_back(is_stream(input) ? Checksum{input, sha256_of_values(data.views)}
+    data.checksums.push_back(is_stream(input) ? Checksum{"stream", sha256_of_values(data.views)}
                                               : checksum_of(input));
   }
   // The manifest has a checksum of the classes themselves too.

@@ -22,7 +22,9 @@ def find_columns(X: Any, wanted: Any, parameter: str) -> Places:
     places = np.arange(X.shape[1])
     if isinstance(wanted, slice):
         return places[wanted]
-    listed = [wanted] if np.ndim(wanted) == 0 else list(wanted)
+    listed = (
+        [wanted] if isinstance(wanted, str) or not isinstance(wanted, Collection) else list(wanted)
+    )
     names = list(getattr(X, "columns", []))
     if len(listed) == len(places) and all(isinstance(one, bool | np.bool_) for one in listed):
         return np.flatnonzero(listed)

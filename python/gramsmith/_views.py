@@ -24,6 +24,8 @@ def read_views(estimator: Any, X: Any, *, kind: str, reset: bool) -> list[Any]:
         raise ValueError(
             "views, feature_columns, drop and id_column name the columns of one matrix of features"
         )
+    if isinstance(X, list | tuple) and any(map(is_network, X)):
+        raise ValueError("X is one NetworkX graph; several go as a list of precomputed matrices")
     if is_network(X):
         return [_read_network(estimator, X, kind=kind, reset=reset)]
     if listed:
@@ -61,7 +63,10 @@ def _read_columns(estimator: Any, X: Any, *, reset: bool) -> list[Any]:
     if names and old_names and names != old_names:
         groups = [_places_of([old_names[k] for k in group], names) for group in estimator._columns]
     else:
-        validate_data(estimator, X, reset=reset, skip_check_array=True)
+        # scikit-learn refuses a frame of which only some names are text.
+        has_texts = all(isinstance(name, str) for name in names or [])
+        outline = X if has_texts else np.empty((1, X.shape[1]))
+        validate_data(estimator, outline, reset=reset, skip_check_array=True)
         if reset:
             estimator._columns, estimator._column_names = feature_groups(estimator, X), names
             if (place := id_place(estimator, X)) is not None:

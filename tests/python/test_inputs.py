@@ -38,6 +38,7 @@ def test_columns_take_their_roles_by_name_or_position(blobs, table):
         (table.to_numpy(), {"id_column": 0, "drop": [3]}),
         (table.to_numpy().tolist(), {"feature_columns": [1, 2, 4, 5, 6, -1]}),
         (table.set_axis(range(8, 0, -1), axis=1), {"drop": [8, 5]}),
+        (pd.DataFrame(blobs[0]).assign(name="x"), {"id_column": "name"}),
         (sparse.csr_array(np.c_[np.arange(45), blobs[0]]), {"id_column": 0}),
     ]:
         np.testing.assert_allclose(graph_of(X, **options), expected, atol=1e-12)
@@ -159,6 +160,8 @@ def test_a_network_keeps_its_weights_and_the_order_of_its_nodes():
     np.testing.assert_array_equal(graph_of(graph), nx.to_numpy_array(graph))
     fitted = gs.GraphClustering(2).fit(graph)
     assert list(fitted.ids_) == list(graph)
+    with pytest.raises(ValueError, match="one NetworkX graph"):
+        gs.GraphClustering(2).fit([graph, graph])
     graph.add_edge("guest", ("member", -33))
     assert fitted.predict(graph)[-1] == fitted.labels_[33] != fitted.labels_[0]
     with pytest.raises(ValueError, match="only if it was one in fit"):

@@ -15,8 +15,8 @@ std::deque<Dataset> read_counting_stack(int first, int second, int third,
 }
 
 /// What NumPy's reshape gives for them.
-arma::mat counting_rows(arma::uword rows, arma::uword columns) {
-  return arma::reshape(arma::regspace(1, static_cast<double>(rows * columns)), columns, rows).t();
+arma::mat counting_rows(arma::uword count, arma::uword length) {
+  return arma::reshape(arma::regspace(1, static_cast<double>(count * length)), length, count).t();
 }
 
 TEST_CASE("stack: many slices that are not symmetric are images, each a point") {
