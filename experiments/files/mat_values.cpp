@@ -88,6 +88,37 @@ Texts rows_of_units(std::basic_string_view<Unit> units, std::size_t rows) {
 
 }  // namespace
 
+const matvar_t* cell_at(const matvar_t& cells, std::size_t index) {
+  return cells.data == nullptr || index >= cells.nbytes / sizeof(matvar_t*)
+             ? nullptr
+             : static_cast<matvar_t* const*>(cells.data)[index];
+}
+
+Listing::Shape shape_of(const matvar_t* variable) {
+  if (variable == nullptr || variable->dims == nullptr || variable->rank < 2 ||
+      variable->isComplex != 0) {
+    return Listing::Shape::unreadable;
+  }
+  const bool flat = variable->rank == 2;
+  const bool line = flat && (variable->dims[0] == 1 || variable->dims[1] == 1);
+  if (variable->class_type == MAT_C_CELL && line) {
+    const matvar_t* first = cell_at(*variable, 0);
+    return first != nullptr && first->class_type == MAT_C_CHAR ? Listing::Shape::texts
+                                                               : Listing::Shape::cells;
+  }
+  if (variable->class_type == MAT_C_CHAR && flat) {
+    return Listing::Shape::texts;
+  }
+  if (variable->class_type < MAT_C_SPARSE || variable->class_type > MAT_C_UINT64 ||
+      variable->rank > 3) {
+    return Listing::Shape::unreadable;
+  }
+  if (!flat) {
+    return Listing::Shape::stack;
+  }
+  return line ? Listing::Shape::vector : Listing::Shape::matrix;
+}
+
 void require_storable(const matvar_t& variable) {
   if (variable.class_type == MAT_C_SPARSE) {
     require_storable_sparse(variable.dims[0], variable.dims[1], 0);
