@@ -21,8 +21,9 @@ Datasets read_by_extension(const Source& source, const ReadOptions& options) {
   if (options.kind == DataKind::edges) {
     reject("an edge list is read from text; for a matrix of weights, use --kind similarity");
   }
-  Datasets all = extension == ".npy" ? NpyArray(MappedFile(source.file).bytes()).matrices(options.kind)
-                                     : read_variables(source, options);
+  Datasets all = extension == ".npy"
+                     ? NpyArray(MappedFile(source.file).bytes()).matrices(options.kind)
+                     : read_variables(source, options);
   if (extension == ".npy") {
     read_names_beside(source.file, all.front());
   }

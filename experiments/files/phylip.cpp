@@ -164,7 +164,7 @@ Dataset parse_phylip(LineReader& lines) {
     data.values.reshape(size, size);
     arma::inplace_trans(data.values);
   } else {
-    data.values = mirror_triangle(data.values, size, shape.lower, shape.diagonal);
+    data.values = matrix_of_triangle(data.values, size, shape.lower, shape.diagonal);
   }
   return data;
 }

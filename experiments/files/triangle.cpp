@@ -78,7 +78,7 @@ class TriangleRows {
       reject("its rows differ in length like those of a triangle, but the shortest, line ",
              shortest_line_, ", has ", shortest, " numbers");
     }
-    data_.values = mirror_triangle(values_.finish(), rows_, step_ > 0, shortest == 1);
+    data_.values = matrix_of_triangle(values_.finish(), rows_, step_ > 0, shortest == 1);
     if (shortest == 1 && !has_true_diagonal(data_.values)) {
       reject("holds one triangle of a matrix, which seems to lack its diagonal; save it with the ",
              "diagonal, or if it holds features, use --kind features");
@@ -109,7 +109,7 @@ class TriangleRows {
 
 }  // namespace
 
-arma::mat mirror_triangle(const arma::mat& values, std::size_t size, bool lower, bool diagonal) {
+arma::mat matrix_of_triangle(const arma::mat& values, std::size_t size, bool lower, bool diagonal) {
   require_storable(size, size);
   arma::mat matrix(size, size, arma::fill::zeros);
   const std::size_t skip = diagonal ? 0 : 1;

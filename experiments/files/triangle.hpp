@@ -12,7 +12,7 @@
 namespace gramsmith::detail {
 
 /// `values` are the rows of the triangle, one after another. Without a diagonal, that is zero.
-arma::mat mirror_triangle(const arma::mat& values, std::size_t size, bool lower, bool diagonal);
+arma::mat matrix_of_triangle(const arma::mat& values, std::size_t size, bool lower, bool diagonal);
 
 /// Delimited text whose rows grow or shrink by one cell. Nothing, and `rest` is untouched, if the
 /// `head` is not of that shape.

@@ -39,10 +39,10 @@ void add_column_options(CLI::App& command, Settings& settings) {
         ->excludes(column);
   }
   command.add_option("--id-column", settings.id_column,
-                     "The column that names the rows, by its name or its number from 1");
+                     "The column that names the rows, by its name or its number from 1, or 'none'");
   command.add_option("--weight-column", settings.weight_column,
-                     "The column of an edge list that holds the weights");
-  command.add_option("--drop", settings.drop, "Columns to leave out, as in batch,date")
+                     "The column of an edge list that holds the weights, or 'none'");
+  command.add_option("--drop", settings.drop, "Columns to leave out, as in batch,date or 2-5")
       ->delimiter(',')
       ->allow_extra_args(false);
   command
@@ -55,6 +55,10 @@ void add_column_options(CLI::App& command, Settings& settings) {
                   concat("What an empty cell among the features gets [",
                          command.get_name() == "predict" ? "as for the model" : "refuse", "]"))
       ->transform(one_of(missing_names()));
+  command
+      .add_option("--decimal-mark", settings.decimal_mark,
+                  "For numbers such as 1.234; the other mark then stands between thousands")
+      ->transform(one_of({"point", "comma"}));
 }
 
 void add_input_options(CLI::App& command, Settings& settings) {

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
@@ -20,13 +22,15 @@ void merge(Texts& kept, const Texts& other, std::string_view what, const View& v
 }
 
 ReadOptions read_options(const Settings& settings) {
+  const char mark = settings.decimal_mark == "comma" ? ',' : '.';
   return {.label_column = settings.label_column,
           .kind = kind_named(settings.kind),
           .id_column = settings.id_column,
           .weight_column = settings.weight_column,
           .drop = settings.drop,
           .feature_columns = settings.feature_columns,
-          .keep_missing = settings.fills_missing()};
+          .keep_missing = settings.fills_missing(),
+          .decimal_mark = settings.decimal_mark ? std::optional(mark) : std::nullopt};
 }
 
 void require_one_standard_input(const Settings& settings) {
@@ -38,23 +42,35 @@ void require_one_standard_input(const Settings& settings) {
   }
 }
 
-Labels labels_from(const std::string& path, const Input& input, Texts& notes) {
-  LabelFile file = read_labels(path, input.points, input.names);
-  for (const std::string& note : file.notes) {
-    notes.push_back(concat(path, ": ", note));
+/// One class would be given to every point. The notes show how the labels were matched to them.
+void require_two_classes(const LabelFile& file) {
+  if (const Texts& classes = file.labels.class_names(); classes.size() == 1) {
+    reject("every known label is ", excerpt(classes.front()), ", but classify needs two classes",
+           file.notes.empty() ? "" : "; ", boost::algorithm::join(file.notes, "; "));
   }
-  return std::move(file.labels);
+}
+
+LabelFile labels_from(const std::string& path, const Input& input, Dataset& data) {
+  LabelFile file = read_labels(path, input.points, input.names, data.other_ids);
+  for (const std::string& note : file.notes) {
+    data.notes.push_back(concat(path, ": ", note));
+  }
+  return file;
 }
 
 void load_labels(const Settings& settings, Dataset& data, Input& input) {
   if (settings.labels) {
-    input.known = labels_from(*settings.labels, input, data.notes);
+    LabelFile file = labels_from(*settings.labels, input, data);
     if (settings.command == "classify") {
-      naming_file(*settings.labels, [&] { require_labels(*input.known, input.points); });
+      naming_file(*settings.labels, [&] {
+        require_labels(file.labels, input.points);
+        require_two_classes(file);
+      });
     }
+    input.known = std::move(file.labels);
   }
   if (settings.truth) {
-    input.truth = labels_from(*settings.truth, input, data.notes);
+    input.truth = labels_from(*settings.truth, input, data).labels;
   } else if (!data.true_labels.empty()) {
     input.truth = Labels(data.true_labels);
   }

@@ -11,6 +11,7 @@ Json options_of(const Settings& settings) {
           {"drop", settings.drop},
           {"feature_columns", settings.feature_columns},
           {"missing", or_null(settings.missing)},
+          {"decimal_mark", or_null(settings.decimal_mark)},
           {"truth", or_null(settings.truth)},
           {"standardize", or_null(settings.standardize)},
           {"affinity", or_null(settings.affinity)},

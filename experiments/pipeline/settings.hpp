@@ -72,6 +72,7 @@ struct Settings {
   std::vector<std::string> drop;
   std::vector<std::string> feature_columns;
   std::optional<std::string> missing;
+  std::optional<std::string> decimal_mark;
   std::optional<std::string> truth;
   std::optional<std::string> affinity;
   std::optional<arma::uword> neighbors;

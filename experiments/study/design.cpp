@@ -105,6 +105,7 @@ Settings with_reading_of(const Settings& data, Settings graph) {
   graph.drop = data.drop;
   graph.feature_columns = data.feature_columns;
   graph.missing = data.missing;
+  graph.decimal_mark = data.decimal_mark;
   graph.standardize = graph.standardize ? graph.standardize : data.standardize;
   return graph;
 }

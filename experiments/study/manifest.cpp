@@ -106,9 +106,10 @@ Json describe_study(const StudyPlan& plan) {
     Json& data = study["datasets"][input.data->name];
     data["trials"] = cell.trials;
     Json& graph = data["graphs"][input.graph];
-    graph["options"] = chosen_options(
-        input.settings, {"kind", "standardize", "affinity", "neighbors", "dimensions", "bandwidth",
-                         "id_column", "weight_column", "drop", "feature_columns", "missing"});
+    graph["options"] =
+        chosen_options(input.settings, {"kind", "standardize", "affinity", "neighbors",
+                                        "dimensions", "bandwidth", "id_column", "weight_column",
+                                        "drop", "feature_columns", "missing", "decimal_mark"});
     graph["variants"][cell.method->name()] = describe_variant(plan, cell);
     trials = std::max(trials, cell.trials);
   }

@@ -89,7 +89,8 @@ struct DataEntry {
 
 /// Those of one value.
 Texts data_keys() {
-  return {"kind", "label-column", "id-column", "weight-column", "missing", "truth", "standardize"};
+  return {"kind",    "label-column", "id-column", "weight-column",
+          "missing", "decimal-mark", "truth",     "standardize"};
 }
 
 /// A list, or one text with commas, as the flag takes it.
