@@ -14,6 +14,7 @@
 #include <gramsmith/learners/kmeans.hpp>
 #include <gramsmith/learners/ncut.hpp>
 #include <gramsmith/learners/nearest_correlation.hpp>
+#include <gramsmith/learners/neighbor_list.hpp>
 #include <gramsmith/learners/nlk.hpp>
 #include <gramsmith/learners/peng_wei.hpp>
 #include <gramsmith/learners/predictor.hpp>
