@@ -1,4 +1,5 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
+#include <gramsmith/experiments/files/npy.hpp>
 
 #include "experiments/cli/program.hpp"
 #include "support/checks.hpp"
@@ -86,6 +87,40 @@ TEST_CASE_FIXTURE(SavedModel, "the wrong points and a damaged model each get the
     put("damaged.json", model.dump());
     check_predict_refuses("@damaged.json @old.csv", cause);
   }
+}
+
+TEST_CASE_FIXTURE(Program, "a file laid out like the old one needs no flag") {
+  put("old.csv", "key,x,batch,y\n7,0,500,0\n8,9,500,90\n9,0,0,10\n4,9,0,80\n5,1,9,0\n6,8,9,90\n");
+  succeed("cluster @old.csv -k 2 --id-column key --drop batch --save-model @m.json");
+  for (const char* text :
+       {"key,x,batch,y\n31,8,0,85\n30,1,0,5\n", "y,batch,key,x\n85,0,31,8\n5,0,30,1\n"}) {
+    put("new.csv", text);
+    CHECK(succeed("predict @m.json @new.csv").out == "id,cluster\n31,1\n30,0\n");
+  }
+  for (const char* text : {"y,x\n85,8\n5,1\n", "8,85\n1,5\n"}) {
+    put("new.csv", text);
+    CHECK(succeed("predict @m.json @new.csv").out == "id,cluster\n0,1\n1,0\n");
+  }
+}
+
+TEST_CASE_FIXTURE(Program, "a model fills the empty cells of new points from the old ones") {
+  const auto put_array = [&](const std::string& name, const arma::mat& matrix) {
+    std::ofstream file(path(name), std::ios::binary);
+    detail::write_npy(file, matrix);
+  };
+  // The second column repeats the first, so either alone tells the group.
+  const arma::vec line = arma::join_cols(arma::linspace(0, 1, 10), arma::linspace(9, 10, 30));
+  put_array("old.npy", arma::join_rows(line, 100 * line));
+  put_array("new.npy", {{0.5, arma::datum::nan}, {arma::datum::nan, 950}});
+  succeed("cluster @old.npy -k 2 --missing fill --save-model @m.json");
+  const Run filled = succeed("predict @m.json @new.npy");
+  CHECK(clusters_in(filled.out) == "01");
+  CHECK_MENTIONS(filled.err, "filled 2 empty cells in 2 rows");
+  CHECK(run("predict @m.json @new.npy --missing refuse").code == 2);
+
+  succeed("cluster @old.npy -k 2 --save-model @m.json");
+  CHECK(run("predict @m.json @new.npy").code == 2);
+  CHECK(clusters_in(succeed("predict @m.json @new.npy --missing fill").out).back() == '1');
 }
 
 TEST_CASE_FIXTURE(Program, "a model of format 1 opens") {
