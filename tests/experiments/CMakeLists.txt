@@ -9,6 +9,7 @@ add_suite(experiments
   cli/files_test.cpp
   cli/hard_inputs_test.cpp
   cli/kernels_test.cpp
+  cli/matrices_test.cpp
   cli/predict_test.cpp
   cli/real_groups_test.cpp
   cli/same_graph_test.cpp
@@ -21,6 +22,7 @@ add_suite(experiments
   files/npz_test.cpp
   files/output_test.cpp
   files/pair_file_test.cpp
+  files/stack_test.cpp
   files/table_test.cpp
   metrics/scores_test.cpp)
 target_link_libraries(experiments_tests
