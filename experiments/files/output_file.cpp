@@ -2,6 +2,7 @@
 #include <cerrno>
 #include <fcntl.h>
 #include <fstream>
+#include <optional>
 #include <random>
 #include <sys/stat.h>
 #include <system_error>

@@ -14,6 +14,7 @@
 #include <gramsmith/experiments/files/zip_archive.hpp>
 
 #include "experiments/scratch.hpp"
+#include "fuzz/mat73_builder.hpp"
 
 namespace gramsmith::test {
 namespace {
@@ -80,6 +81,11 @@ void read_members(std::string_view bytes) {
   check_consistent(scratch().path("a.npz"), options_for(bytes));
 }
 
+void read_mat73(std::string_view choices) {
+  build_mat73(scratch().path("a.mat"), choices);
+  check_consistent(scratch().path("a.mat"), options_for(choices));
+}
+
 std::string member(const std::string& name, const std::vector<std::uint64_t>& shape,
                    const std::string& values, const std::string& type = "i1") {
   return name + "@@" + detail::npy_header(type, shape) + values + "@@";
@@ -142,6 +148,7 @@ Target target_named(const std::string& name) {
        {labels,
         {"class\na\n\"b,c\"\n?\n-1\n", "id,label\n1,a\n2,b\n3,\n4,a\n", "b c\tx\n=1\ty\n"}}},
       {"fuzz_libsvm", {file_reader("a.svm"), {"+1 qid:1 1:0.5 3:2 # c\n-1\n0:1\n"}}},
+      {"fuzz_mat73", {read_mat73, {"\0\0\1\0\2\2\3\1\2\3"s}}},
       {"fuzz_mtx",
        {file_reader("a.mtx"),
         {"%%MatrixMarket matrix coordinate real symmetric\n%\n3 3 2\n1 1 1\n3 2 .5\n",
