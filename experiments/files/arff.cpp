@@ -35,7 +35,8 @@ class ArffScanner {
   /// A quoted word, or else the text up to one of `ends`.
   std::string word(std::string_view ends) {
     if (at_end() || (rest_.front() != '\'' && rest_.front() != '"')) {
-      std::string_view plain = rest_.substr(0, at_end() ? 0 : rest_.find_first_of(ends));
+      std::string_view plain(rest_.begin(),
+                             at_end() ? rest_.begin() : std::ranges::find_first_of(rest_, ends));
       plain = plain.substr(0, plain.find(" %"));
       rest_.remove_prefix(plain.size());
       return std::string(trimmed(plain));

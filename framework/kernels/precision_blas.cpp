@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <span>
 #include <stdexcept>
 #include <type_traits>
 
@@ -106,11 +108,26 @@ void Blas<T>::decompose(Out a, T* values) {
   const std::size_t n = a.rows;
   reals_.resize(std::max(reals_.size(), 1 + (70 * n) + (2 * n * n)));
   integers_.resize(std::max(integers_.size(), 3 + (5 * n)));
+  std::vector<double> wide(std::is_same_v<T, float> ? n * n : 0);
+  for (std::size_t j = 0; j < n && !wide.empty(); ++j) {
+    std::copy_n(a.data + (j * a.stride) + j, n - j, &wide[(j * n) + j]);
+  }
   int info = 0;
   routine<T>(ssyevd_, dsyevd_)("V", "L", count(n), a.data, stride(a), values, reals_.data(),
                                count(reals_.size()), integers_.data(), count(integers_.size()),
                                &info, 1, 1);
-  if (info != 0) {
+  // OpenBLAS's SSE kernel for ssymv, which it picks on processors that it does not know, spreads
+  // any NaN that an earlier call left in its scratch memory.
+  if (!wide.empty() &&
+      (info != 0 || std::any_of(values, values + n, [](T value) { return std::isnan(value); }))) {
+    std::vector<double> wide_values(n);
+    Blas<double>().decompose({wide.data(), n, n, n}, wide_values.data());
+    const auto narrow = [](double value) { return static_cast<T>(value); };
+    std::ranges::transform(wide_values, values, narrow);
+    for (std::size_t j = 0; j < n; ++j) {
+      std::ranges::transform(std::span(wide).subspan(j * n, n), a.data + (j * a.stride), narrow);
+    }
+  } else if (info != 0) {
     throw std::runtime_error(concat("LAPACK's syevd failed with info = ", info));
   }
 }
