@@ -20,6 +20,12 @@
 namespace gramsmith::detail {
 namespace {
 
+void add_thread_option(CLI::App& command, Settings& settings) {
+  command
+      .add_option("--threads", settings.threads, "For reading, solving and the BLAS [all cores]")
+      ->transform(whole_number(1));
+}
+
 void add_pipeline_options(CLI::App& command, Settings& settings) {
   add_input_files(command, settings);
   add_method_options(command, settings);
@@ -33,9 +39,7 @@ void add_pipeline_options(CLI::App& command, Settings& settings) {
   command.add_option("--seed", settings.seed, "For k-means")
       ->transform(whole_number(0))
       ->capture_default_str();
-  command
-      .add_option("--threads", settings.threads, "For reading, solving and the BLAS [all cores]")
-      ->transform(whole_number(1));
+  add_thread_option(command, settings);
   command.add_option("--history", settings.history, "Write each iteration to this .csv file");
   command.add_option("--report", settings.report, "Write the outcome to this .json file");
   if (has_automatic_method(command)) {
@@ -55,6 +59,7 @@ void add_predict_options(CLI::App& command, std::string& model, Settings& settin
       ->required();
   command.add_option("-o,--output", settings.output,
                      "A .csv with the columns of cluster or classify [standard output]");
+  add_thread_option(command, settings);
   add_column_options(command, settings);
 }
 

@@ -29,6 +29,16 @@ bool is_packed_date(double number) {
       .ok();
 }
 
+/// Such as "$10" or "12%", which is a measurement even in a first column.
+bool is_amount(std::string_view cell) {
+  const auto is_at_an_end = [&](std::string_view sign) {
+    return cell.starts_with(sign) || cell.ends_with(sign);
+  };
+  return std::ranges::any_of(std::initializer_list<std::string_view>{"%", "$", "€", "£"},
+                             is_at_an_end) &&
+         is_meant_as_number(cell);
+}
+
 std::size_t count_different(std::span<const Row> rows, std::size_t column) {
   std::vector<std::size_t> hashes(rows.size());
   std::ranges::transform(rows, hashes.begin(), [&](const Row& row) {
@@ -67,6 +77,9 @@ ColumnFacts facts_of(std::span<const Row> rows, std::size_t column) {
         numbers.push_back(*value);
         facts.fractions += *value != std::floor(*value) ? 1 : 0;
       }
+    } else if (is_amount(cell)) {
+      ++facts.numbers;
+      ++facts.fractions;
     } else if (is_date(cell)) {
       ++facts.dates;
     } else if (!is_missing(cell)) {

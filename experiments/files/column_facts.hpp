@@ -17,7 +17,7 @@ struct ColumnFacts {
   std::size_t numbers = 0;
   std::size_t fractions = 0;
   std::size_t dates = 0;
-  /// Such as "12%".
+  /// Such as "1 234".
   std::size_t unreadable_numbers = 0;
   std::size_t words = 0;
   /// How many different cells there are. Not counted in a column with fractions and no words.

@@ -87,6 +87,9 @@ std::string plain_name(std::string_view name) { return boost::algorithm::join(wo
 Sign sign_of_id(std::string_view name) {
   const Texts words = words_of(name);
   const std::string plain = plain_name(name);
+  if (is_among(words.front(), {"has", "is", "with", "valid"})) {
+    return Sign::none;
+  }
   if (any_among({words.front(), words.back()}, {"id", "uuid", "guid", "identifier"}) ||
       (plain.ends_with("id") && names_a_unit(plain.substr(0, plain.size() - 2)))) {
     return Sign::strong;
@@ -132,6 +135,12 @@ bool names_an_index(std::string_view name) {
 
 bool names_classes(std::string_view name) {
   return is_among(plain_name(name), {"class", "label", "target"});
+}
+
+bool names_labels(std::string_view name) {
+  return names_classes(name) ||
+         is_among(plain_name(name),
+                  {"cluster", "labels", "classes", "species", "category", "group", "type"});
 }
 
 std::optional<std::size_t> named_weight(const Texts& header) {

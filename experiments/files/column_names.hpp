@@ -28,7 +28,11 @@ Sign sign_of_distance(std::string_view name);
 /// The names that pandas, R and others give a first column of row numbers.
 bool names_an_index(std::string_view name);
 
+/// Names so usual for true classes that such a column of a table is no feature.
 bool names_classes(std::string_view name);
+
+/// These, and others that may head a file of labels.
+bool names_labels(std::string_view name);
 
 /// The column that is headed as the weight of an edge, or else as its score.
 std::optional<std::size_t> named_weight(const Texts& header);

@@ -17,6 +17,8 @@ struct Linking {
   bool pairs_differ = false;
   /// Nodes come up again and again, and at either end.
   bool nodes_recur = false;
+  /// A good share of them stand at both ends.
+  bool ends_alike = false;
 };
 
 Linking linking_of(const Layout& layout, std::size_t source, std::size_t target) {
@@ -37,9 +39,10 @@ Linking linking_of(const Layout& layout, std::size_t source, std::size_t target)
     targets.insert(row.at(target));
     pairs.emplace(row.at(source), row.at(target));
   }
+  const std::size_t fewer = std::min(sources.size(), targets.size());
   sources.merge(targets);  // What is left in `targets` is in both.
   return {pairs.size() > 3 && 3 * pairs.size() >= 2 * layout.rows.size(),
-          !targets.empty() && sources.size() <= pairs.size() + 1};
+          !targets.empty() && sources.size() <= pairs.size() + 1, 4 * targets.size() >= fewer};
 }
 
 /// Beside the ends and a weight that is named as one, so that the rows could be points.
@@ -85,21 +88,26 @@ Likeness likeness_to_edges(std::span<const Row> rows, char separator) {
   }
   const bool worded =
       facts_of(layout.rows, source).is_text() && facts_of(layout.rows, target).is_text();
-  // Whole numbers below other names, such as age and income, are features.
+  if (worded && ends && !has_other_numbers(layout, columns)) {
+    return Likeness::plain;
+  }
+  // Whole numbers below other names, such as age and income or pc1 and pc2, are features.
   const bool may_be_numbered =
       columns.open().empty() && layout.width <= 4 &&
-      (layout.header.empty() || (ends && !has_more && columns.name(source).size() < 4));
+      (layout.header.empty() || (ends && !has_more && !columns.name(source).ends_with('1')));
   if (!worded && !may_be_numbered) {
     return Likeness::none;
   }
   const Linking linking = linking_of(layout, source, target);
-  if (worded && ends && linking.pairs_differ && named_weight(layout.header)) {
-    return linking.nodes_recur || plain_name(layout.header.back()) == "combinedscore"
-               ? Likeness::plain
-               : Likeness::some;
+  if (worded && ends) {
+    if (plain_name(layout.header.back()) == "combinedscore") {
+      return Likeness::plain;
+    }
+    return linking.pairs_differ ? Likeness::some : Likeness::none;
   }
-  return linking.pairs_differ && (linking.nodes_recur || (worded && ends)) ? Likeness::some
-                                                                           : Likeness::none;
+  // First and last names overlap a little too.
+  const bool recur = linking.nodes_recur && (may_be_numbered || !has_more || linking.ends_alike);
+  return linking.pairs_differ && recur ? Likeness::some : Likeness::none;
 }
 
 }  // namespace gramsmith::detail

@@ -77,6 +77,7 @@ class EdgeRows {
     const double weight = !weight_ ? 1.0 : style_.read(row.cells[*weight_], [&] {
       return concat("line ", row.line, ", column ", *weight_ + 1, " (the weight)");
     });
+    weighted_ = weighted_ || weight != 1.0;
     const arma::uword source = node_at(row, source_);
     graph_.add(source, node_at(row, target_), weight);
     if (row.starts_like_comment() && !std::exchange(seen_sign_, true)) {
@@ -91,7 +92,7 @@ class EdgeRows {
     if (bipartite_) {
       notes_.emplace_back("the graph is bipartite, so its nodes are named L1, L2, … and R1, R2, …");
     }
-    if (weight_ && (roles_.distances || !roles_.columns.header().empty())) {
+    if (weight_ && (roles_.distances || (weighted_ && !roles_.columns.header().empty()))) {
       notes_.push_back(concat(roles_.columns.describe(*weight_), " holds the ",
                               roles_.distances ? "distances" : "weights"));
     }
@@ -119,6 +120,7 @@ class EdgeRows {
   NumberStyle style_;
   EdgeGraph graph_;
   Texts notes_;
+  bool weighted_ = false;
   bool seen_sign_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <gramsmith/experiments/files/cell_values.hpp>
+#include <gramsmith/experiments/files/column_names.hpp>
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/keyed_labels.hpp>
 #include <gramsmith/experiments/files/npy.hpp>
@@ -93,6 +94,11 @@ Texts labels_in(const Source& source, const PointIds& points, const Texts& other
            labels.size() < points.count()
                ? "write ? for an unknown one, since empty rows are skipped"
                : "a header must be text that is not also a label");
+  }
+  if (!labels.empty() && starts_with_header(labels) && names_labels(labels.front())) {
+    reject("there are ", labels.size() - 1, " labels for ", points.count(),
+           " points below the header ", excerpt(labels.front()),
+           "; write ? for an unknown one, since empty rows are skipped");
   }
   if (points.named()) {
     notes.emplace_back(

@@ -1,9 +1,21 @@
 #include <algorithm>
+#include <array>
 
 #include <gramsmith/experiments/files/layout.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 
 namespace gramsmith::detail {
+
+namespace {
+
+/// Words that a sentence has and a header has not.
+bool is_function_word(const std::string& word) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"the", "by", "of", "with", "without", "for", "in", "on", "is", "are", "and", "not", "per"});
+  return std::ranges::count(words, lower_case(word)) > 0;
+}
+
+}  // namespace
 
 bool Layout::first_column_repeats(std::span<const std::string> cells) const {
   return rows.size() <= cells.size() &&
@@ -31,7 +43,7 @@ std::optional<Texts> header_in_comment(std::span<const Row> rows, std::size_t bo
     }
   }
   const bool are_names = names.size() == width && std::ranges::none_of(names, [](const auto& name) {
-                           return name.empty() || parse_cell(name);
+                           return name.empty() || parse_cell(name) || is_function_word(name);
                          });
   return are_names ? std::optional(names) : std::nullopt;
 }

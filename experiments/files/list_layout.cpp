@@ -71,8 +71,14 @@ std::size_t count_edge_headings(std::span<const Row> rows, std::size_t width) {
     const bool fits = row.used_width() == width &&
                       (width < 3 || parse_value(last) || is_date(last) || last.starts_with('{')) &&
                       (!numbered || parse_cell(row.cells[0]) || parse_cell(row.cells[1]));
-    if (!from_pandas(row, numbered) && (fits || std::ranges::none_of(row.cells, has_letter) ||
-                                        recurs(row, rows.subspan(count + 1)))) {
+    // A name with a space makes an edge too wide.
+    const bool spilt =
+        !numbered && row.used_width() > width && count == 0 &&
+        recurs({0, {row.cells[row.used_width() - width], row.cells[row.used_width() - width + 1]}},
+               rows.subspan(1));
+    if (!from_pandas(row, numbered) &&
+        (fits || spilt || std::ranges::none_of(row.cells, has_letter) ||
+         recurs(row, rows.subspan(count + 1)))) {
       break;
     }
   }
@@ -123,7 +129,7 @@ Layout find_edge_layout(std::vector<Row> rows, char separator) {
   const Row& first = layout.rows.front();
   if (headings > 0) {
     layout.notes.push_back(concat("the edges begin on line ", first.line));
-  } else if (commented && named_ends(*commented)) {
+  } else if (commented && named_ends({commented->at(0), commented->at(1)})) {
     layout.header = *commented;
   } else if (layout.rows.size() > 2 && !has_numeric_ends(first) && layout.width == 2 &&
              !recurs(first, std::span(layout.rows).subspan(1))) {

@@ -1,5 +1,6 @@
 // The roles in files whose rows name points: edge lists, pair files and label files.
 #include <algorithm>
+#include <tuple>
 
 #include <gramsmith/experiments/files/column_names.hpp>
 #include <gramsmith/experiments/files/roles.hpp>
@@ -51,17 +52,17 @@ std::optional<std::size_t> named_label(const Texts& header) {
     return plain_name(name) == "label" || plain_name(name) == "class" ||
            plain_name(name) == "cluster";
   });
-  found = found == header.end() ? std::ranges::find_if(header, names_classes) : found;
+  found = found == header.end() ? std::ranges::find_if(header, names_labels) : found;
   return found == header.end() ? std::nullopt : std::optional<std::size_t>(found - header.begin());
 }
 
 /// "id" itself comes before other names for one.
 std::optional<std::size_t> named_id(const Texts& header) {
   const auto rank = [](const std::string& name) {
-    return std::pair(plain_name(name) == "id", sign_of_id(name));
+    return std::tuple(plain_name(name) == "id", sign_of_id(name), plain_name(name) == "name");
   };
   const auto best = std::ranges::max_element(header, {}, rank);
-  return best == header.end() || sign_of_id(*best) == Sign::none
+  return best == header.end() || rank(*best) == rank("")
              ? std::nullopt
              : std::optional<std::size_t>(best - header.begin());
 }

@@ -82,8 +82,8 @@ double NumberStyle::read_unusual(std::string_view cell, const std::function<std:
   }
   const std::optional<double> value = parse_value(cell);
   if (!value || !std::isfinite(*value)) {
-    const char* remedy =
-        is_missing(cell) ? "; --missing fill estimates it" : "; --drop leaves a column out";
+    const char* remedy = is_missing(cell) ? "; --missing fill estimates it"
+                                          : "; mend or remove the row, or --drop the column";
     reject(place(), ": ",
            cell.empty() ? "the cell is empty" : excerpt(cell) + " is not a finite number",
            missing_ == Missing::refused ? "" : remedy);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <future>
+#include <unordered_map>
 
 #include <gramsmith/experiments/files/cell_values.hpp>
 #include <gramsmith/experiments/files/plain_rows.hpp>
@@ -10,6 +11,28 @@
 
 namespace gramsmith::detail {
 namespace {
+
+/// The header of a square matrix may list the rows' names in another order.
+void order_columns_as_rows(Dataset& data) {
+  if (data.column_names.size() != data.row_names.size() || data.column_names == data.row_names) {
+    return;
+  }
+  std::unordered_map<std::string_view, arma::uword> unused;
+  for (const std::string& name : data.column_names) {
+    unused.emplace(name, unused.size());
+  }
+  std::vector<arma::uword> order;
+  for (const std::string& name : data.row_names) {
+    const auto column = unused.extract(name);
+    if (column.empty()) {
+      return;
+    }
+    order.push_back(column.mapped());
+  }
+  data.values = arma::mat(data.values.cols(arma::uvec(order)));
+  data.column_names = data.row_names;
+  data.notes.emplace_back("the columns were put in the order of the rows that have their names");
+}
 
 class TableBuilder {
  public:
@@ -114,7 +137,11 @@ Dataset parse_table(std::vector<Row> head, RowReader& rest, const ReadOptions& o
     builder.add(row);
   }
   builder.add_rest(rest);
-  return builder.finish();
+  Dataset data = builder.finish();
+  if (options.kind != DataKind::features) {
+    order_columns_as_rows(data);
+  }
+  return data;
 }
 
 }  // namespace gramsmith::detail

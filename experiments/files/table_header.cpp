@@ -17,6 +17,14 @@ bool has_numbers(const Layout& table, std::size_t column) {
   });
 }
 
+/// Whether the rows below the first begin with 0, 1, 2, …, as pandas numbers them.
+bool has_index_below(const Layout& table) {
+  std::size_t number = 0;
+  return table.rows.size() > 2 &&
+         std::all_of(table.rows.begin() + 1, table.rows.end(),
+                     [&](const Row& row) { return row.cells.front() == std::to_string(number++); });
+}
+
 /// Whether the first row names its columns by counting, as pandas does from 0 and people do in
 /// years. A short count could well be data, unless nothing below it is a whole number.
 bool counts_its_columns(const Layout& table) {
@@ -116,7 +124,8 @@ bool starts_with_header(const Layout& table, const LabelColumn& label_column) {
   // One name among numbers is more likely a bad cell, which must be reported.
   return names > values || lower_case(first.cells.front()) == "id" || is_framed_by_names(table) ||
          counts_its_columns(table) ||
-         (first.cells.front().empty() && !has_numbers(table, 0) && !rising_numbers(first).empty());
+         (first.cells.front().empty() && (!has_numbers(table, 0) || has_index_below(table)) &&
+          !rising_numbers(first).empty());
 }
 
 }  // namespace gramsmith::detail

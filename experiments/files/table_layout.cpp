@@ -90,8 +90,8 @@ bool counts_vectors(std::span<const Row> rows, std::size_t width) {
 /// Removes the comments, and returns the header if the last one above the table is one.
 std::optional<Texts> take_comments(Layout& table) {
   std::vector<Row>& rows = table.rows;
-  const bool named =
-      2 * static_cast<std::size_t>(std::ranges::count_if(rows, begins_with_word)) > rows.size() + 1;
+  const bool named = 2 * std::ranges::count_if(rows, begins_with_word) >
+                     std::ssize(rows) - std::ranges::count_if(rows, &Row::starts_like_comment) + 1;
   const auto body = std::ranges::find_if_not(rows, &Row::starts_like_comment);
   const std::size_t first_line = body == rows.end() ? 0 : body->line;
   std::optional<Texts> header = header_in_comment(rows, first_line, table.width);
@@ -139,8 +139,8 @@ bool add_corner(Layout& table) {
         return !row.quoted && parse_number(row.cells.front()) && parse_count(row.cells.back());
       })) {
     reject(
-        "could be one column with decimal commas, or two with one name; save it with decimal "
-        "points, or name both");
+        "could be one column with decimal commas, or two with one name; use --decimal-mark "
+        "comma, or name both");
   }
   rows.front().cells.insert(rows.front().cells.begin(), "");
   return true;

@@ -49,9 +49,19 @@ bool holds_edges(const std::string& extension, const std::vector<Row>& head, cha
   return likeness == Likeness::plain;
 }
 
+/// With decimal commas, "1,5" on each line is one column.
+char separator_for(const Texts& lines, const ReadOptions& options) {
+  const char separator = find_separator(lines);
+  const bool one_column =
+      options.decimal_mark == ',' && std::ranges::all_of(lines, [](const std::string& line) {
+        return std::ranges::count(line, ',') < 2;
+      });
+  return separator == ',' && one_column ? ';' : separator;
+}
+
 Dataset parse_delimited(LineReader& lines, const std::string& extension,
                         const ReadOptions& options) {
-  RowReader rows(lines, find_separator(lines.preview()));
+  RowReader rows(lines, separator_for(lines.preview(), options));
   std::vector<Row> head = rows.head();
   const bool may_be_triangle = options.kind != DataKind::features &&
                                options.kind != DataKind::edges && !options.keep_missing &&

@@ -44,6 +44,7 @@ class TriangleRows {
  public:
   TriangleRows(const Layout& stairs, bool named, std::ptrdiff_t step, const ReadOptions& options)
       : first_(named ? 1 : 0),
+        distances_(options.kind == DataKind::distance),
         step_(step),
         expected_(count_filled(stairs.rows.front())),
         fewest_(expected_),
@@ -78,10 +79,13 @@ class TriangleRows {
       reject("its rows differ in length like those of a triangle, but the shortest, line ",
              shortest_line_, ", has ", shortest, " numbers");
     }
-    data_.values = matrix_of_triangle(values_.finish(), rows_, step_ > 0, shortest == 1);
-    if (shortest == 1 && !has_true_diagonal(data_.values)) {
-      reject("holds one triangle of a matrix, which seems to lack its diagonal; save it with the ",
-             "diagonal, or if it holds features, use --kind features");
+    const arma::mat values = values_.finish();
+    data_.values = matrix_of_triangle(values, rows_, step_ > 0, shortest == 1);
+    if (shortest == 1 && distances_ && first_ == 0 && !data_.values.diag().is_zero()) {
+      data_.values = matrix_of_triangle(values, rows_ + 1, step_ > 0, false);
+    } else if (shortest == 1 && !has_true_diagonal(data_.values)) {
+      reject("holds one triangle of a matrix, which seems to lack its diagonal; save the whole ",
+             "matrix", first_ == 0 ? ", or for distances use --kind distance" : "");
     }
     data_.notes.push_back(
         concat("the ", step_ > 0 ? "lower" : "upper", " triangle stands for both"));
@@ -97,6 +101,7 @@ class TriangleRows {
   }
 
   std::size_t first_;
+  bool distances_;
   std::ptrdiff_t step_;
   std::ptrdiff_t expected_;
   std::ptrdiff_t fewest_;

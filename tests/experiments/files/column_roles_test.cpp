@@ -55,7 +55,7 @@ TEST_CASE("ids and row counters name the rows under any usual header") {
 }
 
 TEST_CASE("a measurement is not taken for an id by its name") {
-  for (const std::string name : {"lipid", "acid", "price_index", "ID1", "number"}) {
+  for (const std::string name : {"lipid", "acid", "price_index", "ID1", "number", "has_id"}) {
     CAPTURE(name);
     CHECK(read_csv(beside(name, scattered)).columns() == 3);
   }

@@ -70,6 +70,7 @@ TEST_CASE("a faulty edge is named by its line") {
   CHECK_REJECTS(edges("0-1\n2,3\n3,4\n"), "line 1 has 1 cells");
   CHECK_REJECTS(edges("a,b,1\n,c,1\nc,d,1\n"), "line 2, column 1: the node has no name");
   CHECK_REJECTS(edges("1 2 1 1999\n2 3 1 2001\n"), "has 4 columns");
+  CHECK_REJECTS(edges("New York Boston\nBoston Austin\nAustin Lima\n"), "line 1 has 3 cells");
   CHECK_REJECTS(edges("# nothing\n"), "holds no edges");
 }
 
@@ -135,6 +136,7 @@ TEST_CASE("two columns of names with several scores are edges") {
   CHECK_REJECTS(edges(unnamed), "column 3 (a) or column 4 (b) could be the weight");
   CHECK(read_as("a", unnamed, {.weight_column = "b"}).sparse_values(0, 1) == 7);
   CHECK(read_as("a.edges", unnamed, {.drop = {"a", "b"}}).sparse_values(0, 1) == 400);
+  CHECK(read_as("a", "gene1,gene2,weight\nA,B,1\nC,D,2\n").rows() == 4);
   CHECK(edges("gene1 gene2\ngene3 gene4\n").rows() == 4);
 }
 

@@ -57,7 +57,7 @@ TEST_CASE("labels that were probably meant otherwise draw a note") {
   CHECK_MENTIONS(label_file("0\n-1\n1\n1\n", 4).notes, "-1 counts as a class; write ?");
   CHECK_MENTIONS(label_file("0.0\n-1.0\n1.0\n1.0\n", 4).notes, "-1.0 counts as a class");
   CHECK_MENTIONS(label_file("0\nnull\n1\n1\n", 4).notes, "null counts as a class");
-  CHECK_MENTIONS(label_file("class\n0\n1\n1\n", 4).notes, "if it is a header, a label is missing");
+  CHECK_MENTIONS(label_file("kind\n0\n1\n1\n", 4).notes, "if it is a header, a label is missing");
   CHECK_MENTIONS(label_file("cat\nCat\ncat\n", 3).notes, "'cat' and 'Cat' count as different");
   CHECK_MENTIONS(label_file("p\nq\nr\n", 3).notes, "every row has a different label");
 }
@@ -65,6 +65,7 @@ TEST_CASE("labels that were probably meant otherwise draw a note") {
 TEST_CASE("a label file of the wrong shape is refused") {
   CHECK_REJECTS(label_file("a\nb\n", 3), "labels.txt: there are 2 labels for 3 points");
   CHECK_REJECTS(label_file("a\nb\na\nb\n", 3), "4 labels for 3 points");
+  CHECK_REJECTS(label_file("species\na\na\n", 3), "2 labels for 3 points below the header");
   CHECK_REJECTS(label_file("", 3), "0 labels for 3 points");
   CHECK_REJECTS(label_file("p,a\nq,b\n", 2), "line 1 has several cells");
 }
@@ -108,8 +109,9 @@ TEST_CASE("NaN is no class") {
 }
 
 TEST_CASE("labels join on a numeric id, however it is spelt") {
-  for (const std::string_view text : {"sample_id,label\n1,b\n3,a\n", "class;Sample ID\nb;1\na;3\n",
-                                      ",sample_id,label\n0,1.0,b\n2,3.0,a\n", "1 b\n003 a\n"}) {
+  for (const std::string_view text :
+       {"sample_id,label\n1,b\n3,a\n", "class;Sample ID\nb;1\na;3\n",
+        ",sample_id,label\n0,1.0,b\n2,3.0,a\n", "1 b\n003 a\n", "label,name\nb,1\na,3\n"}) {
     CAPTURE(text);
     CHECK(label_file(text, 3, "y.csv", {"03", "2", "1"}).labels == Strings{"a", "(unknown)", "b"});
   }

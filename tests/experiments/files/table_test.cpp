@@ -81,6 +81,7 @@ TEST_CASE("a header of numbers is told from data") {
   const arma::mat values{{0.5, 0.25}, {1.5, 2.5}, {3.5, 4}};
   CHECK(identical(table("0,1\n0.5,0.25\n1.5,2.5\n3.5,4.0\n").values, values));
   CHECK(identical(table(",0,1\n0,0.5,0.25\n1,1.5,2.5\n2,3.5,4\n").values, values));
+  CHECK(identical(table(",400,410\n0,0.5,0.25\n1,1.5,2.5\n2,3.5,4\n").values, values));
   CHECK(identical(table("0,1,2\n7,8,9\n").values, arma::mat{7, 8, 9}));
   CHECK(identical(table("land,2001,2002,2003\nfr,1.5,2.5,3.5\n").values, arma::mat{1.5, 2.5, 3.5}));
   CHECK(identical(table("id,7,9\n7,1,0.5\n9,0.5,1\n").values, {{1, 0.5}, {0.5, 1}}));
@@ -213,6 +214,7 @@ TEST_CASE("a bad cell is named by line and column") {
   CHECK_REJECTS(table("NA,NA\n3,4\n5,6\n"), "line 1, column 1: 'NA'");
   CHECK_REJECTS(table("x,y\n1,2\n#N/A,4\n5,6\n"), "line 3, column 1 (x)");
   CHECK_REJECTS(table("x,price\n1,$3.50\n2,$4\n"), "'$3.50'");
+  CHECK_REJECTS(table("price,x\n$10,1.5\n$20,2\n"), "'$10'");
 }
 
 TEST_CASE("a table that is ambiguous or broken is refused") {
@@ -222,6 +224,8 @@ TEST_CASE("a table that is ambiguous or broken is refused") {
   CHECK_REJECTS(table("\"1,234\",5\n\"2,500\",6\n"), "decimal comma or a thousands separator");
   CHECK_REJECTS(table("1,5;2.5\n3;4\n"), "save the file with one decimal mark");
   CHECK_REJECTS(table("x\n1,25\n9,5\n"), "one column with decimal commas");
+  CHECK(identical(read_as("a", "x\n1,25\n9,5\n", {.decimal_mark = ','}).values,
+                  arma::vec{1.25, 9.5}));
   CHECK_REJECTS(table(""), "holds no numbers");
   CHECK_REJECTS(table("x,y\n"), "holds no numbers");
   CHECK_REJECTS(table(std::string{'1', '\0'}), "is not UTF-8");
@@ -267,6 +271,7 @@ TEST_CASE("NumPy's commented header is a header") {
     CHECK(identical(table(text).values, clean()));
     CHECK(table(text).column_names == Strings{"x", "y"});
   }
+  CHECK(table("# features without id\n1 2 3\n4 5 6\n").columns() == 3);
   CHECK(table("# a,b\nx,y\n1,2\n").column_names == Strings{"x", "y"});
 }
 
@@ -282,7 +287,13 @@ TEST_CASE("in word vectors, any word names a row") {
     CHECK(identical(table(text).values, arma::repmat(arma::mat{0.5, -1.5}, 13, 1)));
   }
   CHECK(table("2 2\n7 0.5 1\n3 1.5 2\n").row_names == Strings{"7", "3"});
+  CHECK(table("the 0.1 2\nof 0.3 1\n# 0.2 7\n% 0.2 9\nand 0.4 3\n").rows() == 5);
   CHECK(table("# 2 3\n1 2 3\n4 5 6\n").rows() == 2);
+}
+
+TEST_CASE("the columns of a square matrix go by their names") {
+  CHECK(identical(table(",b,c,a\na,2,3,1\nb,4,5,2\nc,5,6,3\n").values,
+                  {{1, 2, 3}, {2, 4, 5}, {3, 5, 6}}));
 }
 
 }  // namespace

@@ -20,6 +20,8 @@ TEST_CASE("one triangle of a table stands for both") {
     CHECK_MENTIONS(as_lines(data.notes), "triangle stands for both");
   }
   CHECK_REJECTS(read_as("d.csv", "1.5\n2 4\n9 5 6\n"), "seems to lack its diagonal");
+  CHECK(identical(read_as("d.csv", "1.5\n2 4\n3 5 6\n", {.kind = DataKind::distance}).values,
+                  four_distances()));
   CHECK_REJECTS(read_as("d.csv", "1 2\n1 2 3\n1 2 3 4\n"), "the shortest, line 1, has 2 numbers");
 }
 
