@@ -151,7 +151,7 @@ std::optional<std::size_t> named_weight(const Texts& header) {
       return column;
     }
   }
-  return std::nullopt;
+  return place_of(names, "distance");
 }
 
 std::optional<NamedEnds> named_ends(const Texts& header) {

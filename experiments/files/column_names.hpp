@@ -34,7 +34,7 @@ bool names_classes(std::string_view name);
 /// These, and others that may head a file of labels.
 bool names_labels(std::string_view name);
 
-/// The column that is headed as the weight of an edge, or else as its score.
+/// The column that is headed as the weight of an edge, or else as its score or distance.
 std::optional<std::size_t> named_weight(const Texts& header);
 
 struct NamedEnds {

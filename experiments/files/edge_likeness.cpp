@@ -57,39 +57,20 @@ bool has_other_numbers(const Layout& layout, const Columns& columns) {
   return false;
 }
 
-}  // namespace
-
-Likeness likeness_to_edges(std::span<const Row> rows, char separator) {
-  if (rows.empty()) {
-    return Likeness::none;
-  }
-  if (konect_banner(rows.front())) {
-    return Likeness::plain;
-  }
-  // The ends stand in front, so a wide table need not be copied whole.
-  constexpr std::size_t columns_looked_at = 32;
-  std::vector<Row> fronts;
-  for (const Row& row : rows) {
-    const auto front = std::span(row.cells).first(std::min(row.cells.size(), columns_looked_at));
-    fronts.push_back({row.line, {front.begin(), front.end()}, row.quoted});
-  }
-  std::erase_if(fronts, [](const Row& row) { return row.used_width() == 0; });
-  const Layout layout = find_edge_layout(std::move(fronts), separator);
-  if (layout.rows.empty()) {
-    return Likeness::none;
-  }
+Likeness likeness_of(const Layout& layout) {
   const Columns columns = pair_roles(layout, {});
   const std::size_t source = columns.with(Role::source).value_or(0);
   const std::size_t target = columns.with(Role::target).value_or(1);
   const std::optional<NamedEnds> ends = named_ends(layout.header);
   const bool has_more = layout.width > std::max(target, columns.with(Role::weight).value_or(0)) + 1;
-  if (ends && ends->sign == Sign::strong && source < 2 && target == source + 1) {
-    return has_more && has_other_numbers(layout, columns) ? Likeness::some : Likeness::plain;
-  }
   const bool worded =
       facts_of(layout.rows, source).is_text() && facts_of(layout.rows, target).is_text();
-  if (worded && ends && !has_other_numbers(layout, columns)) {
+  const bool telling = ends && ends->sign == Sign::strong;
+  if ((telling || (ends && worded)) && !has_other_numbers(layout, columns)) {
     return Likeness::plain;
+  }
+  if (telling && source < 2 && target == source + 1) {
+    return has_more ? Likeness::some : Likeness::plain;
   }
   // Whole numbers below other names, such as age and income or pc1 and pc2, are features.
   const bool may_be_numbered =
@@ -108,6 +89,27 @@ Likeness likeness_to_edges(std::span<const Row> rows, char separator) {
   // First and last names overlap a little too.
   const bool recur = linking.nodes_recur && (may_be_numbered || !has_more || linking.ends_alike);
   return linking.pairs_differ && recur ? Likeness::some : Likeness::none;
+}
+
+}  // namespace
+
+Likeness likeness_to_edges(std::span<const Row> rows, char separator) {
+  if (rows.empty()) {
+    return Likeness::none;
+  }
+  if (konect_banner(rows.front())) {
+    return Likeness::plain;
+  }
+  // The ends stand in front, so a wide table need not be copied whole.
+  constexpr std::size_t columns_looked_at = 32;
+  std::vector<Row> fronts;
+  for (const Row& row : rows) {
+    const auto front = std::span(row.cells).first(std::min(row.cells.size(), columns_looked_at));
+    fronts.push_back({row.line, {front.begin(), front.end()}, row.quoted});
+  }
+  std::erase_if(fronts, [](const Row& row) { return row.used_width() == 0; });
+  const Layout layout = find_edge_layout(std::move(fronts), separator);
+  return layout.rows.empty() ? Likeness::none : likeness_of(layout);
 }
 
 }  // namespace gramsmith::detail

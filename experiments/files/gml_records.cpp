@@ -22,8 +22,9 @@ std::string entity_text(std::string_view name) {
   const bool hexadecimal = name.starts_with("#x");
   name.remove_prefix(hexadecimal ? 2 : 1);
   std::uint32_t code = 0;
-  const char* last = name.data() + name.size();
-  return std::from_chars(name.data(), last, code, hexadecimal ? 16 : 10).ptr == last && code != 0
+  const auto [end, error] =
+      std::from_chars(name.data(), name.data() + name.size(), code, hexadecimal ? 16 : 10);
+  return end == name.data() + name.size() && code != 0
              ? boost::locale::conv::utf_to_utf<char>(std::u32string(1, code))
              : "";
 }

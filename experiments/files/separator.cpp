@@ -83,8 +83,7 @@ struct Trial {
 Trial try_separator(const Sample& lines, char separator, const PointIds* points) {
   Trial trial{separator};
   for (const std::string_view line : lines) {
-    const bool may_cut = separator == ' ' || line.find(separator) != std::string_view::npos;
-    const Texts cells = may_cut ? cells_of(line, separator) : Texts();
+    const Texts cells = cells_of(line, separator);
     if (cells.size() < 2) {
       continue;
     }

@@ -94,7 +94,7 @@ std::optional<Texts> take_comments(Layout& table) {
                      std::ssize(rows) - std::ranges::count_if(rows, &Row::starts_like_comment) + 1;
   const auto body = std::ranges::find_if_not(rows, &Row::starts_like_comment);
   const std::size_t first_line = body == rows.end() ? 0 : body->line;
-  std::optional<Texts> header = header_in_comment(rows, first_line, table.width);
+  const std::optional<Texts> header = header_in_comment(rows, first_line, table.width);
   if (header) {
     rows.erase(std::prev(body));
   }
@@ -166,7 +166,7 @@ bool is_comment(const Row& row, std::size_t width, bool named, Texts& notes) {
     notes.push_back(concat("line ", row.line,
                            " was skipped as a comment; if it is a point, put its name in quotes"));
   }
-  return spaced || (first.size() == 1 && numbers > 0 && !(named && 2 * numbers >= width));
+  return spaced || (first.size() == 1 && numbers > 0 && (!named || 2 * numbers < width));
 }
 
 void require_width(const Row& row, std::size_t width) {

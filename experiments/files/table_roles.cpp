@@ -139,7 +139,7 @@ void assign_table_roles(Columns& columns, std::span<const ColumnFacts> facts,
   for (const std::size_t column : open) {
     const ColumnFacts& own = facts[column];
     const std::string_view name = columns.name(column);
-    if (!labelled && holds_classes(name, own) && !(only_one && own.numbers > 0)) {
+    if (!labelled && holds_classes(name, own) && (!only_one || own.numbers == 0)) {
       columns.assign(column, Role::label);
       labelled = true;
     } else if (!options.feature_columns.empty()) {

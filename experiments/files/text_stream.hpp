@@ -7,7 +7,7 @@
 
 #include <gramsmith/experiments/files/bytes.hpp>
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's own.
 
 namespace gramsmith::detail {
 

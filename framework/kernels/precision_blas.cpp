@@ -72,6 +72,20 @@ Argument<int> stride(Patch<T> patch) {
   return count(std::max<std::size_t>(patch.stride, 1));
 }
 
+/// Returns LAPACK's `info`.
+template <class T>
+int syevd(Patch<T> a, T* values, std::vector<T>& reals, std::vector<int>& integers) {
+  // LAPACK's documented minimum, with room for blocking. A query would round it to a float.
+  const std::size_t n = a.rows;
+  reals.resize(std::max(reals.size(), 1 + (70 * n) + (2 * n * n)));
+  integers.resize(std::max(integers.size(), 3 + (5 * n)));
+  int info = 0;
+  routine<T>(ssyevd_, dsyevd_)("V", "L", count(n), a.data, stride(a), values, reals.data(),
+                               count(reals.size()), integers.data(), count(integers.size()), &info,
+                               1, 1);
+  return info;
+}
+
 }  // namespace
 
 template <class T>
@@ -104,30 +118,26 @@ void Blas<T>::divide(In l, Form of_l, Out b) {
 
 template <class T>
 void Blas<T>::decompose(Out a, T* values) {
-  // LAPACK's documented minimum, with room for blocking. A query would round it to a float.
   const std::size_t n = a.rows;
-  reals_.resize(std::max(reals_.size(), 1 + (70 * n) + (2 * n * n)));
-  integers_.resize(std::max(integers_.size(), 3 + (5 * n)));
   std::vector<double> wide(std::is_same_v<T, float> ? n * n : 0);
   for (std::size_t j = 0; j < n && !wide.empty(); ++j) {
-    std::copy_n(a.data + (j * a.stride) + j, n - j, &wide[(j * n) + j]);
+    std::copy_n(a.column(j) + j, n - j, &wide[(j * n) + j]);
   }
-  int info = 0;
-  routine<T>(ssyevd_, dsyevd_)("V", "L", count(n), a.data, stride(a), values, reals_.data(),
-                               count(reals_.size()), integers_.data(), count(integers_.size()),
-                               &info, 1, 1);
+  int info = syevd(a, values, reals_, integers_);
   // OpenBLAS's SSE kernel for ssymv, which it picks on processors that it does not know, spreads
   // any NaN that an earlier call left in its scratch memory.
-  if (!wide.empty() &&
-      (info != 0 || std::any_of(values, values + n, [](T value) { return std::isnan(value); }))) {
+  const auto is_nan = [](T value) { return std::isnan(value); };
+  if (!wide.empty() && (info != 0 || std::any_of(values, values + n, is_nan))) {
     std::vector<double> wide_values(n);
-    Blas<double>().decompose({wide.data(), n, n, n}, wide_values.data());
+    std::vector<double> wide_reals;
+    info = syevd<double>({wide.data(), n, n, n}, wide_values.data(), wide_reals, integers_);
     const auto narrow = [](double value) { return static_cast<T>(value); };
     std::ranges::transform(wide_values, values, narrow);
     for (std::size_t j = 0; j < n; ++j) {
-      std::ranges::transform(std::span(wide).subspan(j * n, n), a.data + (j * a.stride), narrow);
+      std::ranges::transform(std::span(wide).subspan(j * n, n), a.column(j), narrow);
     }
-  } else if (info != 0) {
+  }
+  if (info != 0) {
     throw std::runtime_error(concat("LAPACK's syevd failed with info = ", info));
   }
 }

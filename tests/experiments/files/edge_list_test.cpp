@@ -105,6 +105,7 @@ TEST_CASE("distances on edges are distances") {
   CHECK(data.sparse_values(1, 2) == std::numeric_limits<double>::min());
   CHECK(data.sparse_values.n_nonzero == 4);
   CHECK(edges("a b {'distance': 2}\n").kind == DataKind::distance);
+  CHECK(read_as("a.csv", "distance,to,from,note\n2,a,b,x\n").kind == DataKind::distance);
   const auto three = [](int) { return "3"; };
   CHECK(read_as("a", ring("", three), {.kind = DataKind::distance}).sparse_values(0, 1) == 3);
 

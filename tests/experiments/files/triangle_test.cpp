@@ -27,8 +27,7 @@ TEST_CASE("one triangle of a table stands for both") {
 
 TEST_CASE("phylip: square and triangular matrices give the same distances") {
   for (const std::string_view text :
-       {"    4\nMus m. 1   0 1.5 2 3\nb          1.5 0 4 5\nc          2 4 0 6\nd          3 5 6 "
-        "0\n",
+       {"    4\nMus m. 1   0 1.5 2 3\nb    1.5 0 4 5\nc    2 4 0 6\nd    3 5 6 0\n",
         "4\r\nMus m. 1 0.0 1.5\r\n 2 3\r\nb 1.5 0\r\n4.0 5\r\n\r\nc 2 4 0 6\r\nd 3 5 6 0",
         "\t4\nMus m. 1\nb\t1.5\nc\t2\t4\nd\t3\t5\t6\n",
         "4\nMus m. 1 0\nb 1.5 0\nc 2 4 0\nd 3 5 6 0\n", "4\nMus_m 1.5 2 3\nb 4 5\nc 6\nd\n"}) {
