@@ -27,6 +27,8 @@ struct Dataset {
   std::vector<std::string> true_labels{};
   /// The headers of columns of ids that were left out.
   std::vector<std::string> other_ids{};
+  /// The columns of numbers that the reader took for ids, dates or classes without being told.
+  std::vector<std::string> set_aside{};
   /// What the reader left out or assumed, as sentences.
   std::vector<std::string> notes{};
   /// Only where the format tells.

@@ -138,6 +138,7 @@ void Columns::leave_out(std::size_t column, std::string_view why, Role role) {
 }
 
 void Columns::announce(Dataset& data) const {
+  data.set_aside = set_aside_;
   for (const auto& [role, does] : {std::pair(Role::id, " names the rows"),
                                    std::pair(Role::label, " holds the true classes")}) {
     if (const auto column = with(role)) {

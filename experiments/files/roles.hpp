@@ -51,6 +51,9 @@ class Columns {
   /// `why` is like "holds dates".
   void leave_out(std::size_t column, std::string_view why, Role role = Role::left_out);
 
+  /// Records that a guess kept a column of numbers out of the features.
+  void set_aside(std::size_t column) { set_aside_.push_back(describe(column)); }
+
   /// Adds the notes on the roles, and the names of the features.
   void announce(Dataset& data) const;
 
@@ -62,6 +65,7 @@ class Columns {
   Texts header_;
   std::vector<Role> roles_;
   std::vector<std::size_t> features_;
+  Texts set_aside_;
   Texts left_out_notes_;
   std::size_t left_out_count_ = 0;
 };

@@ -116,6 +116,20 @@ void assign_matrix_roles(Columns& columns, const Layout& layout, std::span<const
   }
 }
 
+/// A column `id` and the index of pandas are no guess.
+void record_guesses(Columns& columns, std::span<const std::size_t> guessed,
+                    std::span<const ColumnFacts> facts) {
+  for (const std::size_t column : guessed) {
+    const std::string name = lower_case(std::string(columns.name(column)));
+    const bool certain =
+        (name == "id" && columns.role(column) == Role::id) || (column == 0 && names_an_index(name));
+    if (facts[column].numbers > 0 && !facts[column].is_text() && !certain &&
+        columns.role(column) != Role::feature) {
+      columns.set_aside(column);
+    }
+  }
+}
+
 void require_features(const Columns& columns) {
   if (columns.features().empty()) {
     reject("has no column of numbers that could be a feature; --feature-columns picks some, and ",
@@ -127,6 +141,8 @@ void require_features(const Columns& columns) {
 
 void assign_table_roles(Columns& columns, std::span<const ColumnFacts> facts,
                         const ReadOptions& options) {
+  const std::vector<std::size_t> guessed =
+      options.feature_columns.empty() ? columns.open() : std::vector<std::size_t>();
   if (!options.id_column) {
     pick_id(columns, facts);
   }
@@ -158,6 +174,7 @@ void assign_table_roles(Columns& columns, std::span<const ColumnFacts> facts,
       columns.assign(column, Role::feature);
     }
   }
+  record_guesses(columns, guessed, facts);
   require_features(columns);
 }
 

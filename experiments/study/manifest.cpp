@@ -36,10 +36,17 @@ Json describe_data(const DataSpec& data) {
   for (std::size_t point = 0; point < data.points(); ++point) {
     classes += concat(data.truth[point].value_or(data.classes()), ' ');
   }
-  return {{"points", data.points()},
-          {"classes", data.classes()},
-          {"files", describe_checksums(data.checksums)},
-          {"truth_sha256", sha256(classes)}};
+  Json json{{"points", data.points()},
+            {"classes", data.classes()},
+            {"files", describe_checksums(data.checksums)},
+            {"truth_sha256", sha256(classes)}};
+  // The same file gives other features if these differ, and such trials must not be mixed.
+  for (const View& view : data.views) {
+    for (const std::string& column : view.data.set_aside) {
+      json["set_aside"].push_back(column);
+    }
+  }
+  return json;
 }
 
 Json describe_variant(const StudyPlan& plan, const Cell& cell) {

@@ -148,6 +148,16 @@ TEST_CASE_FIXTURE(Studies, "an observer stops a study, which then writes no tabl
   CHECK(last.seconds_left == 0.0);
 }
 
+TEST_CASE_FIXTURE(Studies, "a folder whose trials had an id among the features is not resumed") {
+  put("points.csv", "patient_id,x,class\n7,0.5,a\n3,0.7,a\n9,0.6,a\n4,9.5,b\n8,9.7,b\n1,9.6,b\n");
+  put_study("trials = 1\nmethods = ['none']");
+  succeed("study @study.toml --out @out");
+  nlohmann::json manifest = json("out/manifest.json");
+  REQUIRE(manifest.at("study").at("datasets").front().erase("set_aside") == 1);
+  put("out/manifest.json", manifest.dump());
+  check_refused("study @study.toml --out @out", "set_aside was absent");
+}
+
 TEST_CASE_FIXTURE(Studies, "a folder refuses other options, other data and a second process") {
   const std::string file = put_study("trials = 2\nmethods = ['nlk']");
   succeed("study @study.toml --out @out");
