@@ -31,7 +31,8 @@ class PlainRows {
  private:
   bool parse_line(std::string_view rest, double* values, PlainRow& row) const;
   bool take_number(std::string_view& rest, bool check_point, double& value) const;
-  bool take_truth(std::string_view& rest, double& value) const;
+  /// Out of line, so that `take_number` stays small.
+  [[gnu::cold, gnu::noinline]] bool take_truth(std::string_view& rest, double& value) const;
   bool take_cell(std::string_view& rest, std::string_view& cell) const;
   bool take_separator(std::string_view& rest, bool last) const;
   void skip_padding(std::string_view& rest) const;
