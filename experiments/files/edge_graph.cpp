@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include <gramsmith/experiments/files/edge_graph.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/spelling.hpp>
+#include <gramsmith/learners/neighbor_list.hpp>
 
 namespace gramsmith::detail {
 
@@ -23,8 +23,7 @@ void EdgeGraph::add(arma::uword source, arma::uword target, double weight) {
     if (source == target) {
       return;
     }
-    // A sparse matrix cannot hold a zero.
-    weight = std::numeric_limits<double>::min();
+    weight = stored_zero;
   }
   edges_.add(source, target, weight);
   if (distances_) {

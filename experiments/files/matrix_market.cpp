@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <utility>
 
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/matrix_market.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/learners/neighbor_list.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -103,9 +103,7 @@ class MarketReader {
                rows_, " by ", columns_, " matrix, whose indices start at 1");
       }
       const double entry = pattern_ ? 1.0 : value(2);
-      // A sparse matrix cannot hold a distance of zero.
-      entries.add(
-          i, j, distances_ && i != j && entry == 0.0 ? std::numeric_limits<double>::min() : entry);
+      entries.add(i, j, distances_ && i != j && entry == 0.0 ? stored_zero : entry);
     });
     arma::sp_mat listed = entries.finish(rows_, columns_);
     for (auto entry = listed.begin(); symmetric_ && entry != listed.end(); ++entry) {
