@@ -1,4 +1,4 @@
-add_library(gramsmith_experiments STATIC data/densify.cpp data/synthetic.cpp metrics/scores.cpp)
+add_library(gramsmith_experiments STATIC pipeline/densify.cpp data/synthetic.cpp metrics/scores.cpp)
 add_library(gramsmith::experiments ALIAS gramsmith_experiments)
 set_target_properties(gramsmith_experiments PROPERTIES EXPORT_NAME experiments)
 target_link_libraries(gramsmith_experiments PUBLIC gramsmith)
@@ -10,6 +10,7 @@ endif()
 if(GRAMSMITH_TOOLS OR GRAMSMITH_PYTHON)
   # It reads no file, so the Python package needs none of the command line's dependencies.
   file(GLOB sources CONFIGURE_DEPENDS pipeline/*.cpp)
+  list(FILTER sources EXCLUDE REGEX densify)
   add_library(gramsmith_pipeline STATIC ${sources})
   set_target_properties(gramsmith_pipeline PROPERTIES EXPORT_NAME detail_pipeline)
   target_link_libraries(gramsmith_pipeline PUBLIC gramsmith_experiments)
@@ -53,7 +54,7 @@ foreach(dependency CLI11 nlohmann_json FastFloat PkgConfig matio HDF5 libzip tom
   endif()
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS files/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS files/*.cpp)
 add_library(gramsmith_files STATIC ${sources})
 add_library(gramsmith::files ALIAS gramsmith_files)
 set_target_properties(gramsmith_files PROPERTIES EXPORT_NAME files)
@@ -63,8 +64,8 @@ target_link_libraries(gramsmith_files PUBLIC gramsmith_experiments
   PRIVATE ${MATIO_LIBRARY} ${HDF5_LIBRARY} ${libzip_LINK_LIBRARIES} -pthread
           $<BUILD_INTERFACE:FastFloat::fast_float>)
 
-include(study/build_facts.cmake)
-file(GLOB sources CONFIGURE_DEPENDS frontend/*.cpp reports/*.cpp study/*.cpp)
+include(frontend/build_facts.cmake)
+file(GLOB sources CONFIGURE_DEPENDS frontend/*.cpp reports/*.cpp study/*.cpp study_files/*.cpp)
 add_library(gramsmith_studies STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp
             data/checksum.cpp data/sources.cpp metrics/statistics.cpp)
 add_library(gramsmith::studies ALIAS gramsmith_studies)

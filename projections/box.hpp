@@ -4,8 +4,8 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/interval.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/base/interval.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith {
 

@@ -5,8 +5,8 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/interval.hpp>
-#include <gramsmith/framework/pairs.hpp>
+#include <gramsmith/framework/base/interval.hpp>
+#include <gramsmith/framework/graphs/pairs.hpp>
 
 namespace gramsmith {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/projections/fantope.hpp>
 
 namespace gramsmith {

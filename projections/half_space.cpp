@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/projections/half_space.hpp>
 
 namespace gramsmith {

@@ -4,8 +4,8 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/framework/shrinkage.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/shrinkage.hpp>
 
 namespace gramsmith {
 

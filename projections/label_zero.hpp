@@ -6,9 +6,9 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/interval.hpp>
-#include <gramsmith/framework/labels.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/interval.hpp>
+#include <gramsmith/framework/graphs/labels.hpp>
 
 namespace gramsmith {
 

@@ -4,7 +4,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/interval.hpp>
+#include <gramsmith/framework/base/interval.hpp>
 
 namespace gramsmith {
 

@@ -4,7 +4,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith {
 

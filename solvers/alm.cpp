@@ -2,14 +2,14 @@
 #include <cmath>
 #include <tuple>
 
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/kernels/backend.hpp>
-#include <gramsmith/framework/kernels/triangles.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/triangles.hpp>
 #include <gramsmith/solvers/alm.hpp>
 #include <gramsmith/solvers/conflict.hpp>
-#include <gramsmith/solvers/monitor.hpp>
-#include <gramsmith/solvers/repair_schedule.hpp>
+#include <gramsmith/solvers/driver/backend.hpp>
+#include <gramsmith/solvers/driver/monitor.hpp>
+#include <gramsmith/solvers/driver/repair_schedule.hpp>
 #include <gramsmith/solvers/storage.hpp>
 
 namespace gramsmith::detail {

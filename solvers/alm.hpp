@@ -6,13 +6,13 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/input_matrix.hpp>
-#include <gramsmith/framework/options.hpp>
-#include <gramsmith/framework/problem.hpp>
-#include <gramsmith/framework/result.hpp>
-#include <gramsmith/framework/stopwatch.hpp>
-#include <gramsmith/solvers/penalties.hpp>
-#include <gramsmith/solvers/stopping.hpp>
+#include <gramsmith/framework/base/options.hpp>
+#include <gramsmith/framework/base/stopwatch.hpp>
+#include <gramsmith/framework/graphs/input_matrix.hpp>
+#include <gramsmith/framework/model/problem.hpp>
+#include <gramsmith/framework/model/result.hpp>
+#include <gramsmith/solvers/policies/penalties.hpp>
+#include <gramsmith/solvers/policies/stopping.hpp>
 
 // The part of SplittingALM that depends on no type, compiled once.
 namespace gramsmith::detail {

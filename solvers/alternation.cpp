@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include <gramsmith/framework/components.hpp>
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/memory.hpp>
-#include <gramsmith/framework/stopwatch.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/base/stopwatch.hpp>
+#include <gramsmith/framework/graphs/components.hpp>
 #include <gramsmith/solvers/alm.hpp>
 #include <gramsmith/solvers/alternation.hpp>
 

@@ -12,8 +12,8 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/kernel_list.hpp>
-#include <gramsmith/framework/result.hpp>
+#include <gramsmith/framework/graphs/kernel_list.hpp>
+#include <gramsmith/framework/model/result.hpp>
 
 // What `Alternating`, its blocks and their users exchange.
 namespace gramsmith {

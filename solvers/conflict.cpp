@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include <gramsmith/framework/erase.hpp>
-#include <gramsmith/framework/kernels/forced_conflict.hpp>
+#include <gramsmith/framework/model/erase.hpp>
 #include <gramsmith/solvers/conflict.hpp>
-#include <gramsmith/solvers/frobenius.hpp>
+#include <gramsmith/solvers/feasibility/forced_conflict.hpp>
+#include <gramsmith/solvers/terms/frobenius.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include <gramsmith/framework/kernels/contradictions.hpp>
 #include <gramsmith/solvers/alm.hpp>
+#include <gramsmith/solvers/feasibility/contradictions.hpp>
 
 namespace gramsmith::detail {
 

@@ -2,9 +2,9 @@
 
 #include <tuple>
 
-#include <gramsmith/framework/composition.hpp>
-#include <gramsmith/solvers/frobenius.hpp>
+#include <gramsmith/framework/expressions/composition.hpp>
 #include <gramsmith/solvers/splitting_alm.hpp>
+#include <gramsmith/solvers/terms/frobenius.hpp>
 
 namespace gramsmith {
 

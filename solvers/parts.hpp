@@ -7,10 +7,10 @@
 #include <type_traits>
 #include <utility>
 
-#include <gramsmith/framework/concepts.hpp>
-#include <gramsmith/framework/plan.hpp>
-#include <gramsmith/solvers/penalties.hpp>
-#include <gramsmith/solvers/stopping.hpp>
+#include <gramsmith/framework/model/concepts.hpp>
+#include <gramsmith/framework/model/plan.hpp>
+#include <gramsmith/solvers/policies/penalties.hpp>
+#include <gramsmith/solvers/policies/stopping.hpp>
 
 // The bookkeeping behind a solver's template arguments and constructor.
 namespace gramsmith::detail {

@@ -8,9 +8,9 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/erase.hpp>
+#include <gramsmith/framework/model/erase.hpp>
 #include <gramsmith/solvers/alm.hpp>
-#include <gramsmith/solvers/frobenius.hpp>
+#include <gramsmith/solvers/terms/frobenius.hpp>
 
 namespace gramsmith::detail {
 

@@ -7,9 +7,9 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/erase.hpp>
-#include <gramsmith/framework/options.hpp>
-#include <gramsmith/framework/result.hpp>
+#include <gramsmith/framework/base/options.hpp>
+#include <gramsmith/framework/model/erase.hpp>
+#include <gramsmith/framework/model/result.hpp>
 #include <gramsmith/solvers/alm.hpp>
 #include <gramsmith/solvers/parts.hpp>
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/kernels/spectral_projector.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/framework/memory.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/solvers/spectral/spectral_projector.hpp>
 #include <gramsmith/solvers/storage.hpp>
 
 namespace gramsmith::detail {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include <gramsmith/framework/kernels/backend.hpp>
 #include <gramsmith/solvers/alm.hpp>
+#include <gramsmith/solvers/driver/backend.hpp>
 
 // The choice between dense and factored storage.
 namespace gramsmith::detail {

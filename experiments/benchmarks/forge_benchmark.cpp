@@ -12,8 +12,8 @@
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
-#include <gramsmith/framework/kernels/lapack.hpp>
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/threads.hpp>
+#include <gramsmith/framework/linalg/lapack.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 namespace gramsmith::detail {

@@ -5,8 +5,8 @@
 
 #include <armadillo>
 
-#include <gramsmith/solvers/frobenius.hpp>
 #include <gramsmith/solvers/splitting_alm.hpp>
+#include <gramsmith/solvers/terms/frobenius.hpp>
 
 // NLK's sets as a user would write them, with no help from the library.
 namespace gramsmith::detail {

@@ -10,7 +10,7 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
-#include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/linalg/lapack.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 namespace gramsmith::detail {

@@ -9,13 +9,13 @@
 #include <gramsmith/experiments/cli/study_commands.hpp>
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/frontend/flags.hpp>
 #include <gramsmith/experiments/pipeline/methods.hpp>
-#include <gramsmith/experiments/study/build_facts.hpp>
-#include <gramsmith/framework/address_space.hpp>
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/threads.hpp>
-#include <gramsmith/learners/cluster_count.hpp>
+#include <gramsmith/framework/base/address_space.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/threads.hpp>
+#include <gramsmith/learners/clustering/cluster_count.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -11,7 +11,7 @@
 
 #include <gramsmith/experiments/cli/blas_startup.hpp>
 #include <gramsmith/experiments/pipeline/settings.hpp>
-#include <gramsmith/framework/address_space.hpp>
+#include <gramsmith/framework/base/address_space.hpp>
 
 // Neither getenv nor the streams work yet.
 namespace gramsmith::detail {

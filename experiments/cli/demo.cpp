@@ -5,9 +5,9 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/reports/pictures.hpp>
-#include <gramsmith/learners/bbs.hpp>
-#include <gramsmith/learners/nlk.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/learners/methods/bbs.hpp>
+#include <gramsmith/learners/methods/nlk.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -7,8 +7,8 @@
 #include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/files/variables.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/framework/memory.hpp>
+#include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <gramsmith/experiments/cli/list.hpp>
 #include <gramsmith/experiments/data/sources.hpp>
+#include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/pipeline/catalogue.hpp>
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
-#include <gramsmith/experiments/study/build_facts.hpp>
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
 

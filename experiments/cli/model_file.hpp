@@ -4,7 +4,7 @@
 
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/pipeline/empty_cells.hpp>
-#include <gramsmith/learners/predictor.hpp>
+#include <gramsmith/learners/classification/predictor.hpp>
 
 // What --save-model writes and `predict` reads, as docs/new-points.md describes it.
 namespace gramsmith::detail {

@@ -2,7 +2,7 @@
 
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <gramsmith/experiments/pipeline/settings.hpp>
 #include <gramsmith/experiments/study/study.hpp>
-#include <gramsmith/framework/progress.hpp>
+#include <gramsmith/framework/base/progress.hpp>
 #include <gramsmith/solvers/alternation.hpp>
 
 namespace gramsmith::detail {

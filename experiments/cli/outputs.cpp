@@ -5,7 +5,7 @@
 #include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
 #include <gramsmith/experiments/files/output_file.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
 
 namespace gramsmith::detail {
 namespace {

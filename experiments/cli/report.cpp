@@ -3,10 +3,10 @@
 #include <boost/algorithm/string/join.hpp>
 
 #include <gramsmith/experiments/cli/report.hpp>
+#include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/frontend/settings_json.hpp>
-#include <gramsmith/experiments/study/build_facts.hpp>
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/kernels/lapack.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/lapack.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -1,12 +1,12 @@
 #include <gramsmith/experiments/cli/interrupt.hpp>
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
+#include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/frontend/flags.hpp>
-#include <gramsmith/experiments/study/build_facts.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
 #include <gramsmith/experiments/study/launch.hpp>
-#include <gramsmith/experiments/study/study_file.hpp>
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/experiments/study_files/study_file.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -2,12 +2,11 @@
 #include <system_error>
 #include <unistd.h>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/interprocess/file_mapping.hpp>
 #include <boost/interprocess/mapped_region.hpp>
 
 #include <gramsmith/experiments/files/bytes.hpp>
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -17,11 +16,6 @@ namespace fs = std::filesystem;
 std::string last_error() { return std::generic_category().message(errno); }
 
 }  // namespace
-
-std::string lower_case(std::string text) {
-  boost::algorithm::to_lower(text);
-  return text;
-}
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 

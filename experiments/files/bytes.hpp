@@ -6,21 +6,14 @@
 #include <string_view>
 #include <vector>
 
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/text.hpp>
 
 namespace gramsmith::detail {
 
 using Path = std::filesystem::path;
-using Texts = std::vector<std::string>;
 
-std::string lower_case(std::string text);
 std::string extension_of(const Path& path);
-
-/// As much of a user's text as a message can show, in quotes.
-inline std::string excerpt(std::string_view text) {
-  constexpr std::size_t shown = 40;
-  return concat('\'', text.substr(0, shown), text.size() > shown ? "...'" : "'");
-}
 
 /// Throws an InputError that says why, if the file cannot be read.
 void require_readable(const Path& path);
@@ -35,15 +28,5 @@ class MappedFile {
   std::shared_ptr<void> region_;
   std::string_view bytes_;
 };
-
-/// Runs a reader, and puts the file's name in front of its complaints.
-template <class Reader>
-auto naming_file(const Path& path, const Reader& read) {
-  try {
-    return read();
-  } catch (const InputError& error) {
-    reject(path.string(), ": ", error.what());
-  }
-}
 
 }  // namespace gramsmith::detail

@@ -3,7 +3,7 @@
 
 #include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
 

@@ -6,7 +6,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/labels.hpp>
+#include <gramsmith/framework/graphs/labels.hpp>
 
 // `names` is empty, or has one for each row.
 namespace gramsmith::detail {

@@ -7,7 +7,7 @@
 #include <gramsmith/experiments/files/npy.hpp>
 #include <gramsmith/experiments/files/text_file.hpp>
 #include <gramsmith/experiments/files/variables.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith {
 namespace detail {

@@ -5,7 +5,7 @@
 #include <gramsmith/experiments/files/edge_graph.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/spelling.hpp>
-#include <gramsmith/learners/neighbor_list.hpp>
+#include <gramsmith/learners/affinities/neighbor_list.hpp>
 
 namespace gramsmith::detail {
 

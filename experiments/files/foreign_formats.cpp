@@ -1,7 +1,7 @@
 #include <array>
 
 #include <gramsmith/experiments/files/foreign_formats.hpp>
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include <boost/locale/encoding_utf.hpp>
 
 #include <gramsmith/experiments/files/gml_records.hpp>
-#include <gramsmith/framework/memory.hpp>
+#include <gramsmith/framework/base/memory.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -11,7 +11,7 @@
 #include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/files/spelling.hpp>
 #include <gramsmith/experiments/files/storage.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith {
 namespace detail {

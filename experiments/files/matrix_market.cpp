@@ -5,7 +5,7 @@
 #include <gramsmith/experiments/files/delimited.hpp>
 #include <gramsmith/experiments/files/matrix_market.hpp>
 #include <gramsmith/experiments/files/numbers.hpp>
-#include <gramsmith/learners/neighbor_list.hpp>
+#include <gramsmith/learners/affinities/neighbor_list.hpp>
 
 namespace gramsmith::detail {
 namespace {

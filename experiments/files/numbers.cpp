@@ -56,9 +56,4 @@ std::uint64_t count_on_line(std::string_view text, std::size_t line) {
   return *count;
 }
 
-std::string format_number(double number) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
-}
-
 }  // namespace gramsmith::detail

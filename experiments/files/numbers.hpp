@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <gramsmith/framework/base/text.hpp>
+
 namespace gramsmith::detail {
 
 /// All of `text` as a number in the C locale. "nan" and "inf" count, and a number beyond the range
@@ -22,8 +24,5 @@ bool has_letter(std::string_view text);
 /// These throw an InputError that names the line. A number must be finite.
 double number_on_line(std::string_view text, std::size_t line);
 std::uint64_t count_on_line(std::string_view text, std::size_t line);
-
-/// The shortest text that reads back as the same double.
-std::string format_number(double number);
 
 }  // namespace gramsmith::detail

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <gramsmith/experiments/files/point_ids.hpp>
-#include <gramsmith/framework/pairs.hpp>
+#include <gramsmith/framework/graphs/pairs.hpp>
 
 namespace gramsmith::detail {
 

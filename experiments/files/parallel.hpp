@@ -5,7 +5,7 @@
 #include <future>
 #include <vector>
 
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 
 namespace gramsmith::detail {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/experiments/files/stack.hpp>
-#include <gramsmith/framework/one_triangle.hpp>
+#include <gramsmith/framework/graphs/one_triangle.hpp>
 
 namespace gramsmith::detail {
 namespace {

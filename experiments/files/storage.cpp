@@ -5,8 +5,8 @@
 #include <gramsmith/experiments/files/numbers.hpp>
 #include <gramsmith/experiments/files/parallel.hpp>
 #include <gramsmith/experiments/files/storage.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/framework/memory.hpp>
+#include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {

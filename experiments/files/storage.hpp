@@ -7,9 +7,9 @@
 
 #include <armadillo>
 
-#include <gramsmith/experiments/data/densify.hpp>
 #include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/pipeline/densify.hpp>
 
 // Where readers put their numbers, within the limits of docs/files.md and of the memory.
 namespace gramsmith::detail {

@@ -7,7 +7,7 @@
 #include <gramsmith/experiments/files/plain_rows.hpp>
 #include <gramsmith/experiments/files/table.hpp>
 #include <gramsmith/experiments/files/table_layout.hpp>
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/files/zip_archive.hpp>
-#include <gramsmith/framework/memory.hpp>
+#include <gramsmith/framework/base/memory.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/term.hpp>
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {

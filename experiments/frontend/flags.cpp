@@ -3,10 +3,10 @@
 #include <gramsmith/experiments/pipeline/kind.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/learners/metric_learning.hpp>
-#include <gramsmith/learners/propagation.hpp>
-#include <gramsmith/learners/smkl.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/learners/affinities/metric_learning.hpp>
+#include <gramsmith/learners/classification/propagation.hpp>
+#include <gramsmith/learners/methods/smkl.hpp>
 
 namespace gramsmith::detail {
 

@@ -6,7 +6,7 @@
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
-#include <gramsmith/learners/classifier.hpp>
+#include <gramsmith/learners/classification/classifier.hpp>
 
 namespace gramsmith::detail {
 namespace {

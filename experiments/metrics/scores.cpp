@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include <gramsmith/experiments/metrics/scores.hpp>
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/learners/kmeans.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/learners/clustering/kmeans.hpp>
 
 namespace gramsmith {
 namespace {

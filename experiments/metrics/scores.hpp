@@ -2,8 +2,8 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/labels.hpp>
-#include <gramsmith/learners/ncut.hpp>
+#include <gramsmith/framework/graphs/labels.hpp>
+#include <gramsmith/learners/clustering/ncut.hpp>
 
 namespace gramsmith {
 

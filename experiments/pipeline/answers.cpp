@@ -1,7 +1,7 @@
 #include <gramsmith/experiments/pipeline/answers.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
-#include <gramsmith/framework/components.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/graphs/components.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include <gramsmith/experiments/pipeline/methods.hpp>
-#include <gramsmith/learners/classifier.hpp>
-#include <gramsmith/learners/cluster_count.hpp>
-#include <gramsmith/learners/spectral_cut.hpp>
-#include <gramsmith/learners/weighted_graph.hpp>
+#include <gramsmith/learners/classification/classifier.hpp>
+#include <gramsmith/learners/clustering/cluster_count.hpp>
+#include <gramsmith/learners/clustering/spectral_cut.hpp>
+#include <gramsmith/learners/embedding/weighted_graph.hpp>
 
 // From an input to its graph, clusters or labels: the steps that the command line and Python share.
 namespace gramsmith::detail {

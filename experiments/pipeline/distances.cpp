@@ -1,10 +1,10 @@
 #include <utility>
 
-#include <gramsmith/experiments/data/densify.hpp>
+#include <gramsmith/experiments/pipeline/densify.hpp>
 #include <gramsmith/experiments/pipeline/distances.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/learners/neighbor_list.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/learners/affinities/neighbor_list.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -1,10 +1,11 @@
 #include <cmath>
 #include <utility>
 
-#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/pipeline/empty_cells.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
-#include <gramsmith/learners/metric_learning.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/text.hpp>
+#include <gramsmith/learners/affinities/metric_learning.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include <gramsmith/experiments/files/dataset.hpp>
-#include <gramsmith/learners/missing_codes.hpp>
+#include <gramsmith/experiments/pipeline/dataset.hpp>
+#include <gramsmith/learners/affinities/missing_codes.hpp>
 
 // What --missing fill does to features, in which NaN is an empty cell.
 namespace gramsmith::detail {

@@ -1,16 +1,17 @@
-#include <gramsmith/experiments/data/densify.hpp>
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/pipeline/densify.hpp>
 #include <gramsmith/experiments/pipeline/distances.hpp>
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
 #include <gramsmith/experiments/pipeline/node_facts.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/framework/memory.hpp>
-#include <gramsmith/learners/kernel_bank.hpp>
-#include <gramsmith/learners/kmeans.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/base/text.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/learners/affinities/kernel_bank.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/learners/clustering/kmeans.hpp>
 
 namespace gramsmith::detail {
 namespace {

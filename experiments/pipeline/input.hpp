@@ -9,11 +9,11 @@
 #include <gramsmith/experiments/pipeline/empty_cells.hpp>
 #include <gramsmith/experiments/pipeline/settings.hpp>
 #include <gramsmith/experiments/pipeline/views.hpp>
-#include <gramsmith/framework/input_matrix.hpp>
-#include <gramsmith/framework/kernel_list.hpp>
-#include <gramsmith/framework/labels.hpp>
-#include <gramsmith/learners/graph_body.hpp>
-#include <gramsmith/learners/metric.hpp>
+#include <gramsmith/framework/graphs/input_matrix.hpp>
+#include <gramsmith/framework/graphs/kernel_list.hpp>
+#include <gramsmith/framework/graphs/labels.hpp>
+#include <gramsmith/learners/affinities/metric.hpp>
+#include <gramsmith/learners/embedding/graph_body.hpp>
 
 namespace gramsmith::detail {
 

@@ -5,7 +5,7 @@
 #include <boost/container_hash/hash.hpp>
 
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
-#include <gramsmith/framework/components.hpp>
+#include <gramsmith/framework/graphs/components.hpp>
 
 namespace gramsmith::detail {
 namespace {

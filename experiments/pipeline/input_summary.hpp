@@ -5,10 +5,11 @@
 #include <span>
 #include <string>
 
-#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/pipeline/settings.hpp>
 #include <gramsmith/experiments/pipeline/views.hpp>
-#include <gramsmith/learners/metric.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/text.hpp>
+#include <gramsmith/learners/affinities/metric.hpp>
 
 // The lines that tell what was read, before the work starts.
 namespace gramsmith::detail {

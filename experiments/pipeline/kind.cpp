@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/experiments/pipeline/kind.hpp>
-#include <gramsmith/framework/one_triangle.hpp>
+#include <gramsmith/framework/graphs/one_triangle.hpp>
 
 namespace gramsmith::detail {
 namespace {

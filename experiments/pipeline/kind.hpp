@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/pipeline/dataset.hpp>
 
 namespace gramsmith::detail {
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <variant>
 
-#include <gramsmith/framework/options.hpp>
-#include <gramsmith/framework/result.hpp>
+#include <gramsmith/framework/base/options.hpp>
+#include <gramsmith/framework/model/result.hpp>
 #include <gramsmith/solvers/alternation.hpp>
 
 namespace gramsmith::detail {

@@ -1,6 +1,6 @@
 #include <gramsmith/experiments/pipeline/learners.hpp>
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/learners/propagation.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/learners/classification/propagation.hpp>
 
 namespace gramsmith::detail {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <gramsmith/experiments/pipeline/settings.hpp>
-#include <gramsmith/learners/classifier.hpp>
+#include <gramsmith/learners/classification/classifier.hpp>
 
 namespace gramsmith::detail {
 

@@ -3,13 +3,13 @@
 
 #include <gramsmith/experiments/pipeline/methods.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
-#include <gramsmith/framework/kernels/backend.hpp>
-#include <gramsmith/framework/kernels/sparse_trace_norm.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
-#include <gramsmith/learners/smkl.hpp>
-#include <gramsmith/learners/weighted_graph.hpp>
+#include <gramsmith/framework/graphs/sparse_trace_norm.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/learners/embedding/weighted_graph.hpp>
+#include <gramsmith/learners/methods/smkl.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
+#include <gramsmith/solvers/driver/backend.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/learned.hpp>
-#include <gramsmith/framework/problem.hpp>
+#include <gramsmith/framework/model/problem.hpp>
 
 namespace gramsmith::detail {
 

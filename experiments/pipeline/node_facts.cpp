@@ -2,7 +2,7 @@
 
 #include <gramsmith/experiments/pipeline/node_facts.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
-#include <gramsmith/learners/neighbor_list.hpp>
+#include <gramsmith/learners/affinities/neighbor_list.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -6,8 +6,8 @@
 #include <armadillo>
 
 #include <gramsmith/experiments/pipeline/methods.hpp>
-#include <gramsmith/framework/interval.hpp>
-#include <gramsmith/framework/pairs.hpp>
+#include <gramsmith/framework/base/interval.hpp>
+#include <gramsmith/framework/graphs/pairs.hpp>
 
 namespace gramsmith::detail {
 

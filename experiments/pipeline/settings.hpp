@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include <gramsmith/framework/options.hpp>
-#include <gramsmith/learners/affinity.hpp>
+#include <gramsmith/framework/base/options.hpp>
+#include <gramsmith/learners/affinities/affinity.hpp>
 
 namespace gramsmith::detail {
 

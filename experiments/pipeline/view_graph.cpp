@@ -5,9 +5,9 @@
 #include <boost/algorithm/string/join.hpp>
 
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
-#include <gramsmith/learners/adaptive_affinity.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/learners/affinities/adaptive_affinity.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <deque>
 #include <string>
 
-#include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/pipeline/dataset.hpp>
 
 namespace gramsmith::detail {
 

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include <gramsmith/experiments/reports/cluster_plot.hpp>
-#include <gramsmith/learners/cluster_count.hpp>
+#include <gramsmith/learners/clustering/cluster_count.hpp>
 
 namespace gramsmith::detail {
 namespace {

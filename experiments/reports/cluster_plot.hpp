@@ -6,8 +6,8 @@
 #include <armadillo>
 
 #include <gramsmith/experiments/reports/gnuplot.hpp>
-#include <gramsmith/framework/labels.hpp>
-#include <gramsmith/learners/weighted_graph.hpp>
+#include <gramsmith/framework/graphs/labels.hpp>
+#include <gramsmith/learners/embedding/weighted_graph.hpp>
 
 // The figure of --plot, for any number of points.
 namespace gramsmith::detail {

@@ -12,7 +12,7 @@
 
 #include <gramsmith/experiments/reports/document.hpp>
 #include <gramsmith/experiments/reports/gnuplot.hpp>
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include <gramsmith/experiments/reports/pictures.hpp>
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/kernels/views.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/views.hpp>
 
 namespace gramsmith::detail {
 

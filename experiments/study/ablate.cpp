@@ -6,7 +6,7 @@
 #include <gramsmith/experiments/study/ablation.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {

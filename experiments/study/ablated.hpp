@@ -8,7 +8,7 @@
 
 #include <gramsmith/experiments/study/anatomy.hpp>
 #include <gramsmith/experiments/study/own_methods.hpp>
-#include <gramsmith/learners/indicators.hpp>
+#include <gramsmith/learners/methods/indicators.hpp>
 #include <gramsmith/projections/label_zero.hpp>
 #include <gramsmith/solvers/runtime_alm.hpp>
 

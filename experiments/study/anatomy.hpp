@@ -4,8 +4,8 @@
 #include <tuple>
 #include <utility>
 
-#include <gramsmith/solvers/alternating.hpp>
-#include <gramsmith/solvers/consensus_kernel.hpp>
+#include <gramsmith/solvers/alternation/alternating.hpp>
+#include <gramsmith/solvers/alternation/consensus_kernel.hpp>
 
 // Takes a method's type apart, and puts it together again with some of its sets.
 namespace gramsmith::detail {

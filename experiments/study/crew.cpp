@@ -6,8 +6,8 @@
 #include <gramsmith/experiments/study/crew.hpp>
 #include <gramsmith/experiments/study/dispatcher.hpp>
 #include <gramsmith/experiments/study/worker.hpp>
-#include <gramsmith/framework/stopwatch.hpp>
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/stopwatch.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/study/design.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -1,12 +1,12 @@
-#include <gramsmith/experiments/reports/publish.hpp>
 #include <gramsmith/experiments/study/crew.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
 #include <gramsmith/experiments/study/launch.hpp>
-#include <gramsmith/experiments/study/manifest.hpp>
-#include <gramsmith/experiments/study/results_folder.hpp>
-#include <gramsmith/framework/address_space.hpp>
-#include <gramsmith/framework/memory.hpp>
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/experiments/study_files/manifest.hpp>
+#include <gramsmith/experiments/study_files/publish.hpp>
+#include <gramsmith/experiments/study_files/results_folder.hpp>
+#include <gramsmith/framework/base/address_space.hpp>
+#include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -13,9 +13,9 @@
 #include <armadillo>
 
 #include <gramsmith/experiments/pipeline/learned.hpp>
-#include <gramsmith/framework/labels.hpp>
+#include <gramsmith/framework/graphs/labels.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
-#include <gramsmith/solvers/alternating.hpp>
+#include <gramsmith/solvers/alternation/alternating.hpp>
 
 namespace gramsmith {
 

@@ -3,12 +3,12 @@
 #include <set>
 
 #include <gramsmith/experiments/frontend/settings_json.hpp>
-#include <gramsmith/experiments/study/manifest.hpp>
 #include <gramsmith/experiments/study/method_table.hpp>
 #include <gramsmith/experiments/study/plan.hpp>
 #include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
-#include <gramsmith/framework/memory.hpp>
+#include <gramsmith/experiments/study_files/manifest.hpp>
+#include <gramsmith/framework/base/memory.hpp>
 
 namespace gramsmith::detail {
 namespace {

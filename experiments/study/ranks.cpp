@@ -9,7 +9,7 @@
 
 #include <gramsmith/experiments/study/launch.hpp>
 #include <gramsmith/experiments/study/ranks.hpp>
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -3,8 +3,8 @@
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/term.hpp>
 #include <gramsmith/experiments/study/recipes.hpp>
-#include <gramsmith/framework/kernels/backend.hpp>
 #include <gramsmith/projections/label_zero.hpp>
+#include <gramsmith/solvers/driver/backend.hpp>
 
 namespace gramsmith::detail {
 namespace {

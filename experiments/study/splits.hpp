@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <gramsmith/framework/labels.hpp>
+#include <gramsmith/framework/graphs/labels.hpp>
 
 namespace gramsmith::detail {
 

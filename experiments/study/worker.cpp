@@ -3,7 +3,7 @@
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
 #include <gramsmith/experiments/study/worker.hpp>
-#include <gramsmith/framework/stopwatch.hpp>
+#include <gramsmith/framework/base/stopwatch.hpp>
 
 namespace gramsmith::detail {
 namespace {

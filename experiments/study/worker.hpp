@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <gramsmith/experiments/study/workshop.hpp>
-#include <gramsmith/learners/classifier.hpp>
+#include <gramsmith/learners/classification/classifier.hpp>
 
 namespace gramsmith::detail {
 

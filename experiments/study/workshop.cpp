@@ -2,7 +2,7 @@
 
 #include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/experiments/study/workshop.hpp>
-#include <gramsmith/framework/kernels/views.hpp>
+#include <gramsmith/framework/linalg/views.hpp>
 
 namespace gramsmith::detail {
 namespace {

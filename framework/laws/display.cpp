@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <span>
 
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/laws/display.hpp>
 
 namespace gramsmith {

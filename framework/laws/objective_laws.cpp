@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <gramsmith/framework/errors.hpp>
-#include <gramsmith/framework/kernels/entry_bounds.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/laws/search.hpp>
+#include <gramsmith/framework/model/entry_bounds.hpp>
 
 namespace gramsmith::detail {
 namespace {

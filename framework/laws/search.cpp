@@ -7,10 +7,10 @@
 #include <boost/random/normal_distribution.hpp>
 #include <boost/random/uniform_int_distribution.hpp>
 
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/laws/display.hpp>
 #include <gramsmith/framework/laws/search.hpp>
-#include <gramsmith/framework/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {

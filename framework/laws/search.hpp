@@ -7,7 +7,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/laws.hpp>
+#include <gramsmith/framework/laws/laws.hpp>
 
 // Looks for points at which a law fails, and makes them simple enough to read.
 namespace gramsmith::detail {

@@ -2,8 +2,8 @@
 
 #include <nanobind/stl/pair.h>
 
-#include <gramsmith/experiments/data/densify.hpp>
-#include <gramsmith/learners/neighbor_list.hpp>
+#include <gramsmith/experiments/pipeline/densify.hpp>
+#include <gramsmith/learners/affinities/neighbor_list.hpp>
 
 namespace gramsmith::detail {
 

@@ -7,7 +7,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/pipeline/dataset.hpp>
 
 // A matrix crosses as a float64 array or, if sparse, as the tuple (data, indices, indptr, shape) of
 // its compressed columns.

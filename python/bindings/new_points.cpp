@@ -1,7 +1,7 @@
 #include <array>
 #include <nanobind/stl/tuple.h>
 
-#include <gramsmith/learners/voters.hpp>
+#include <gramsmith/learners/classification/voters.hpp>
 
 #include "bindings.hpp"
 

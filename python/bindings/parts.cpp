@@ -1,4 +1,4 @@
-#include <gramsmith/framework/laws.hpp>
+#include <gramsmith/framework/laws/laws.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
 
 #include "bindings.hpp"

@@ -1,7 +1,7 @@
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
-#include <gramsmith/framework/one_triangle.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/framework/graphs/one_triangle.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
 
 #include "watcher.hpp"
 

@@ -1,8 +1,8 @@
 #include <sys/resource.h>
 
-#include <gramsmith/framework/memory.hpp>
-#include <gramsmith/framework/system_files.hpp>
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/base/system_files.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "experiments/scratch.hpp"

@@ -2,9 +2,9 @@
 #include <sched.h>
 #include <thread>
 
-#include <gramsmith/framework/cgroups.hpp>
-#include <gramsmith/framework/kernels/team.hpp>
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/cgroups.hpp>
+#include <gramsmith/framework/base/team.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 
 #include "experiments/scratch.hpp"
 #include "support/checks.hpp"

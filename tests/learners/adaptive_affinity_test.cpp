@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/metrics/scores.hpp>
-#include <gramsmith/framework/kernels/sparse_product.hpp>
+#include <gramsmith/framework/linalg/sparse_product.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "support/checks.hpp"

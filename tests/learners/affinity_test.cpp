@@ -1,5 +1,5 @@
-#include <gramsmith/learners/affinity.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/affinities/affinity.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
 
 #include "support/checks.hpp"
 #include "support/inputs.hpp"

@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/learners/missing_codes.hpp>
+#include <gramsmith/learners/affinities/missing_codes.hpp>
 
 #include "support/checks.hpp"
 

@@ -1,4 +1,4 @@
-#include <gramsmith/learners/kernel_bank.hpp>
+#include <gramsmith/learners/affinities/kernel_bank.hpp>
 
 #include "support/checks.hpp"
 #include "support/inputs.hpp"

@@ -1,8 +1,8 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/learners/affinity.hpp>
-#include <gramsmith/learners/entropic_affinity.hpp>
-#include <gramsmith/learners/neighbor_list.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/affinities/affinity.hpp>
+#include <gramsmith/learners/affinities/entropic_affinity.hpp>
+#include <gramsmith/learners/affinities/neighbor_list.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
 
 #include "support/checks.hpp"
 

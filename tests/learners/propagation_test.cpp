@@ -1,4 +1,4 @@
-#include <gramsmith/framework/kernels/laplacian_solver.hpp>
+#include <gramsmith/framework/graphs/laplacian_solver.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "support/checks.hpp"

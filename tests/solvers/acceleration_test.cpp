@@ -1,5 +1,5 @@
 // Newton's methods and Anderson's, against optimality conditions and the plain splitting iteration.
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "support/checks.hpp"

@@ -1,5 +1,5 @@
 // Factored storage, against the dense iteration at a far tighter tolerance.
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "support/checks.hpp"

@@ -1,4 +1,4 @@
-#include <gramsmith/framework/kernels/lyapunov.hpp>
+#include <gramsmith/framework/linalg/lyapunov.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "support/checks.hpp"

@@ -5,7 +5,7 @@
 #include <armadillo>
 #include <doctest/doctest.h>
 
-#include <gramsmith/framework/errors.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::test {
 

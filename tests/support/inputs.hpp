@@ -5,8 +5,8 @@
 #include <armadillo>
 
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/learners/affinity.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/affinities/affinity.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
 
 namespace gramsmith::test {
 

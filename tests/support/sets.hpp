@@ -6,7 +6,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/interval.hpp>
+#include <gramsmith/framework/base/interval.hpp>
 
 // Sets and objectives of every kind, written as a user would write them.
 namespace user {

@@ -1,6 +1,6 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/reports/cluster_plot.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
 
 #include "experiments/cli/program.hpp"
 #include "support/checks.hpp"

@@ -1,7 +1,7 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/files/npz.hpp>
 #include <gramsmith/experiments/pipeline/input.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
 
 #include "experiments/cli/program.hpp"
 #include "support/checks.hpp"

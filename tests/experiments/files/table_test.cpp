@@ -1,6 +1,6 @@
 #include <random>
 
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 
 #include "experiments/files/reading.hpp"
 

@@ -1,7 +1,7 @@
 // The real program, under the limits that a host may set.
 #include <sys/wait.h>
 
-#include <gramsmith/framework/threads.hpp>
+#include <gramsmith/framework/base/threads.hpp>
 
 #include "experiments/study/study_fixture.hpp"
 

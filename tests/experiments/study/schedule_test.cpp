@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include <gramsmith/experiments/study/ranks.hpp>
-#include <gramsmith/learners/adaptive_affinity.hpp>
-#include <gramsmith/learners/affinity.hpp>
-#include <gramsmith/learners/bbs.hpp>
-#include <gramsmith/learners/nlk.hpp>
-#include <gramsmith/learners/preprocessing.hpp>
+#include <gramsmith/learners/affinities/adaptive_affinity.hpp>
+#include <gramsmith/learners/affinities/affinity.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/learners/methods/bbs.hpp>
+#include <gramsmith/learners/methods/nlk.hpp>
 
 #include "experiments/study/study_fixture.hpp"
 

@@ -1,7 +1,7 @@
 #include <gramsmith/experiments/files/graph_file.hpp>
 #include <gramsmith/experiments/files/zip_archive.hpp>
-#include <gramsmith/learners/nlk.hpp>
-#include <gramsmith/learners/smkl.hpp>
+#include <gramsmith/learners/methods/nlk.hpp>
+#include <gramsmith/learners/methods/smkl.hpp>
 
 #include "experiments/study/study_fixture.hpp"
 

@@ -1,0 +1,155 @@
+#include <filesystem>
+
+#include <gramsmith/experiments/files/variables.hpp>
+#include <gramsmith/experiments/frontend/build_facts.hpp>
+#include <gramsmith/experiments/frontend/constraints.hpp>
+#include <gramsmith/experiments/frontend/settings_json.hpp>
+#include <gramsmith/experiments/study/splits.hpp>
+#include <gramsmith/experiments/study_files/manifest.hpp>
+#include <gramsmith/framework/linalg/lapack.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// Only those that are set, so that a flag of a later release leaves the description as it is.
+Json chosen_options(const Settings& settings, std::initializer_list<const char*> keys) {
+  const Json all = options_of(settings);
+  Json chosen = Json::object();
+  for (const char* key : keys) {
+    if (!all.at(key).empty()) {
+      chosen[key] = all.at(key);
+    }
+  }
+  return chosen;
+}
+
+Json describe_checksums(const std::vector<Checksum>& checksums) {
+  Json list = Json::array();
+  for (const Checksum& checksum : checksums) {
+    list.push_back({{"name", checksum.name}, {"sha256", checksum.sha256}});
+  }
+  return list;
+}
+
+Json describe_data(const DataSpec& data) {
+  std::string classes;
+  for (std::size_t point = 0; point < data.points(); ++point) {
+    classes += concat(data.truth[point].value_or(data.classes()), ' ');
+  }
+  Json json{{"points", data.points()},
+            {"classes", data.classes()},
+            {"files", describe_checksums(data.checksums)},
+            {"truth_sha256", sha256(classes)}};
+  // The same file gives other features if these differ, and such trials must not be mixed.
+  for (const View& view : data.views) {
+    for (const std::string& column : view.data.set_aside) {
+      json["set_aside"].push_back(column);
+    }
+  }
+  return json;
+}
+
+Json describe_variant(const StudyPlan& plan, const Cell& cell) {
+  const Recipe& recipe = plan.recipe_of(cell);
+  Json variant = describe_recipe(recipe);
+  variant["from_factor"] = cell.method->from_factor;
+  variant["warm_start"] =
+      plan.forgings[cell.forging].start ? Json(std::prev(&cell)->method->name()) : Json(false);
+  for (const std::string& file : constraint_files(recipe.settings)) {
+    if (const Path path = recipe.settings.folder / file;
+        std::filesystem::is_regular_file(Source::parse(path).file)) {
+      variant["files"][file] = checksum_of(path).sha256;
+    }
+  }
+  return variant;
+}
+
+}  // namespace
+
+Json describe_recipe(const Recipe& recipe) {
+  Json json = chosen_options(
+      recipe.settings, {"method", "constraints", "objective", "algorithm", "normalize",
+                        "trace_norm", "trace_fraction", "alpha", "beta", "gamma", "adapt_alpha",
+                        "tolerance", "max_iterations", "time_limit"});
+  // Absent means automatic.
+  for (const auto& [key, value] : {std::pair("storage", recipe.settings.storage),
+                                   std::pair("precision", recipe.settings.precision)}) {
+    if (value != "automatic") {
+      json[key] = value;
+    }
+  }
+  if (recipe.own) {
+    json["parameters"] = recipe.parameters;
+  }
+  if (!recipe.dropped.empty()) {
+    json["dropped"] = recipe.dropped;
+  }
+  return json;
+}
+
+Json describe_study(const StudyPlan& plan) {
+  const Design& design = plan.design;
+  Json study{{"seed", design.protocol.seed}, {"pictures", design.pictures}};
+  if (design.clusters()) {
+    study["restarts"] = design.protocol.restarts;
+  } else {
+    study["labels"] = design.protocol.labels;
+  }
+  for (const NamedSettings& learner : design.learners) {
+    study["learners"].push_back(
+        {{"name", learner.name},
+         {"options", chosen_options(learner.settings, {"learner", "spread", "class_mass"})}});
+    // Absent means that they are kept, as in format 1.
+    if (design.clusters() && !learner.settings.keep_strays) {
+      study["learners"].back()["options"]["attach_strays"] = true;
+    }
+  }
+  for (const DataSpec& data : design.data) {
+    study["datasets"][data.name] = describe_data(data);
+  }
+  std::size_t trials = 0;
+  for (const Cell& cell : plan.cells) {
+    const InputPlan& input = plan.inputs[cell.input];
+    Json& data = study["datasets"][input.data->name];
+    data["trials"] = cell.trials;
+    Json& graph = data["graphs"][input.graph];
+    graph["options"] =
+        chosen_options(input.settings, {"kind", "standardize", "affinity", "neighbors",
+                                        "dimensions", "bandwidth", "id_column", "weight_column",
+                                        "drop", "feature_columns", "missing", "decimal_mark"});
+    graph["variants"][cell.method->name()] = describe_variant(plan, cell);
+    trials = std::max(trials, cell.trials);
+  }
+  for (std::size_t trial = 0; trial < trials; ++trial) {
+    study["trial_seeds"].push_back(trial_seed(design.protocol.seed, trial));
+  }
+  // Nothing less would show that a user has changed a set and compiled again.
+  if (std::ranges::any_of(design.methods, [](const MethodSpec& method) {
+        return method.recipe.own && !method.recipe.own->built_in;
+      })) {
+    study["program_sha256"] = checksum_of("/proc/self/exe").sha256;
+  }
+  return Json::parse(as_text(study));
+}
+
+Json describe_run(std::size_t threads, int ranks) {
+  return {{"version", build_version()},
+          {"commit", build_commit()},
+          {"blas", blas_description()},
+          {"threads", threads},
+          {"ranks", ranks}};
+}
+
+std::string first_difference(const Json& stored, const Json& asked) {
+  const Json changes = Json::diff(stored, asked);
+  if (changes.empty()) {
+    return "";
+  }
+  const Json::json_pointer place(changes[0]["path"].get<std::string>());
+  const auto value_in = [&](const Json& study) {
+    return study.contains(place) ? excerpt(as_text(study[place])) : "absent";
+  };
+  return concat(place.to_string(), " was ", value_in(stored), " and is now ", value_in(asked));
+}
+
+}  // namespace gramsmith::detail

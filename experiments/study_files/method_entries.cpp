@@ -1,0 +1,153 @@
+#include <boost/algorithm/string/join.hpp>
+
+#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/study/recipes.hpp>
+#include <gramsmith/experiments/study_files/method_entries.hpp>
+#include <gramsmith/experiments/study_files/sweep.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// A method of the user's has its sets and weights in its type.
+Texts keys_of_own(const OwnMethod& method) {
+  Texts keys{"tolerance", "max-iterations", "time-limit"};
+  if (!method.kernels) {
+    keys.emplace_back("normalize");
+  }
+  if (method.takes_radius) {
+    keys.insert(keys.end(), {"trace-norm", "trace-fraction"});
+  }
+  std::ranges::transform(method.parameters, std::back_inserter(keys), StudyTable::canonical);
+  return keys;
+}
+
+std::optional<std::string> take_value(SweepPoint& point, const std::string& key) {
+  const auto found =
+      std::ranges::find(point.values, key, &std::pair<std::string, std::string>::first);
+  if (found == point.values.end()) {
+    return std::nullopt;
+  }
+  std::string value = found->second;
+  point.values.erase(found);
+  return value;
+}
+
+/// The name of a swept graph stands for all its settings.
+Texts graphs_meant(const StudyTable& table, const std::vector<NamedSettings>& graphs) {
+  Texts meant;
+  for (const std::string& name : table.texts("graphs")) {
+    const std::size_t before = meant.size();
+    for (const NamedSettings& graph : graphs) {
+      if (graph.name == name || graph.name.starts_with(name + " (")) {
+        meant.push_back(graph.name);
+      }
+    }
+    if (meant.size() == before) {
+      table.refuse("graphs", "there is no graph called ", excerpt(name));
+    }
+  }
+  return meant;
+}
+
+void read_published(const StudyTable& table, MethodSpec& method) {
+  for (const StudyTable& metrics : table.tables("published", "")) {
+    metrics.allow_only({"accuracy", "nmi", "purity", "ari"}, "under published");
+    for (const auto& [metric, figures] : metrics.entries()) {
+      if (!figures->is_table()) {
+        metrics.refuse(metric, "published.", metric,
+                       " must give a figure for each data set's name, as in { Yale = 0.6 }");
+      }
+      for (const auto& [data, figure] : *figures->as_table()) {
+        method.published[metric][std::string(data.str())] = metrics.spelling(metric, figure);
+      }
+    }
+  }
+}
+
+/// What all the settings of a table share.
+MethodSpec read_family(const StudyTable& table, const MethodTable& own,
+                       const std::vector<NamedSettings>& graphs) {
+  const auto name = table.text("method");
+  MethodSpec method{table.text("name").value_or(name.value_or("constraints")),
+                    {.own = own.find(name.value_or(""))}};
+  method.place = table.place();
+  if (const Texts valid = own.names();
+      name && !method.recipe.own && std::ranges::count(valid, lower_case(*name)) == 0) {
+    table.refuse("method", "the method ", excerpt(*name), " is unknown; the valid ones are ",
+                 boost::algorithm::join(valid, ", "));
+  }
+  method.graphs = graphs_meant(table, graphs);
+  method.from_factor = table.flag("from-factor");
+  method.warm_start = table.flag("warm-start");
+  method.pick_best = table.flag("pick-best");
+  read_published(table, method);
+  return method;
+}
+
+void read_parameters(const StudyTable& table, SweepPoint& point, Recipe& recipe) {
+  for (const std::string& name : recipe.own ? recipe.own->parameters : Texts{}) {
+    const std::string key = StudyTable::canonical(name);
+    const auto number = parse_number(take_value(point, key).value_or(""));
+    if (!number) {
+      table.refuse(key, "the method ", recipe.own->name, " needs a number for ", name);
+    }
+    recipe.parameters[name] = *number;
+  }
+}
+
+MethodSpec read_setting(const StudyTable& table, SweepPoint point, MethodSpec method) {
+  method.setting = point.label;
+  read_parameters(table, point, method.recipe);
+  const auto radius = take_value(point, "trace-norm");
+  method.recipe.settings = settings_from(point, table);
+  if (radius && method.recipe.settings.trace_fraction) {
+    table.refuse("trace-norm", "trace-norm excludes trace-fraction");
+  }
+  try {
+    if (radius) {
+      set_radius(method, *radius);
+    }
+    if (needs_of(method.recipe).kernels && !method.graphs.empty()) {
+      reject("graphs does not apply to a method that learns from kernels");
+    }
+  } catch (const InputError& error) {
+    table.refuse(radius ? "trace-norm" : "constraints", as_keys(error.what(), method.place));
+  }
+  return method;
+}
+
+}  // namespace
+
+std::vector<MethodSpec> read_methods(const StudyTable& root, const MethodTable& own,
+                                     const std::vector<NamedSettings>& graphs, const Path& folder) {
+  std::vector<MethodSpec> methods;
+  for (const StudyTable& table : root.tables("methods", "method")) {
+    MethodSpec family = read_family(table, own, graphs);
+    const Texts flags = family.recipe.own ? keys_of_own(*family.recipe.own) : method_keys();
+    Texts keys = flags;
+    std::erase(keys, "method");
+    keys.insert(keys.begin(), {"name", "method", "graphs", "from-factor", "warm-start", "pick-best",
+                               "published"});
+    table.allow_only(keys, family.recipe.own ? concat("for the method ", family.recipe.own->name)
+                                             : "for a method");
+    if (table.find("method") == nullptr && table.find("constraints") == nullptr) {
+      table.refuse("", "a method needs the key method or constraints");
+    }
+    const std::vector<SweepPoint> points = sweep(table, flags);
+    for (const SweepPoint& point : points) {
+      MethodSpec& method = methods.emplace_back(read_setting(table, point, family));
+      method.recipe.settings.folder = folder;
+      if (Texts parts = method.recipe.settings.constraints;
+          points.size() == 1 && table.find("name") == nullptr) {
+        if (table.find("method") != nullptr) {
+          parts.insert(parts.begin(), method.family);
+        }
+        method.family = boost::algorithm::join(parts, " + ");
+      }
+      ++family.place_in_sweep;
+    }
+  }
+  return methods;
+}
+
+}  // namespace gramsmith::detail

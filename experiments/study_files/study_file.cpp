@@ -1,0 +1,297 @@
+#include <cmath>
+
+#include <boost/algorithm/string/split.hpp>
+
+#include <gramsmith/experiments/frontend/loading.hpp>
+#include <gramsmith/experiments/pipeline/learners.hpp>
+#include <gramsmith/experiments/study/engine.hpp>
+#include <gramsmith/experiments/study/recipes.hpp>
+#include <gramsmith/experiments/study_files/method_entries.hpp>
+#include <gramsmith/experiments/study_files/named_data.hpp>
+#include <gramsmith/experiments/study_files/study_file.hpp>
+#include <gramsmith/experiments/study_files/study_upgrade.hpp>
+#include <gramsmith/experiments/study_files/sweep.hpp>
+#include <gramsmith/framework/base/threads.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// Raise this when a key changes its meaning or goes away.
+constexpr std::uint64_t study_format = 2;
+
+/// Runs `read`, and puts a place in front of its complaints.
+template <class Read>
+decltype(auto) at_place(const std::string& place, const Read& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    reject(place, as_keys(error.what(), place));
+  }
+}
+
+Texts with_name(Texts keys) {
+  keys.insert(keys.begin(), "name");
+  return keys;
+}
+
+std::string swept_name(const std::string& name, const SweepPoint& point) {
+  return point.label.empty() ? name : concat(name, " (", point.label, ')');
+}
+
+std::vector<NamedSettings> read_graphs(const StudyTable& root, const std::string& unnamed) {
+  const Texts keys{"affinity", "neighbors", "dimensions", "bandwidth", "standardize"};
+  std::vector<NamedSettings> graphs;
+  for (const StudyTable& table : root.tables("graphs", "affinity")) {
+    table.allow_only(with_name(keys), "for a graph");
+    for (const SweepPoint& point : sweep(table, keys)) {
+      const Settings settings = settings_from(point, table);
+      graphs.push_back(
+          {swept_name(table.text("name").value_or(settings.affinity.value_or(unnamed)), point),
+           settings, table.place()});
+    }
+  }
+  if (graphs.empty()) {
+    graphs.push_back({"default", {}, root.place()});
+  }
+  return graphs;
+}
+
+std::vector<NamedSettings> read_learners(const StudyTable& root) {
+  const Texts keys{"spread", "class-mass", "keep-strays"};
+  std::vector<NamedSettings> learners;
+  for (const StudyTable& table : root.tables("learners", "learner")) {
+    table.allow_only({"name", "learner", "spread", "class-mass", "keep-strays"}, "for a learner");
+    const std::string given = table.text("learner").value_or("");
+    const std::string learner =
+        at_place(table.place("learner"), [&] { return learners_named({given}); }).front().name;
+    for (const SweepPoint& point : sweep(table, keys)) {
+      Settings settings = settings_from(point, table);
+      settings.learner = learner;
+      if (settings.keep_strays && learner != "ncut") {
+        table.refuse("keep-strays", "keep-strays is for the learner ncut");
+      }
+      at_place(table.place(), [&] { resolve_learner(settings); });
+      learners.push_back(
+          {swept_name(table.text("name").value_or(learner), point), settings, table.place()});
+    }
+  }
+  return learners.empty() ? learners_named({"ncut"}) : learners;
+}
+
+/// A data set before it is read.
+struct DataEntry {
+  StudyTable table;
+  std::string name{};
+  Settings settings{};
+  const DataSource* source = nullptr;
+  std::optional<double> noise{};
+};
+
+/// Those of one value.
+Texts data_keys() {
+  return {"kind",    "label-column", "id-column", "weight-column",
+          "missing", "decimal-mark", "truth",     "standardize"};
+}
+
+/// A list, or one text with commas, as the flag takes it.
+Texts listed_columns(const StudyTable& table, const std::string& key) {
+  Texts columns;
+  for (const toml::node* value : table.values(key)) {
+    columns.push_back(table.spelling(key, *value));
+  }
+  if (columns.size() == 1 && !table.find(key)->is_array()) {
+    boost::algorithm::split(columns, std::string(columns.front()),
+                            [](char letter) { return letter == ','; });
+  }
+  return columns;
+}
+
+std::string file_in(const Path& folder, const std::string& file, const StudyTable& table,
+                    const std::string& key) {
+  if (file == standard_input) {
+    table.refuse(key, "a study file names files, and not standard input");
+  }
+  return (folder / file).string();
+}
+
+void read_own_files(DataEntry& entry, const Path& folder) {
+  const StudyTable& table = entry.table;
+  Texts keys = data_keys();
+  keys.insert(keys.begin(), {"name", "source", "file"});
+  keys.insert(keys.end(), {"drop", "feature-columns"});
+  table.allow_only(keys, "for a data set");
+  for (const std::string& file : table.texts("file")) {
+    entry.settings.inputs.push_back(file_in(folder, file, table, "file"));
+  }
+  entry.settings.drop = listed_columns(table, "drop");
+  entry.settings.feature_columns = listed_columns(table, "feature-columns");
+  if (entry.settings.inputs.empty()) {
+    table.refuse("", "a data set needs a file, or a source such as \"att\"");
+  }
+  entry.name = Path(entry.settings.inputs.front()).stem().string();
+}
+
+DataEntry read_data_entry(const StudyTable& table, const Path& folder) {
+  const std::vector<SweepPoint> points = sweep(table, data_keys());
+  if (points.size() > 1) {
+    table.refuse("", "a data set takes single values; standardize can be swept under [[graphs]]");
+  }
+  DataEntry entry{table, "", settings_from(points.front(), table)};
+  if (auto& truth = entry.settings.truth) {
+    truth = file_in(folder, *truth, table, "truth");
+  }
+  if (const auto source = table.text("source"); !source) {
+    read_own_files(entry, folder);
+  } else if (lower_case(*source) == "toy") {
+    table.allow_only({"name", "source", "noise"}, "for the toy data");
+    const std::vector<double> noise = table.numbers("noise");
+    if (noise.size() > 1 || (noise.size() == 1 && !(std::abs(noise[0] - 50.0) <= 50.0))) {
+      table.refuse("noise", "noise must be one number between 0 and 100");
+    }
+    entry.noise = noise.empty() ? 1.0 : noise[0];
+    entry.name = "Toy";
+  } else {
+    if (Path(*source).has_extension()) {
+      table.refuse(
+          "source", excerpt(*source),
+          " is no public data set; give a file of your own under [[datasets]] by the key file");
+    }
+    table.allow_only({"name", "source", "standardize"}, "for a data set with a source");
+    entry.source = &at_place(table.place("source"),
+                             [&]() -> const DataSource& { return source_named(*source); });
+    entry.name = entry.source->title;
+  }
+  entry.name = table.text("name").value_or(entry.name);
+  return entry;
+}
+
+void check_published(const std::vector<MethodSpec>& methods,
+                     const std::vector<DataEntry>& entries) {
+  for (const MethodSpec& method : methods) {
+    for (const auto& [metric, figures] : method.published) {
+      for (const auto& [name, figure] : figures) {
+        if (std::ranges::count(entries, name, &DataEntry::name) == 0) {
+          reject(method.place, "published.", metric, " names ", excerpt(name),
+                 ", which is none of the data sets");
+        }
+      }
+    }
+  }
+}
+
+void keep_chosen(std::vector<DataEntry>& entries, const Texts& chosen) {
+  const auto is_called = [](const DataEntry& entry, const std::string& name) {
+    return lower_case(entry.name) == lower_case(name) ||
+           (entry.source != nullptr && entry.source->key == lower_case(name));
+  };
+  for (const std::string& name : chosen) {
+    if (std::ranges::none_of(entries,
+                             [&](const DataEntry& entry) { return is_called(entry, name); })) {
+      reject("the study has no data set called ", excerpt(name));
+    }
+  }
+  std::erase_if(entries, [&](const DataEntry& entry) {
+    return !chosen.empty() && std::ranges::none_of(chosen, [&](const std::string& name) {
+      return is_called(entry, name);
+    });
+  });
+}
+
+void read_all_data(const StudyTable& root, const Path& beside, const StudyOptions& options,
+                   Design& design) {
+  std::vector<DataEntry> entries;
+  for (const StudyTable& table : root.tables("datasets", "source")) {
+    entries.push_back(read_data_entry(table, options.data.value_or(beside)));
+  }
+  check_published(design.methods, entries);
+  keep_chosen(entries, options.datasets);
+  std::vector<const DataSource*> sources(entries.size());
+  std::ranges::transform(entries, sources.begin(), &DataEntry::source);
+  std::erase(sources, nullptr);
+  require_fetched(sources, options.data);
+  for (const DataEntry& entry : entries) {
+    design.data.push_back(at_place(entry.table.place(), [&] {
+      if (entry.noise) {
+        return toy_data(entry.name, *entry.noise, design.protocol.seed);
+      }
+      return entry.source != nullptr
+                 ? read_source(entry.name, *entry.source, options.data, entry.settings)
+                 : read_data(entry.name, entry.settings);
+    }));
+  }
+}
+
+void read_protocol(const StudyTable& root, Design& design) {
+  Protocol& protocol = design.protocol;
+  protocol.trials = root.count("trials", 1).value_or(protocol.trials);
+  protocol.seed = root.count("seed", 0).value_or(protocol.seed);
+  protocol.restarts = root.count("restarts", 1).value_or(protocol.restarts);
+  if (root.find("labels") != nullptr) {
+    protocol.labels = root.numbers("labels");
+    at_place(root.place("labels"), [&] { check_protocol(protocol); });
+  }
+  if (const char* idle = design.clusters() ? "labels" : "restarts"; root.find(idle) != nullptr) {
+    root.refuse(idle, idle,
+                design.clusters() ? " needs learners that classify, such as gfhf"
+                                  : " is for the learner ncut");
+  }
+}
+
+toml::table parse_toml(std::string_view text, const Path& file) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    reject(file.string(), ", line ", error.source().begin.line, ": ", error.description(),
+           error.description().find("utf-8") != std::string_view::npos ? "; save the file as UTF-8"
+                                                                       : "");
+  }
+}
+
+}  // namespace
+
+Design parse_study(std::string_view text, const Path& file, const StudyOptions& options,
+                   const OwnMethods& methods) {
+  const toml::table document = parse_toml(text, file);
+  const StudyTable root(document, file.string());
+  const std::uint64_t format = root.count("format", 1).value_or(study_format);
+  if (format > study_format) {
+    root.refuse("format", "format ", format, " needs a later Gramsmith");
+  }
+  root.allow_only({"format", "title", "notes", "trials", "seed", "restarts", "labels", "metrics",
+                   "baseline", "curves", "pictures", "datasets", "graphs", "methods", "learners"},
+                  "at the top");
+  Design design{{root.text("title").value_or(file.stem().string()),
+                 root.texts("notes"),
+                 root.texts("metrics"),
+                 root.text("baseline"),
+                 {},
+                 root.flag("curves")}};
+  std::ranges::transform(design.presentation.metrics, design.presentation.metrics.begin(),
+                         lower_case);
+  design.presentation.metrics_place = root.place("metrics");
+  design.presentation.baseline_place = root.place("baseline");
+  design.pictures = root.flag("pictures");
+  design.graphs = read_graphs(root, format == 1 ? "knn" : "default");
+  design.learners = read_learners(root);
+  design.methods = read_methods(root, MethodTable(methods), design.graphs, file.parent_path());
+  if (format == 1) {
+    upgrade_from_format_1(design);
+  }
+  read_protocol(root, design);
+  read_all_data(root, file.parent_path(), options, design);
+  return design;
+}
+
+Design read_study(const Path& file, const StudyOptions& options, const OwnMethods& methods) {
+  const MappedFile text = naming_file(file, [&] { return MappedFile(file); });
+  return parse_study(text.bytes(), file, options, methods);
+}
+
+}  // namespace gramsmith::detail
+
+gramsmith::StudyResult gramsmith::run_study(const std::filesystem::path& file,
+                                            const StudyOptions& options,
+                                            const OwnMethods& methods) {
+  const detail::ThreadCount threads(detail::reading_threads(options));
+  return detail::run_design(detail::read_study(file, options, methods), options);
+}

@@ -1,0 +1,38 @@
+#include <gramsmith/experiments/study/recipes.hpp>
+#include <gramsmith/experiments/study_files/study_upgrade.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+void upgrade_method(MethodSpec& method, bool clusters) {
+  const Recipe& recipe = method.recipe;
+  Settings& settings = method.recipe.settings;
+  const Needs needs = needs_of(recipe);
+  const bool normalized =
+      recipe.own ? recipe.own->has_ball() : needs.radius && settings.has_named_method();
+  settings.normalize = settings.normalize.value_or(normalized ? "symmetric" : "none");
+  if (needs.radius && !settings.trace_norm && !settings.trace_fraction &&
+      !method.radius_per_class) {
+    if (clusters || needs.k) {
+      method.radius_per_class = 1.0;
+    } else {
+      settings.trace_fraction = 0.5;
+    }
+  }
+}
+
+}  // namespace
+
+void upgrade_from_format_1(Design& design) {
+  for (NamedSettings& graph : design.graphs) {
+    graph.settings.affinity = graph.settings.affinity.value_or("knn");
+  }
+  for (NamedSettings& learner : design.learners) {
+    learner.settings.keep_strays = design.clusters();
+  }
+  for (MethodSpec& method : design.methods) {
+    upgrade_method(method, design.clusters());
+  }
+}
+
+}  // namespace gramsmith::detail

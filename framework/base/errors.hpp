@@ -1,0 +1,40 @@
+#pragma once
+
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace gramsmith {
+
+/// Input that no result can be computed from. `what()` names the cause.
+class InputError : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+namespace detail {
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::ostringstream text;
+  (text << ... << parts);
+  return text.str();
+}
+
+template <class... Parts>
+[[noreturn]] void reject(const Parts&... parts) {
+  throw InputError(concat(parts...));
+}
+
+/// Runs `read`, and puts the name of its source in front of its complaints.
+template <class Reader>
+auto naming_file(const std::string& source, const Reader& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    reject(source, ": ", error.what());
+  }
+}
+
+}  // namespace detail
+}  // namespace gramsmith

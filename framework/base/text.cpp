@@ -1,0 +1,26 @@
+#include <array>
+#include <charconv>
+
+#include <boost/algorithm/string/case_conv.hpp>
+
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/text.hpp>
+
+namespace gramsmith::detail {
+
+std::string lower_case(std::string text) {
+  boost::algorithm::to_lower(text);
+  return text;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t shown = 40;
+  return concat('\'', text.substr(0, shown), text.size() > shown ? "...'" : "'");
+}
+
+std::string format_number(double number) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <cmath>
+
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/triangles.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+template <class Test>
+void reject_first(const arma::mat& matrix, std::string_view demand, Test is_bad) {
+  const double* bad = std::find_if(matrix.begin(), matrix.end(), is_bad);
+  if (bad != matrix.end()) {
+    const auto index = static_cast<arma::uword>(bad - matrix.begin());
+    reject(demand, ", but row ", (index % matrix.n_rows) + 1, ", column ",
+           (index / matrix.n_rows) + 1, " holds ", *bad);
+  }
+}
+
+void require_same_points(arma::uword own, arma::uword inputs, std::string_view what) {
+  if (own != inputs) {
+    reject(what, " must be for the input's ", inputs, " points, not for ", own);
+  }
+}
+
+/// The pair of mirrored entries that differ most.
+struct WorstPair {
+  double gap = 0.0;
+  arma::uword row = 0;
+  arma::uword column = 0;
+
+  void consider(double difference, arma::uword i, arma::uword j) {
+    if (std::abs(difference) > gap) {
+      *this = {std::abs(difference), i + 1, j + 1};
+    }
+  }
+
+  [[nodiscard]] std::optional<std::string> warning(double largest_entry) const {
+    // Files written in single precision or with seven digits differ by this much.
+    if (gap <= 1e-6 * largest_entry) {
+      return std::nullopt;
+    }
+    return concat("the matrix is not symmetric, so each pair was replaced by its mean; entries (",
+                  column, ", ", row, ") and (", row, ", ", column, ") differ most, by ", gap);
+  }
+};
+
+}  // namespace
+
+void require_within_limit(arma::uword points) {
+  if (points > max_points) {
+    reject(points, " points are more than the limit of ", max_points, " for dense matrices");
+  }
+}
+
+void require_within_sparse_limit(arma::uword points) {
+  if (points > max_sparse_points) {
+    reject(points, " points are more than the limit of ", max_sparse_points, " for sparse graphs");
+  }
+}
+
+void require_finite(const arma::mat& matrix, std::string_view what) {
+  if (matrix.is_empty()) {
+    reject(what, " is empty");
+  }
+  reject_first(matrix, concat(what, " must be finite"),
+               [](double entry) { return !std::isfinite(entry); });
+}
+
+void require_finite(const arma::sp_mat& matrix, std::string_view what) {
+  if (matrix.is_empty()) {
+    reject(what, " is empty");
+  }
+  for (auto entry = matrix.begin(); entry != matrix.end(); ++entry) {
+    if (!std::isfinite(*entry)) {
+      reject(what, " must be finite, but row ", entry.row() + 1, ", column ", entry.col() + 1,
+             " holds ", *entry);
+    }
+  }
+}
+
+void require_square(const arma::mat& matrix, std::string_view what) {
+  if (!matrix.is_square()) {
+    reject(what, " must be square, but has ", matrix.n_rows, " rows and ", matrix.n_cols,
+           " columns");
+  }
+  require_within_limit(matrix.n_rows);
+  require_finite(matrix, what);
+}
+
+void require_square(const arma::sp_mat& matrix, std::string_view what) {
+  if (!matrix.is_square()) {
+    reject(what, " must be square, but has ", matrix.n_rows, " rows and ", matrix.n_cols,
+           " columns");
+  }
+  require_within_sparse_limit(matrix.n_rows);
+  require_finite(matrix, what);
+}
+
+void require_nonnegative(const arma::mat& matrix, std::string_view what) {
+  reject_first(matrix, concat(what, " must be nonnegative"),
+               [](double entry) { return entry < 0.0; });
+}
+
+void require_nonnegative(const arma::sp_mat& matrix, std::string_view what) {
+  for (auto entry = matrix.begin(); entry != matrix.end(); ++entry) {
+    if (*entry < 0.0) {
+      reject_negative(what, entry.row(), entry.col(), *entry);
+    }
+  }
+}
+
+void reject_negative(std::string_view what, arma::uword row, arma::uword column, double entry) {
+  reject(what, " must be nonnegative, but row ", row + 1, ", column ", column + 1, " holds ",
+         entry);
+}
+
+void require_points(arma::uword points, const arma::mat& input, std::string_view what) {
+  require_same_points(points, input.n_rows, what);
+}
+
+void require_points(arma::uword points, const arma::sp_mat& input, std::string_view what) {
+  require_same_points(points, input.n_rows, what);
+}
+
+arma::mat checked_symmetric_part(const arma::mat& matrix, std::string_view what) {
+  require_square(matrix, what);
+  return (matrix + matrix.t()) / 2;
+}
+
+double checked_radius(double radius, std::string_view what) {
+  if (std::isnan(radius) || radius < 0.0) {
+    reject(what, " must be zero or more, but is ", radius);
+  }
+  return radius;
+}
+
+double checked_finite(double parameter, std::string_view what) {
+  if (!std::isfinite(parameter)) {
+    reject(what, " must be a finite number, but is ", parameter);
+  }
+  return parameter;
+}
+
+Interval checked_interval(Interval interval, std::string_view what) {
+  if (interval.empty()) {
+    reject(what, " leave no number between ", interval.lower, " and ", interval.upper);
+  }
+  return interval;
+}
+
+void require_positive(double parameter, std::string_view what) {
+  if (std::isnan(parameter) || parameter < 1e-20 || parameter > 1e20) {
+    reject(what, " must be a positive number between 1e-20 and 1e20, but is ", parameter);
+  }
+}
+
+void require_not_negative(double parameter, std::string_view what) {
+  if (std::isnan(parameter) || parameter < 0.0 || parameter > 1e20) {
+    reject(what, " must be a number between 0 and 1e20, but is ", parameter);
+  }
+}
+
+std::optional<std::string> symmetrize(arma::mat& matrix) {
+  const double largest = std::max(matrix.max(), -matrix.min());
+  WorstPair worst;
+  for_each_pair(matrix.n_rows, [&](arma::uword i, arma::uword j) {
+    if (const double gap = matrix.at(j, i) - matrix.at(i, j); gap != 0.0) {
+      worst.consider(gap, i, j);
+      matrix.at(j, i) = matrix.at(i, j) += gap / 2;
+    }
+  });
+  return worst.warning(largest);
+}
+
+std::optional<std::string> symmetrize(arma::sp_mat& matrix) {
+  const double largest = std::max(matrix.max(), -matrix.min());
+  const arma::sp_mat gaps = matrix.t() - matrix;
+  WorstPair worst;
+  for (auto gap = gaps.begin(); gap != gaps.end(); ++gap) {
+    worst.consider(*gap, gap.row(), gap.col());
+  }
+  matrix = (matrix + matrix.t()) / 2;
+  return worst.warning(largest);
+}
+
+}  // namespace gramsmith::detail

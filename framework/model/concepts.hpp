@@ -1,0 +1,171 @@
+#pragma once
+
+#include <concepts>
+#include <string_view>
+#include <type_traits>
+
+#include <armadillo>
+
+#include <gramsmith/framework/base/interval.hpp>
+#include <gramsmith/framework/graphs/input_matrix.hpp>
+#include <gramsmith/framework/model/curvature.hpp>
+
+namespace gramsmith {
+
+namespace detail {
+template <class T>
+concept Named = std::copy_constructible<T> && requires {
+  { T::name } -> std::convertible_to<std::string_view>;
+};
+}  // namespace detail
+
+/// Entry (i, j) lies in `bounds(i, j)` and in `bounds(j, i)`.
+template <class S>
+concept EntrywiseSet = detail::Named<S> && requires(const S& set, arma::uword index) {
+  { set.bounds(index, index) } -> std::same_as<Interval>;
+};
+
+/// The eigenvalues lie in a set that ignores their order. All n arrive in ascending order.
+template <class S>
+concept SpectralSet = detail::Named<S> && requires(const S& set, arma::vec& eigenvalues) {
+  { set.project_spectrum(eigenvalues) } -> std::same_as<void>;
+};
+
+/// Row i sums to `row_sum(i)`.
+template <class S>
+concept RowSumSet = detail::Named<S> && requires(const S& set, arma::uword row) {
+  { set.row_sum(row) } -> std::convertible_to<double>;
+};
+
+/// Any other set, given by its Euclidean projection, which need not return a symmetric matrix.
+template <class S>
+concept GeneralSet = detail::Named<S> && requires(const S& set, arma::mat& matrix) {
+  { set.project(matrix) } -> std::same_as<void>;
+};
+
+/// A set of exactly one kind.
+template <class S>
+concept ConstraintSet =
+    (int{EntrywiseSet<S>} + int{SpectralSet<S>} + int{RowSumSet<S>} + int{GeneralSet<S>}) == 1;
+
+namespace detail {
+template <class F>
+concept Valued = Named<F> && requires(const F& objective, const arma::mat& matrix) {
+  { objective.value(matrix, matrix) } -> std::convertible_to<double>;
+};
+}  // namespace detail
+
+/// f(G) = Σ f_ij(G_ij). `prox(v, step, w, i, j)` minimises f_ij(g) + (g − v)² / (2 step), where w
+/// is W_ij. It is called for i ≥ j only.
+template <class F>
+concept EntrywiseObjective =
+    detail::Valued<F> && requires(const F& objective, double number, arma::uword index) {
+      { objective.prox(number, number, number, index, index) } -> std::convertible_to<double>;
+    };
+
+/// `prox(V, step, W)` replaces V by the minimiser of f(G) + ‖G − V‖² / (2 step).
+template <class F>
+concept MatrixObjective = detail::Valued<F> && requires(const F& objective, arma::mat& point,
+                                                        double step, const arma::mat& input) {
+  { objective.prox(point, step, input) } -> std::same_as<void>;
+};
+
+template <class F>
+concept Objective = EntrywiseObjective<F> || MatrixObjective<F>;
+
+namespace detail {
+
+/// Whether a part that may fit no concept is to hear what an objective lacks, or what a set does.
+template <class T>
+concept MeantAsObjective = !ConstraintSet<T> && (Valued<T> || requires { &T::prox; });
+
+// The optional members, which docs/extending.md describes.
+template <class T>
+concept Nonconvex = requires { typename std::bool_constant<T::convex>; } && !T::convex;
+
+template <class S>
+concept ImpliesPsd = requires { typename std::bool_constant<S::implies_psd>; } && S::implies_psd;
+
+template <class S>
+concept ConstantRowSums = RowSumSet<S> && requires {
+  typename std::bool_constant<S::constant_row_sums>;
+} && S::constant_row_sums;
+
+template <class F>
+concept SquaredDistance = EntrywiseObjective<F> && requires { requires F::squared_distance; };
+
+template <class T>
+concept ChecksInput = requires(const T& part, const arma::mat& input) { part.check(input); };
+
+template <class T>
+concept Prepares = requires(T& part, const arma::mat& input) { part.prepare(input); };
+
+template <class F>
+concept HasCurvature = requires(const F& objective, const arma::mat& input) {
+  { objective.curvature(input) } -> std::same_as<Curvature>;
+};
+
+template <class F>
+concept HasDomain = requires(const F& objective, double input, arma::uword index) {
+  { objective.domain(input, index, index) } -> std::same_as<Interval>;
+};
+
+template <class T>
+concept HasDefault = requires(const arma::mat& input) {
+  { T::default_for(input) } -> std::same_as<T>;
+};
+
+/// Whether an optional member is there in a form that would be ignored.
+template <class T>
+concept Misdeclared =
+    requires { requires std::is_member_pointer_v<decltype(&T::convex)>; } ||
+    requires { requires std::is_member_pointer_v<decltype(&T::implies_psd)>; } ||
+    requires { requires std::is_member_pointer_v<decltype(&T::constant_row_sums)>; } ||
+    (requires { &T::check; } && !ChecksInput<T>) || (requires { &T::prepare; } && !Prepares<T>) ||
+    (requires { &T::default_for; } && !requires(const arma::mat& input) { T::default_for(input); }) ||
+    (Objective<T> && requires { &T::curvature; } && !HasCurvature<T>) ||
+    (Objective<T> && requires { &T::domain; } && !HasDomain<T>);
+
+template <class T>
+constexpr bool require_well_declared() {
+  static_assert(!Misdeclared<T>,
+                "An optional member has the wrong form: traits are `static constexpr bool`, and "
+                "the functions are `void check(W) const`, `void prepare(W)`, `static S "
+                "default_for(W)`, `Curvature curvature(W) const` and `Interval domain(w, i, j) "
+                "const`.");
+  return true;
+}
+
+template <class S>
+constexpr bool require_set() {
+  static_assert(ConstraintSet<S>,
+                "A set needs a static `name` and exactly one of these const members: "
+                "`Interval bounds(arma::uword, arma::uword)`, `void project_spectrum(arma::vec&)`, "
+                "`double row_sum(arma::uword)` or `void project(arma::mat&)`.");
+  return require_well_declared<S>();
+}
+
+template <class F>
+constexpr bool require_objective() {
+  static_assert(Objective<F>,
+                "An objective needs a static `name`, `double value(G, W) const`, and either "
+                "`double prox(v, step, w, i, j) const` or `void prox(V, step, W) const`.");
+  return require_well_declared<F>();
+}
+
+/// A part that is checked against the input and ready for it.
+template <class Part>
+Part prepared(Part part, const InputMatrix& input) {
+  if constexpr (ChecksInput<Part>) {
+    input.show(
+        [&](const auto& matrix) -> decltype(part.check(matrix)) { return part.check(matrix); });
+  }
+  if constexpr (Prepares<Part>) {
+    input.show(
+        [&](const auto& matrix) -> decltype(part.prepare(matrix)) { return part.prepare(matrix); });
+  }
+  return part;
+}
+
+}  // namespace detail
+}  // namespace gramsmith

@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <cmath>
+
+#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/learners/affinities/neighbors.hpp>
+#include <gramsmith/learners/affinities/whitening.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+constexpr arma::uword whitened_neighbors = 5;
+/// Added to each variance of the neighbours' differences, as a share of a typical large one.
+constexpr double whitening_ridge = 0.2;
+/// A few hundred numbers are learned, and the search for neighbours grows as n².
+constexpr arma::uword most_whitened_points = 10'000;
+/// An unexplained step's squared length, as a share of the rise in squared distance from the
+/// nearest neighbours to the next. Chosen on mixed tables, and on noise columns added in 2 to 60
+/// dimensions.
+constexpr double step_share_of_rise = 0.5;
+/// Of the squared distance, where ties leave no rise.
+constexpr double least_rise = 0.05;
+
+/// In many dimensions, points near the centre are everyone's neighbours. In two they are not.
+double evening_power(const arma::mat& points) {
+  const double dimensions = effective_count(eigenvalues(points.t() * points));
+  return dimensions > 2.0 ? 1.0 - (2.0 / dimensions) : 0.0;
+}
+
+/// The differences between `points` that are neighbours when `placed` so.
+class NeighborDifferences {
+ public:
+  NeighborDifferences(const arma::mat& points, const arma::mat& placed)
+      : columns_(points.t()),
+        count_(std::clamp<arma::uword>(points.n_rows / 10, 1, whitened_neighbors)),
+        found_(neighbors_by_features(placed, {2 * count_, 2 * count_})) {}
+
+  [[nodiscard]] arma::mat scatter() const {
+    const arma::uword n = columns_.n_cols;
+    arma::vec sizes(n);
+    for (arma::uword point = 0; point < n; ++point) {
+      sizes[point] = arma::accu(arma::square(up_to_rank(point, count_)));
+    }
+    // An outlier's differences would outweigh all others.
+    const double cap = arma::sort(sizes, "descend").eval()[outer_count(n)];
+    arma::mat sum(columns_.n_rows, columns_.n_rows);
+    for (arma::uword point = 0; point < n; ++point) {
+      const arma::mat own = up_to_rank(point, count_);
+      sum += (sizes[point] > cap ? cap / sizes[point] : 1.0) * own * own.t();
+    }
+    return sum;
+  }
+
+  /// How much the squared distance usually grows from the nearest neighbours to as many again. A
+  /// graph's weights fall on this scale, in any number of dimensions.
+  [[nodiscard]] double rise(const arma::mat& whitening) const {
+    if (columns_.n_cols <= 2 * count_) {
+      return 0.0;
+    }
+    arma::vec rises(columns_.n_cols);
+    for (arma::uword point = 0; point < rises.n_elem; ++point) {
+      const arma::rowvec squares =
+          arma::sort(arma::sum(arma::square(whitening.t() * up_to_rank(point, 2 * count_))));
+      const double nearest = arma::mean(squares.subvec(1, count_));
+      const double next = arma::mean(squares.subvec(count_ + 1, 2 * count_));
+      rises[point] = std::max(next - nearest, least_rise * next);
+    }
+    return arma::median(rises);
+  }
+
+ private:
+  /// A column for each neighbour, with ties and the point itself.
+  [[nodiscard]] arma::mat up_to_rank(arma::uword point, arma::uword rank) const {
+    const arma::uword first = found_.starts[point];
+    const arma::uword count = found_.starts[point + 1] - first;
+    const arma::vec distances(&found_.distances[first], count);
+    const double reach = (1 + 1e-10) * arma::sort(distances).eval()[std::min(rank, count - 1)];
+    const arma::uvec near =
+        arma::uvec(&found_.neighbors[first], count)(arma::find(distances <= reach));
+    return columns_.cols(near).eval().each_col() - columns_.col(point);
+  }
+
+  arma::mat columns_;
+  arma::uword count_;
+  Neighborhoods found_;
+};
+
+}  // namespace
+
+void whiten_neighbors(Metric& metric, arma::mat points, arma::uword rounds, StepLimits* limits) {
+  if (const arma::uword n = points.n_rows; n > most_whitened_points) {
+    // Ranks along the first axis do not depend on the order of the rows.
+    const arma::uvec ranked = arma::stable_sort_index(points.col(0));
+    points =
+        arma::mat(points.rows(ranked(arma::linspace<arma::uvec>(0, n - 1, most_whitened_points))));
+  }
+  arma::mat whitening = arma::eye(points.n_cols, points.n_cols);
+  metric.power = evening_power(points);
+  for (arma::uword round = 0; round < rounds; ++round) {
+    const NeighborDifferences differences(points, shorten_rows(points * whitening, metric.power));
+    arma::mat directions = differences.scatter();
+    arma::vec variances(points.n_cols);
+    FullEigensolver().decompose(lower(directions), variances.memptr());
+    if (variances.max() <= 0.0) {
+      break;
+    }
+    variances /= variances.max();
+    const double ridge = whitening_ridge * arma::dot(variances, variances) / arma::accu(variances);
+    whitening = directions * arma::diagmat(1.0 / arma::sqrt(variances + ridge));
+    if (limits != nullptr) {
+      whitening = limits->apply(whitening, step_share_of_rise * differences.rise(whitening));
+    }
+    metric.power = evening_power(points * whitening);
+  }
+  metric.axes *= whitening;
+}
+
+double effective_count(const arma::vec& weights) {
+  if (weights.max() <= 0.0) {
+    return 0.0;
+  }
+  const arma::vec shares = weights / weights.max();
+  return std::pow(arma::accu(shares), 2) / arma::dot(shares, shares);
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,69 @@
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/learners/classification/predictor.hpp>
+#include <gramsmith/learners/classification/voters.hpp>
+
+namespace gramsmith {
+namespace {
+
+template <class Matrix>
+Classification count_votes(const Predictor& predictor, const Matrix& features) {
+  const std::vector<std::string>& names = predictor.labels().class_names();
+  const arma::uword n = features.n_rows;
+  // The last column is for the old points without a label.
+  arma::mat votes(n, names.size() + 1);
+  for (const MappedPoints& view : predictor.views()) {
+    const arma::sp_mat voters = detail::nearest_voters(view.coordinates, view.metric.map(features));
+    for (auto voter = voters.begin(); voter != voters.end(); ++voter) {
+      votes(voter.col(), predictor.labels()[voter.row()].value_or(names.size())) += *voter;
+    }
+  }
+  votes /= static_cast<double>(predictor.views().size());
+  votes.rows(arma::find(arma::index_max(votes, 1) == names.size())).zeros();
+  votes.shed_col(names.size());
+  const arma::vec confidence = arma::clamp(arma::max(votes, 1), 0.0, 1.0);
+  std::vector<std::optional<arma::uword>> classes(n);
+  for (const arma::uword point : arma::uvec(arma::find(confidence))) {
+    classes[point] = votes.row(point).index_max();
+  }
+  Classification result{
+      Labels(std::move(classes), names), votes, confidence, arma::find(confidence == 0.0), {}};
+  if (!result.unreached.is_empty()) {
+    result.warnings.push_back(
+        detail::concat(result.unreached.n_elem, " of the ", n,
+                       " points lie among old ones that no label reached, and so have no class"));
+  }
+  if (const auto warning = detail::stranger_warning(predictor.views().front().metric, features)) {
+    result.warnings.push_back(*warning);
+  }
+  return result;
+}
+
+}  // namespace
+
+Predictor::Predictor(std::vector<MappedPoints> views, Labels labels)
+    : views_(std::move(views)), labels_(std::move(labels)) {
+  if (views_.empty()) {
+    detail::reject("a predictor needs the old points under at least one metric");
+  }
+  for (const auto& [metric, coordinates] : views_) {
+    detail::check_metric(metric);
+    detail::require_finite(coordinates, "the old points' coordinates");
+    detail::require_labels(labels_, coordinates.n_rows);
+    if (coordinates.n_cols !=
+        (metric.axes.is_empty() ? metric.center.n_elem : metric.axes.n_cols)) {
+      detail::reject("the old points have ", coordinates.n_cols,
+                     " coordinates, which is not what their metric gives");
+    }
+  }
+}
+
+Classification Predictor::predict(const arma::mat& features) const {
+  return count_votes(*this, features);
+}
+
+Classification Predictor::predict(const arma::sp_mat& features) const {
+  return count_votes(*this, features);
+}
+
+}  // namespace gramsmith

@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <numeric>
+
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/learners/affinities/entropic_affinity.hpp>
+#include <gramsmith/learners/classification/voters.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// Half of the graph's: the old labels are smooth already.
+constexpr arma::uword voting_neighbors = 5;
+constexpr arma::uword queries_at_once = 64;
+
+arma::vec weights_at_distances(const arma::vec& distances, arma::uword points) {
+  if (!distances.is_finite()) {
+    reject("a new point is too far from the old ones for its distances to be measured");
+  }
+  // A copy may have been mapped with other rounding.
+  const auto copies = arma::conv_to<arma::vec>::from(distances <= 1e-9 * distances.max());
+  return copies.is_zero() ? entropic_weights(distances, voting_neighbors, points)
+                          : arma::vec(copies / arma::accu(copies));
+}
+
+class Ballots {
+ public:
+  Ballots(arma::uword old_points, arma::uword new_points)
+      : old_points_(old_points),
+        voters_(entropic_reach(voting_neighbors, old_points), new_points),
+        weights_(arma::size(voters_)) {}
+
+  /// The old points of the least keys vote, with the weights that `weigh` gives them.
+  template <class Weigh>
+  void cast(arma::uword point, const arma::vec& keys, const Weigh& weigh) {
+    arma::uvec order(keys.n_elem, arma::fill::none);
+    std::iota(order.begin(), order.end(), 0);
+    std::partial_sort(order.begin(), order.begin() + voters_.n_rows, order.end(),
+                      [&](arma::uword a, arma::uword b) {
+                        return std::pair(keys[a], a) < std::pair(keys[b], b);
+                      });
+    const arma::uvec near = order.head(voters_.n_rows);
+    voters_.col(point) = near;
+    weights_.col(point) = weigh(near);
+  }
+
+  [[nodiscard]] arma::sp_mat matrix() const {
+    arma::umat places(2, voters_.n_elem);
+    for (arma::uword k = 0; k < voters_.n_elem; ++k) {
+      places(0, k) = voters_[k];
+      places(1, k) = k / voters_.n_rows;
+    }
+    return {places, arma::vec(weights_.as_col()), old_points_, voters_.n_cols};
+  }
+
+ private:
+  arma::uword old_points_;
+  arma::umat voters_;
+  arma::mat weights_;
+};
+
+template <class Matrix>
+arma::sp_mat most_similar_voters(const Matrix& columns) {
+  Ballots ballots(columns.n_rows, columns.n_cols);
+  for (arma::uword point = 0; point < columns.n_cols; ++point) {
+    const arma::vec column(columns.col(point));
+    ballots.cast(point, -column, [&](const arma::uvec& near) {
+      const arma::vec weights = arma::clamp(arma::vec(column(near)), 0.0, arma::datum::inf);
+      return weights.is_zero() ? weights : arma::vec(weights / arma::accu(weights));
+    });
+  }
+  return ballots.matrix();
+}
+
+arma::uword count_strangers(const Metric& metric, const arma::mat& features) {
+  if (metric.scaling == Scaling::cosine) {
+    return arma::accu(arma::all(features == 0.0, 1));
+  }
+  const arma::mat filled = fill_missing(metric.codes, features);
+  arma::uvec outside(features.n_rows);
+  for (arma::uword column = 0; column < metric.lowest.n_elem; ++column) {
+    outside +=
+        filled.col(column) < metric.lowest[column] || filled.col(column) > metric.highest[column];
+  }
+  return arma::accu(4 * outside >= features.n_cols);
+}
+
+arma::uword count_strangers(const Metric& metric, const arma::sp_mat& features) {
+  if (metric.scaling == Scaling::cosine) {
+    return arma::accu(arma::vec(arma::spones(features) * arma::ones(features.n_cols)) == 0.0);
+  }
+  return metric.lowest.is_empty() ? 0 : count_strangers(metric, dense_features(features));
+}
+
+std::optional<std::string> describe_strangers(arma::uword count, arma::uword points) {
+  if (count == 0) {
+    return std::nullopt;
+  }
+  return concat(
+      count, " of the ", points,
+      " points are empty or far outside the old points' ranges, so their labels are guesses");
+}
+
+}  // namespace
+
+arma::sp_mat nearest_voters(const arma::mat& old_points, const arma::mat& new_points) {
+  const arma::mat old_columns = old_points.t();
+  const arma::vec lengths = arma::sum(arma::square(old_points), 1);
+  Ballots ballots(old_points.n_rows, new_points.n_rows);
+  for (arma::uword first = 0; first < new_points.n_rows; first += queries_at_once) {
+    const arma::mat queries =
+        new_points.rows(first, std::min(first + queries_at_once, new_points.n_rows) - 1).t();
+    const arma::mat products = old_points * queries;
+    require_finite(products, "the new points' products with the old ones");
+    for (arma::uword query = 0; query < queries.n_cols; ++query) {
+      ballots.cast(first + query, lengths - 2 * products.col(query), [&](const arma::uvec& near) {
+        arma::mat offsets = old_columns.cols(near);
+        offsets.each_col() -= queries.col(query);
+        return weights_at_distances(arma::sqrt(arma::sum(arma::square(offsets))).t(),
+                                    old_points.n_rows);
+      });
+    }
+  }
+  return ballots.matrix();
+}
+
+arma::sp_mat voters_by_distances(const arma::mat& distances) {
+  require_finite(distances, "the new points' distances");
+  require_nonnegative(distances, "the new points' distances");
+  Ballots ballots(distances.n_cols, distances.n_rows);
+  for (arma::uword point = 0; point < distances.n_rows; ++point) {
+    const arma::vec row = distances.row(point).t();
+    ballots.cast(point, row, [&](const arma::uvec& near) {
+      return weights_at_distances(row(near), row.n_elem);
+    });
+  }
+  return ballots.matrix();
+}
+
+arma::sp_mat voters_by_distances(const arma::sp_mat& distances) {
+  require_finite(distances, "the new points' distances");
+  require_nonnegative(distances, "the new points' distances");
+  const arma::sp_mat columns = distances.t();
+  Ballots ballots(columns.n_rows, columns.n_cols);
+  for (arma::uword point = 0; point < columns.n_cols; ++point) {
+    arma::vec column(columns.col(point));
+    column.replace(0.0, arma::datum::inf);
+    ballots.cast(point, column, [&](const arma::uvec& near) {
+      const arma::uvec listed = arma::find_finite(column(near));
+      arma::vec weights(near.n_elem);
+      if (!listed.is_empty()) {
+        weights(listed) = weights_at_distances(column(near(listed)), column.n_elem);
+      }
+      return weights;
+    });
+  }
+  return ballots.matrix();
+}
+
+arma::sp_mat voters_by_similarities(const arma::mat& similarities) {
+  require_finite(similarities, "the new points' similarities");
+  return most_similar_voters(arma::mat(similarities.t()));
+}
+
+arma::sp_mat voters_by_similarities(const arma::sp_mat& similarities) {
+  require_finite(similarities, "the new points' similarities");
+  return most_similar_voters(arma::sp_mat(similarities.t()));
+}
+
+std::optional<std::string> stranger_warning(const Metric& metric, const arma::mat& features) {
+  return describe_strangers(count_strangers(metric, features), features.n_rows);
+}
+
+std::optional<std::string> stranger_warning(const Metric& metric, const arma::sp_mat& features) {
+  return describe_strangers(count_strangers(metric, features), features.n_rows);
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,239 @@
+#include <algorithm>
+#include <iterator>
+
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/learners/clustering/attachment.hpp>
+#include <gramsmith/learners/clustering/gap_scores.hpp>
+#include <gramsmith/learners/clustering/spectral_cut.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+constexpr arma::uword most_trimming_rounds = 7;
+constexpr arma::uword most_rounds_in_networks = 2;
+/// A plain cut whose eigenvalues are all below this is clean, and regularising could only blur it.
+constexpr double clean_eigenvalue = 0.02;
+constexpr double loose_conductance = 0.1;
+/// A regularised eigenvector dies away along a chain. Below this share of the mean row's length,
+/// what is left is rounding.
+constexpr double faintest_row = 1e-4;
+/// A body that falls clearly into up to this many more clusters than k has no spare one.
+constexpr arma::uword further_counts = 25;
+
+double modularity(const WeightedGraph& graph, const Groups& groups) {
+  const arma::vec degrees = graph.degrees() + graph.loops();
+  const arma::vec leaving = conductances(graph, groups);
+  double sum = 0.0;
+  for (arma::uword group = 0; group < groups.size(); ++group) {
+    const double share = arma::accu(degrees(groups[group])) / arma::accu(degrees);
+    sum += share * (1.0 - leaving[group] - share);
+  }
+  return sum;
+}
+
+double share_of_nodes(const GraphBody& body, arma::uword k) {
+  return static_cast<double>(body.nodes().n_elem) / static_cast<double>(k);
+}
+
+}  // namespace
+
+Groups SpectralCut::Trial::groups() const {
+  Groups found = groups_of(clusters, embedding.n_cols);
+  for (arma::uvec& group : found) {
+    group = arma::uvec(nodes(group));
+  }
+  return found;
+}
+
+SpectralCut::SpectralCut(WeightedGraph graph, arma::uword k, NodeFacts facts, CutOptions options)
+    : graph_(std::move(graph)),
+      k_(k),
+      facts_(std::move(facts)),
+      options_(std::move(options)),
+      body_(graph_, facts_) {
+  require_cluster_count(k, graph_.size());
+  require_distinct_points(k, body_.distinct_points());
+  // Forging may link the input's strays to everything.
+  if (facts_.input) {
+    set_components_aside(GraphBody(*facts_.input, facts_).firm_components(), k);
+  }
+  cut_body(k);
+  // A small cluster gives way only to a rest that clearly falls into k.
+  if (options_.strays == Strays::attach && !trial_.regularized &&
+      !body_.strays_among(trial_.groups(), share_of_nodes(body_, k), Doubt::stray).empty()) {
+    SpectralCut without = *this;
+    without.doubt_ = Doubt::stray;
+    without.cut_body(k);
+    if (without.has_clear_cut()) {
+      *this = std::move(without);
+    }
+  }
+  give_spare_clusters();
+}
+
+SpectralCut::Trial SpectralCut::rounded(const SpectralEmbedding& embedding,
+                                        bool regularized) const {
+  const arma::vec lengths = arma::sqrt(arma::sum(arma::square(embedding.vectors), 1));
+  Trial trial{arma::find(lengths >= (regularized ? faintest_row * arma::mean(lengths) : 0.0))};
+  trial.embedding = arma::normalise(embedding.vectors.rows(trial.nodes), 2, 1);
+  trial.clusters = kmeans(trial.embedding, embedding.vectors.n_cols, options_.kmeans).clusters;
+  trial.converged = embedding.converged;
+  trial.regularized = regularized;
+  trial.leak = embedding.eigenvalues.max();
+  return trial;
+}
+
+SpectralCut::Trial SpectralCut::try_cut(arma::uword k) const {
+  if (arma::size(options_.embedding) == arma::size(body_.nodes().n_elem, k)) {
+    const Copies copies = facts_.copies.value_or(no_copies(graph_.size()));
+    return rounded({{0.0}, options_.embedding.rows(copies.originals(copies.place))}, false);
+  }
+  Trial plain = rounded(body_.embed(k), false);
+  if (options_.strays == Strays::keep || !body_.is_network() ||
+      (plain.leak < clean_eigenvalue &&
+       body_.strays_among(plain.groups(), share_of_nodes(body_, k), doubt_).empty())) {
+    return plain;
+  }
+  const Trial regularized = rounded(body_.embed(k, true), true);
+  return modularity(body_.graph(), regularized.groups()) > modularity(body_.graph(), plain.groups())
+             ? regularized
+             : plain;
+}
+
+SpectralCut::Trial SpectralCut::cut_between(const Groups& components, arma::uword k) const {
+  arma::uvec numbers(body_.nodes().n_elem, arma::fill::value(k));
+  for (arma::uword part = 0; part < k; ++part) {
+    numbers(components[part]).fill(part);
+  }
+  const arma::uvec nodes = arma::find(numbers < k);
+  return {nodes, arma::eye(k, k).eval().rows(numbers(nodes)), numbers(nodes)};
+}
+
+// A cut into k shows at most k − 1 strays, and a Gaussian kernel may have dozens.
+Groups SpectralCut::loose_strays(arma::uword k, arma::uword probes) const {
+  const arma::uword count = std::min(k + probes, std::max(k, body_.distinct_points() / 4));
+  const Groups groups = rounded(body_.embed(count), false).groups();
+  const arma::vec leaving = conductances(body_.graph(), groups);
+  Groups loose;
+  for (const arma::uword group : arma::uvec(arma::find(leaving < loose_conductance))) {
+    loose.push_back(groups[group]);
+  }
+  return loose;
+}
+
+void SpectralCut::set_components_aside(const Groups& components, arma::uword k) {
+  set_aside(components, typical_size(components, k), k, true);
+}
+
+// A node, a pair and a dangling chain are never a cluster. Any other stray may yet be a spare one.
+bool SpectralCut::set_aside(const Groups& groups, double cluster_size, arma::uword k,
+                            bool are_separate) {
+  if (options_.strays == Strays::keep) {
+    return false;
+  }
+  const Groups strays = body_.strays_among(groups, cluster_size, doubt_);
+  arma::uvec is_ruled_out(graph_.size());
+  for (const arma::uvec& fragment : body_.fragments_among(strays, cluster_size)) {
+    is_ruled_out[body_.nodes()[fragment.front()]] =
+        fragment.n_elem <= 2 || !(are_separate || facts_.distances) ? 1 : 0;
+  }
+  const Groups taken = body_.set_aside(strays, k);
+  std::ranges::copy_if(taken, std::back_inserter(small_groups_),
+                       [&](const arma::uvec& group) { return is_ruled_out[group.front()] == 0; });
+  return !taken.empty();
+}
+
+void SpectralCut::cut_body(arma::uword k) {
+  surplus_.clear();
+  for (arma::uword round = 0;; ++round) {
+    set_components_aside(body_.firm_components(), k);
+    const Groups components = body_.components();
+    if (components.size() >= k) {
+      trial_ = cut_between(components, k);
+      for (arma::uword part = k - 1; components.size() > k && part < components.size(); ++part) {
+        surplus_.emplace_back(body_.nodes()(components[part]));
+      }
+      return;
+    }
+    trial_ = try_cut(k);
+    const double cluster_size = share_of_nodes(body_, k);
+    // A small group that stands out even when regularised is a real one.
+    const Groups suspects =
+        trial_.regularized ? body_.fragments_among(trial_.groups(), cluster_size) : trial_.groups();
+    if (round >= (body_.is_network() ? most_rounds_in_networks : most_trimming_rounds) ||
+        !set_aside(suspects, cluster_size, k)) {
+      return;
+    }
+    if (round > 0 && trial_.leak < loose_conductance) {
+      set_aside(loose_strays(k, 4 << round), cluster_size, k);
+    }
+  }
+}
+
+bool SpectralCut::has_clear_cut() const {
+  if (body_.distinct_points() <= k_) {
+    return false;
+  }
+  const arma::vec scores = gap_scores(body_, k_, k_).scores;
+  return scores[k_] > scores[1];
+}
+
+// A tiny group is a cluster only if the rest clearly falls into fewer than k, and not into k.
+void SpectralCut::give_spare_clusters() {
+  Groups spare = std::exchange(small_groups_, {});
+  if (spare.empty() || k_ == 1 || !surplus_.empty() || body_.distinct_points() <= k_) {
+    return;
+  }
+  std::ranges::stable_sort(spare, std::greater(),
+                           [](const arma::uvec& group) { return group.n_elem; });
+  const arma::uword fewest = k_ - std::min<arma::uword>(spare.size(), k_ - 1);
+  const arma::uword most = std::clamp(body_.distinct_points() / 20, k_, k_ + further_counts);
+  const arma::vec scores = gap_scores(body_, fewest, most).scores;
+  const arma::uword clearest = scores.index_max();
+  if (clearest < fewest || clearest >= k_ || scores[k_] > scores[1]) {
+    return;
+  }
+  cut_body(clearest);
+  spare.resize(k_ - clearest);
+  small_groups_ = std::move(spare);
+}
+
+Clustering SpectralCut::clusters(const KMeansOptions& options) const {
+  return complete(kmeans(trial_.embedding, trial_.embedding.n_cols, options).clusters);
+}
+
+Clustering SpectralCut::complete(const arma::uvec& body_clusters) const {
+  const arma::uword n = graph_.size();
+  const arma::uvec cut_nodes = body_.nodes()(trial_.nodes);
+  arma::uvec numbers(n, arma::fill::value(k_));
+  numbers(cut_nodes) = body_clusters;
+  Clustering result{{}, arma::mat(n, k_), {}};
+  if (const auto& repair = graph_.warning()) {
+    result.warnings.push_back(*repair);
+  }
+  result.embedding(cut_nodes, no_copies(trial_.embedding.n_cols).place) = trial_.embedding;
+  arma::uword next = trial_.embedding.n_cols;
+  for (const arma::uvec& group : small_groups_) {
+    result.embedding(group, arma::uvec{next}).ones();
+    numbers(group).fill(next++);
+  }
+  const arma::uvec outside = arma::find(numbers == k_);
+  if (options_.strays == Strays::attach) {
+    attach_strays(graph_, facts_, k_, numbers);
+  }
+  if (!surplus_.empty()) {
+    result.warnings.push_back(share_last_cluster(surplus_, k_, numbers));
+  }
+  if (facts_.copies) {
+    numbers = arma::uvec(numbers(facts_.copies->originals(facts_.copies->place)));
+  }
+  place_at_centres(outside, numbers, result.embedding);
+  number_clusters(std::move(numbers), k_, result);
+  if (!trial_.converged) {
+    result.warnings.push_back(concat("the graph's eigenvalues lie too close around number ", k_,
+                                     " for the cut's eigenvectors to converge"));
+  }
+  return result;
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/learners/clustering/ncut.hpp>
+#include <gramsmith/learners/embedding/graph_body.hpp>
+
+namespace gramsmith::detail {
+
+struct CutOptions {
+  Strays strays = Strays::attach;
+  /// For the trial cuts that find the strays.
+  KMeansOptions kmeans{};
+  /// Empty, or what to use in place of the whole graph's k eigenvectors.
+  arma::mat embedding{};
+};
+
+/// `ncut` in two parts: all that no seed affects much, and then the rounding for any seed.
+class SpectralCut {
+ public:
+  SpectralCut(WeightedGraph graph, arma::uword k, NodeFacts facts, CutOptions options);
+
+  /// With the k-means options that it was made with.
+  [[nodiscard]] Clustering clusters() const { return complete(trial_.clusters); }
+  [[nodiscard]] Clustering clusters(const KMeansOptions& options) const;
+
+ private:
+  /// A cut of the body. Nodes that the eigenvectors do not reach take no part.
+  struct Trial {
+    arma::uvec nodes;
+    /// Unit rows for those nodes.
+    arma::mat embedding{};
+    arma::uvec clusters{};
+    bool converged = true;
+    bool regularized = false;
+    /// The last eigenvalue.
+    double leak = 0.0;
+
+    [[nodiscard]] Groups groups() const;
+  };
+
+  [[nodiscard]] Trial rounded(const SpectralEmbedding& embedding, bool regularized) const;
+  [[nodiscard]] Trial try_cut(arma::uword k) const;
+  [[nodiscard]] Trial cut_between(const Groups& components, arma::uword k) const;
+  [[nodiscard]] Groups loose_strays(arma::uword k, arma::uword probes) const;
+  void set_components_aside(const Groups& components, arma::uword k);
+  bool set_aside(const Groups& groups, double cluster_size, arma::uword k,
+                 bool are_separate = false);
+  void cut_body(arma::uword k);
+  [[nodiscard]] bool has_clear_cut() const;
+  void give_spare_clusters();
+  [[nodiscard]] Clustering complete(const arma::uvec& body_clusters) const;
+
+  WeightedGraph graph_;
+  arma::uword k_;
+  NodeFacts facts_;
+  CutOptions options_;
+  GraphBody body_;
+  Doubt doubt_ = Doubt::real;
+  Trial trial_;
+  /// Strays that could be a cluster; in the end, those that are a cluster each.
+  Groups small_groups_;
+  /// If the body has more components than clusters: the k-th largest, and all smaller ones.
+  Groups surplus_;
+};
+
+}  // namespace gramsmith::detail

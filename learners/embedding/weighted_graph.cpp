@@ -1,0 +1,207 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <ranges>
+
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/graphs/components.hpp>
+#include <gramsmith/framework/graphs/laplacian_solver.hpp>
+#include <gramsmith/framework/graphs/subgraphs.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/operator_methods.hpp>
+#include <gramsmith/framework/linalg/sparse_product.hpp>
+#include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/learners/embedding/weighted_graph.hpp>
+
+namespace gramsmith {
+namespace {
+
+constexpr std::string_view what = "a learner's graph";
+
+/// A weight this small is no edge, since its inverse would overflow the scores.
+double negligible(double largest) {
+  if (largest > 1e100) {
+    detail::reject(what, " has the weight ", largest, "; rescale it to at most 1e100");
+  }
+  return 1e-290 * std::max(largest, 1.0);
+}
+
+template <class Matrix>
+std::optional<std::string> without_negatives(Matrix& weights) {
+  const double least = weights.min();
+  if (least >= 0.0) {
+    return std::nullopt;
+  }
+  const bool is_rounding = least >= -1e-9 * weights.max();
+  weights.transform([](double weight) { return std::max(weight, 0.0); });
+  if (is_rounding) {
+    return std::nullopt;
+  }
+  return detail::concat("negative weights, down to ", least, ", were taken as zero");
+}
+
+bool has_negative_weight(const FactoredGraph& graph) {
+  const detail::GraphFactors& factors = factors_of(graph);
+  bool found =
+      std::ranges::any_of(std::views::join(factors.listed),
+                          [](const detail::ListedEntry& entry) { return entry.value < 0.0; });
+  if (!found && factors.usual.lower < 0.0) {
+    detail::for_each_column(graph, [&](arma::uword /*node*/, const arma::vec& column) {
+      found = found || column.min() < 0.0;
+    });
+  }
+  return found;
+}
+
+}  // namespace
+
+std::optional<std::string> detail::drop_negative_weights(arma::mat& weights) {
+  return without_negatives(weights);
+}
+
+std::optional<std::string> detail::drop_negative_weights(arma::sp_mat& weights) {
+  return without_negatives(weights);
+}
+
+template <class Matrix>
+std::shared_ptr<const Matrix> WeightedGraph::repaired(Matrix weights) {
+  detail::require_square(weights, what);
+  warning_ = detail::symmetrize(weights);
+  if (const auto negative = without_negatives(weights)) {
+    warning_ = warning_ ? detail::concat(*warning_, "; ", *negative) : negative;
+  }
+  loops_ = weights.diag();
+  weights.clean(negligible(weights.max()));
+  weights.diag().zeros();
+  return std::make_shared<Matrix>(std::move(weights));
+}
+
+WeightedGraph::WeightedGraph(arma::mat weights) { dense_ = repaired(std::move(weights)); }
+
+WeightedGraph::WeightedGraph(const arma::sp_mat& weights) { sparse_ = repaired(weights); }
+
+WeightedGraph::WeightedGraph(const FactoredGraph& weights) {
+  if (weights.size() <= detail::max_direct_points || has_negative_weight(weights)) {
+    dense_ = repaired(weights.dense());
+    return;
+  }
+  loops_ = weights.diagonal();
+  hold(weights);
+}
+
+void WeightedGraph::hold(FactoredGraph weights) {
+  nodes_.set_size(weights.size());
+  std::iota(nodes_.begin(), nodes_.end(), 0);
+  factored_ = std::make_shared<FactoredGraph>(std::move(weights));
+}
+
+arma::mat WeightedGraph::times(const arma::mat& block) const {
+  if (factored_) {
+    arma::mat whole(factored_->size(), block.n_cols);
+    whole.rows(nodes_) = block;
+    return factored_->times(whole).rows(nodes_) - block.each_col() % loops_;
+  }
+  if (block.n_rows != size()) {
+    detail::reject("a graph of ", size(), " nodes cannot multiply ", block.n_rows, " rows");
+  }
+  return dense_ ? arma::mat(*dense_ * block) : detail::symmetric_times(*sparse_, block);
+}
+
+arma::vec WeightedGraph::degrees() const {
+  // Taking the loops out of a factored product can leave a rounding error below zero.
+  return arma::clamp(times(arma::ones(size())), 0.0, arma::datum::inf);
+}
+
+arma::vec WeightedGraph::edge_counts() const {
+  if (sparse_) {
+    return arma::spones(*sparse_) * arma::ones(size());
+  }
+  arma::vec counts(size(), arma::fill::value(static_cast<double>(size() - 1)));
+  for (arma::uword node = 0; dense_ && node < size(); ++node) {
+    counts[node] = static_cast<double>(arma::accu(dense_->col(node) != 0.0));
+  }
+  return counts;
+}
+
+arma::mat WeightedGraph::dense() const {
+  if (factored_) {
+    return times(arma::eye(size(), size()));
+  }
+  return dense_ ? *dense_ : arma::mat(*sparse_);
+}
+
+std::vector<arma::uvec> WeightedGraph::components() const {
+  if (factored_) {
+    return detail::nodes_by_component(detail::connected_components(
+        size() == factored_->size() ? *factored_ : factored_->subgraph(nodes_)));
+  }
+  return detail::nodes_by_component(dense_ ? detail::connected_components(*dense_)
+                                           : detail::connected_components(*sparse_));
+}
+
+std::vector<arma::uvec> WeightedGraph::components_without_faint(double share) const {
+  if (factored_) {
+    return components();
+  }
+  const arma::vec least = share * (degrees() + loops_);
+  if (dense_) {
+    arma::mat firm = *dense_;
+    for (arma::uword node = 0; node < size(); ++node) {
+      const arma::vec weights = firm.col(node);
+      firm.col(node) = weights % (weights >= arma::clamp(least, 0.0, least[node]));
+    }
+    return detail::nodes_by_component(detail::connected_components(firm));
+  }
+  const arma::sp_mat firm =
+      detail::with_entries(*sparse_, [&](arma::uword i, arma::uword j, double weight) {
+        return weight < std::min(least[i], least[j]) ? 0.0 : weight;
+      });
+  return detail::nodes_by_component(detail::connected_components(firm));
+}
+
+WeightedGraph WeightedGraph::subgraph(const arma::uvec& nodes) const {
+  if (nodes.n_elem == size()) {
+    return *this;
+  }
+  WeightedGraph part;
+  part.loops_ = loops_(nodes);
+  if (dense_) {
+    part.dense_ = std::make_shared<arma::mat>((*dense_)(nodes, nodes));
+  } else if (sparse_) {
+    part.sparse_ = std::make_shared<arma::sp_mat>(detail::sparse_subgraph(*sparse_, nodes));
+  } else if (2 * nodes.n_elem > factored_->size()) {
+    // A copy would save little time, and take as much memory again.
+    part.factored_ = factored_;
+    part.nodes_ = nodes_(nodes);
+  } else {
+    part.hold(factored_->subgraph(nodes_(nodes)));
+  }
+  return part;
+}
+
+std::function<arma::mat(const arma::mat&)> WeightedGraph::solver(const arma::vec& excess) const {
+  if (excess.n_elem != size() || !arma::all(excess >= 0.0)) {
+    detail::reject("the excess must have a nonnegative entry for each of the ", size(), " nodes");
+  }
+  arma::vec grounded = excess;
+  // Any node can be held at zero, but all others would hang on the faint link of an outlier.
+  if (excess.is_zero()) {
+    const arma::vec strengths = degrees();
+    grounded[strengths.index_max()] = strengths.max();
+  }
+  if (factored_) {
+    return [graph = *this, diagonal = arma::vec(degrees() + grounded)](const arma::mat& right) {
+      return detail::solve_by_products([&](const arma::mat& block) { return graph.times(block); },
+                                       diagonal, right);
+    };
+  }
+  return dense_ ? detail::laplacian_solver(*dense_, grounded)
+                : detail::laplacian_solver(*sparse_, grounded);
+}
+
+std::function<arma::mat(const arma::mat&)> WeightedGraph::quick_solver(
+    const arma::vec& excess, arma::uword most_left) const {
+  return sparse_ ? detail::factorized_laplacian(*sparse_, excess, most_left) : nullptr;
+}
+
+}  // namespace gramsmith

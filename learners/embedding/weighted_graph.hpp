@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/framework/graphs/factored_graph.hpp>
+
+namespace gramsmith {
+
+/// A symmetric graph with nonnegative weights, dense, sparse or factored, as a learner sees it.
+/// Copies share their weights.
+class WeightedGraph {
+ public:
+  /// These take the symmetric part, and a negative weight as zero.
+  WeightedGraph(arma::mat weights);
+  WeightedGraph(const arma::sp_mat& weights);
+
+  /// Past 3,000 nodes it stays factored, and `solver` iterates, unless it has negative weights.
+  WeightedGraph(const FactoredGraph& weights);
+
+  [[nodiscard]] arma::uword size() const { return loops_.n_elem; }
+
+  /// The diagonal. Every member below works without it.
+  [[nodiscard]] const arma::vec& loops() const { return loops_; }
+
+  [[nodiscard]] arma::vec degrees() const;
+  [[nodiscard]] arma::mat times(const arma::mat& block) const;
+
+  /// Each node's number of neighbours. In a factored graph all nodes count as such.
+  [[nodiscard]] arma::vec edge_counts() const;
+
+  /// The nodes of each component, in ascending order.
+  [[nodiscard]] std::vector<arma::uvec> components() const;
+
+  /// The same, without the edges that weigh under `share` of the degree at both of their ends. A
+  /// factored graph keeps all.
+  [[nodiscard]] std::vector<arma::uvec> components_without_faint(double share) const;
+
+  /// `nodes` must be ascending.
+  [[nodiscard]] WeightedGraph subgraph(const arma::uvec& nodes) const;
+
+  /// Factorises L + diag(excess), with L the Laplacian and `excess` nonnegative, and returns its
+  /// solver. If that is singular and the columns given sum to zero, it finds one of the solutions.
+  [[nodiscard]] std::function<arma::mat(const arma::mat&)> solver(const arma::vec& excess) const;
+
+  /// The same for a sparse graph, if eliminating nodes of low degree leaves at most `most_left`.
+  /// Else empty.
+  [[nodiscard]] std::function<arma::mat(const arma::mat&)> quick_solver(
+      const arma::vec& excess, arma::uword most_left) const;
+
+  /// Whether it holds an n × n array.
+  [[nodiscard]] bool is_dense() const { return dense_ != nullptr; }
+  [[nodiscard]] arma::mat dense() const;
+
+  /// A sentence if the weights given were asymmetric or negative.
+  [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
+
+ private:
+  WeightedGraph() = default;
+
+  template <class Matrix>
+  std::shared_ptr<const Matrix> repaired(Matrix weights);
+
+  void hold(FactoredGraph weights);
+
+  /// One of the three is set.
+  std::shared_ptr<const arma::mat> dense_;
+  std::shared_ptr<const arma::sp_mat> sparse_;
+  std::shared_ptr<const FactoredGraph> factored_;
+  /// The nodes of `factored_` that this graph has.
+  arma::uvec nodes_;
+  arma::vec loops_;
+  std::optional<std::string> warning_;
+};
+
+namespace detail {
+/// Sets negative weights to zero. Returns a warning, unless they were at the level of rounding.
+std::optional<std::string> drop_negative_weights(arma::mat& weights);
+std::optional<std::string> drop_negative_weights(arma::sp_mat& weights);
+}  // namespace detail
+
+}  // namespace gramsmith

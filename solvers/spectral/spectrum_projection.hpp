@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <armadillo>
+
+#include <gramsmith/framework/model/problem.hpp>
+
+namespace gramsmith::detail {
+
+struct ProjectedSpectrum {
+  /// Values at the level of rounding are exact zeros.
+  arma::vec values;
+  /// What each set took away. Together with the pin's part they sum to the whole change.
+  std::vector<arma::vec> corrections;
+  double pin_correction = 0.0;
+  bool converged = true;
+};
+
+/// Calls a set's `project_spectrum` on values in any order, and checks what it returns.
+void project_spectrum(const AnySet& set, arma::vec& values);
+
+/// Projects eigenvalues onto the intersection of spectral sets, to rounding. A `pinned`
+/// eigenvalue takes part in every set but cannot move, and is not among those returned.
+ProjectedSpectrum project_spectrum(const std::vector<const AnySet*>& sets, const arma::vec& values,
+                                   std::optional<double> pinned);
+
+/// The same projection, with no correction from a set that it does not need.
+ProjectedSpectrum without_idle_sets(const std::vector<const AnySet*>& sets, const arma::vec& values,
+                                    std::optional<double> pinned, ProjectedSpectrum found);
+
+}  // namespace gramsmith::detail
