@@ -109,6 +109,7 @@ if(GRAMSMITH_INSTALL)
     install(TARGETS gramsmith_files gramsmith_pipeline gramsmith_studies EXPORT targets)
     install(FILES experiments/files/dataset.hpp experiments/files/graph_file.hpp
             DESTINATION ${headers}/experiments/files)
+    install(FILES experiments/files/io/read_options.hpp DESTINATION ${headers}/experiments/files/io)
     install(FILES experiments/pipeline/learned.hpp DESTINATION ${headers}/experiments/pipeline)
     foreach(name ablate ablated anatomy own_methods study trial)
       install(FILES experiments/study/${name}.hpp DESTINATION ${headers}/experiments/study)

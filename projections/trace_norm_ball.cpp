@@ -1,7 +1,7 @@
 #include <gramsmith/framework/graphs/sparse_trace_norm.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/shrinkage.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
 
 namespace gramsmith {

@@ -8,9 +8,9 @@
 
 #include <gramsmith/experiments/benchmarks/own_sets.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 #include <gramsmith/framework/linalg/lapack.hpp>

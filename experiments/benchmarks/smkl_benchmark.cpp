@@ -8,8 +8,8 @@
 #include <benchmark/benchmark.h>
 
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/experiments/files/bytes.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/framework/linalg/lapack.hpp>
 #include <gramsmith/gramsmith.hpp>
 

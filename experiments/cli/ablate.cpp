@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/cli/ablate.hpp>
-#include <gramsmith/experiments/files/variables.hpp>
+#include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/term.hpp>
 #include <gramsmith/experiments/study/ablation.hpp>

@@ -7,8 +7,8 @@
 #include <gramsmith/experiments/cli/list.hpp>
 #include <gramsmith/experiments/cli/predict.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
-#include <gramsmith/experiments/files/bytes.hpp>
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/frontend/flags.hpp>
 #include <gramsmith/experiments/pipeline/methods.hpp>

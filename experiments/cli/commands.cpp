@@ -4,7 +4,7 @@
 #include <gramsmith/experiments/cli/interrupt.hpp>
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/cli/outputs.hpp>
-#include <gramsmith/experiments/files/output_file.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>

@@ -3,7 +3,7 @@
 
 #include <gramsmith/experiments/cli/demo.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/experiments/files/output_file.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/reports/pictures.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 #include <gramsmith/learners/methods/bbs.hpp>

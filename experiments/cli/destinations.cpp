@@ -2,10 +2,10 @@
 
 #include <gramsmith/experiments/cli/destinations.hpp>
 #include <gramsmith/experiments/cli/model_file.hpp>
+#include <gramsmith/experiments/files/binary/variables.hpp>
+#include <gramsmith/experiments/files/delimited/names_file.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
-#include <gramsmith/experiments/files/names_file.hpp>
-#include <gramsmith/experiments/files/output_file.hpp>
-#include <gramsmith/experiments/files/variables.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>

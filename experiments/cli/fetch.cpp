@@ -3,7 +3,7 @@
 #include <gramsmith/experiments/cli/download.hpp>
 #include <gramsmith/experiments/cli/fetch.hpp>
 #include <gramsmith/experiments/data/checksum.hpp>
-#include <gramsmith/experiments/files/output_file.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 
 namespace gramsmith::detail {
 namespace {

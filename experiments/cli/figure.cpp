@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/cli/figure.hpp>
-#include <gramsmith/experiments/files/output_file.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/reports/cluster_plot.hpp>
 
 namespace gramsmith::detail {

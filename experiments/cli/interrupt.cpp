@@ -2,7 +2,7 @@
 #include <ctime>
 
 #include <gramsmith/experiments/cli/interrupt.hpp>
-#include <gramsmith/experiments/files/signal_cleanup.hpp>
+#include <gramsmith/experiments/files/io/signal_cleanup.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include <gramsmith/experiments/cli/model_file.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/files/json.hpp>
-#include <gramsmith/experiments/files/output_file.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
 
 namespace gramsmith::detail {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/pipeline/empty_cells.hpp>
 #include <gramsmith/learners/classification/predictor.hpp>
 

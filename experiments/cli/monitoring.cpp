@@ -1,7 +1,7 @@
 #include <iomanip>
 
 #include <gramsmith/experiments/cli/monitoring.hpp>
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {

@@ -2,9 +2,9 @@
 
 #include <gramsmith/experiments/cli/model_file.hpp>
 #include <gramsmith/experiments/cli/outputs.hpp>
-#include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
-#include <gramsmith/experiments/files/output_file.hpp>
+#include <gramsmith/experiments/files/io/csv_output.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 
 namespace gramsmith::detail {

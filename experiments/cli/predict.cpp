@@ -6,7 +6,7 @@
 #include <gramsmith/experiments/cli/model_file.hpp>
 #include <gramsmith/experiments/cli/outputs.hpp>
 #include <gramsmith/experiments/cli/predict.hpp>
-#include <gramsmith/experiments/files/csv_output.hpp>
+#include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/json.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 

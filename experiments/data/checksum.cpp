@@ -5,7 +5,7 @@
 #include <boost/algorithm/hex.hpp>
 
 #include <gramsmith/experiments/data/checksum.hpp>
-#include <gramsmith/experiments/files/variables.hpp>
+#include <gramsmith/experiments/files/binary/variables.hpp>
 
 namespace gramsmith::detail {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
 
 namespace gramsmith::detail {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
 
 // The public data sets that studies can name and `gramsmith fetch` downloads.
 namespace gramsmith::detail {

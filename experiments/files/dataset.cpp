@@ -1,12 +1,12 @@
 #include <utility>
 
-#include <gramsmith/experiments/files/csv_output.hpp>
+#include <gramsmith/experiments/files/binary/npy.hpp>
+#include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
-#include <gramsmith/experiments/files/matrix_roles.hpp>
-#include <gramsmith/experiments/files/names_file.hpp>
-#include <gramsmith/experiments/files/npy.hpp>
-#include <gramsmith/experiments/files/text_file.hpp>
-#include <gramsmith/experiments/files/variables.hpp>
+#include <gramsmith/experiments/files/delimited/matrix_roles.hpp>
+#include <gramsmith/experiments/files/delimited/names_file.hpp>
+#include <gramsmith/experiments/files/io/csv_output.hpp>
+#include <gramsmith/experiments/files/text/text_file.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith {

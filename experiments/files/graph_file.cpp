@@ -1,16 +1,16 @@
 #include <set>
 
-#include <gramsmith/experiments/files/csv_output.hpp>
-#include <gramsmith/experiments/files/edge_list.hpp>
+#include <gramsmith/experiments/files/binary/mat_output.hpp>
+#include <gramsmith/experiments/files/binary/npy.hpp>
+#include <gramsmith/experiments/files/binary/npz.hpp>
+#include <gramsmith/experiments/files/delimited/names_file.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
-#include <gramsmith/experiments/files/mat_output.hpp>
-#include <gramsmith/experiments/files/matrix_market.hpp>
-#include <gramsmith/experiments/files/names_file.hpp>
-#include <gramsmith/experiments/files/npy.hpp>
-#include <gramsmith/experiments/files/npz.hpp>
-#include <gramsmith/experiments/files/output_file.hpp>
-#include <gramsmith/experiments/files/spelling.hpp>
-#include <gramsmith/experiments/files/storage.hpp>
+#include <gramsmith/experiments/files/io/csv_output.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
+#include <gramsmith/experiments/files/io/spelling.hpp>
+#include <gramsmith/experiments/files/io/storage.hpp>
+#include <gramsmith/experiments/files/text/edge_list.hpp>
+#include <gramsmith/experiments/files/text/matrix_market.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith {

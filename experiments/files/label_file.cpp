@@ -2,14 +2,15 @@
 #include <array>
 #include <cmath>
 
-#include <gramsmith/experiments/files/cell_values.hpp>
-#include <gramsmith/experiments/files/column_names.hpp>
-#include <gramsmith/experiments/files/delimited.hpp>
-#include <gramsmith/experiments/files/keyed_labels.hpp>
-#include <gramsmith/experiments/files/npy.hpp>
-#include <gramsmith/experiments/files/numbers.hpp>
-#include <gramsmith/experiments/files/spelling.hpp>
-#include <gramsmith/experiments/files/variables.hpp>
+#include <gramsmith/experiments/files/binary/npy.hpp>
+#include <gramsmith/experiments/files/binary/variables.hpp>
+#include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/files/delimited/column_names.hpp>
+#include <gramsmith/experiments/files/delimited/delimited.hpp>
+#include <gramsmith/experiments/files/io/cell_values.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
+#include <gramsmith/experiments/files/io/spelling.hpp>
+#include <gramsmith/experiments/files/text/keyed_labels.hpp>
 
 namespace gramsmith {
 namespace detail {

@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/frontend/flags.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>

@@ -2,7 +2,8 @@
 
 #include <boost/algorithm/string/join.hpp>
 
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>

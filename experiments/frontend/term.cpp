@@ -3,8 +3,8 @@
 #include <boost/algorithm/string/trim.hpp>
 
 #include <gramsmith/experiments/files/dataset.hpp>
-#include <gramsmith/experiments/files/numbers.hpp>
-#include <gramsmith/experiments/files/pair_file.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
+#include <gramsmith/experiments/files/text/pair_file.hpp>
 #include <gramsmith/experiments/frontend/term.hpp>
 
 namespace gramsmith::detail {

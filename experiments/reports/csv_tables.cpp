@@ -1,7 +1,7 @@
 #include <set>
 
-#include <gramsmith/experiments/files/csv_output.hpp>
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/io/csv_output.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/reports/csv_tables.hpp>
 #include <gramsmith/experiments/study/record.hpp>
 #include <gramsmith/experiments/study/splits.hpp>

@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/reports/gnuplot.hpp>
 
 // A report before it has a format. All its strings are plain text, and may be a user's.

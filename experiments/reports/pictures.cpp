@@ -1,6 +1,6 @@
 #include <gramsmith/experiments/reports/pictures.hpp>
 #include <gramsmith/framework/base/errors.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 
 namespace gramsmith::detail {
 

@@ -3,7 +3,7 @@
 
 #include <boost/algorithm/string/join.hpp>
 
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/study/design.hpp>

@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/study/launch.hpp>
 
 namespace gramsmith::detail {

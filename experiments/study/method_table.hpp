@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/study/own_methods.hpp>
 
 namespace gramsmith::detail {

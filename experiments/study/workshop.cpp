@@ -2,7 +2,7 @@
 
 #include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/experiments/study/workshop.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 
 namespace gramsmith::detail {
 namespace {

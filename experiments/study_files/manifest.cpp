@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include <gramsmith/experiments/files/variables.hpp>
+#include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/settings_json.hpp>

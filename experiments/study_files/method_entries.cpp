@@ -1,6 +1,6 @@
 #include <boost/algorithm/string/join.hpp>
 
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/experiments/study_files/method_entries.hpp>
 #include <gramsmith/experiments/study_files/sweep.hpp>

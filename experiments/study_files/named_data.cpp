@@ -1,5 +1,6 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/experiments/files/zip_archive.hpp>
+#include <gramsmith/experiments/files/binary/zip_archive.hpp>
+#include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/study_files/named_data.hpp>
 

@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/files/output_file.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/reports/compose.hpp>
 #include <gramsmith/experiments/reports/csv_tables.hpp>
 #include <gramsmith/experiments/study_files/publish.hpp>

@@ -5,7 +5,7 @@
 #include <system_error>
 #include <unistd.h>
 
-#include <gramsmith/experiments/files/output_file.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/study_files/manifest.hpp>
 #include <gramsmith/experiments/study_files/results_folder.hpp>
 

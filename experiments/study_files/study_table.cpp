@@ -1,6 +1,6 @@
 #include <boost/algorithm/string/join.hpp>
 
-#include <gramsmith/experiments/files/numbers.hpp>
+#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/study_files/study_table.hpp>
 
 namespace gramsmith::detail {

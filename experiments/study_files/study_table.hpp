@@ -5,7 +5,7 @@
 #include <toml++/toml.h>
 #include <vector>
 
-#include <gramsmith/experiments/files/bytes.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
 
 namespace gramsmith::detail {
 

@@ -5,8 +5,8 @@
 #include <boost/range/adaptor/reversed.hpp>
 
 #include <gramsmith/framework/graphs/elimination.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 
 namespace gramsmith::detail {
 

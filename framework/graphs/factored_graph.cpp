@@ -7,9 +7,9 @@
 #include <gramsmith/framework/base/vectorized.hpp>
 #include <gramsmith/framework/graphs/factored_graph.hpp>
 #include <gramsmith/framework/graphs/joined_nodes.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 
 namespace gramsmith {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/kernel_list.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 
 namespace gramsmith {
 

@@ -6,8 +6,8 @@
 
 #include <gramsmith/framework/graphs/sparse_trace_norm.hpp>
 #include <gramsmith/framework/graphs/subgraphs.hpp>
-#include <gramsmith/framework/linalg/operator_methods.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
+#include <gramsmith/framework/linalg/subspace_iteration.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -1,7 +1,7 @@
 #include <boost/random/uniform_real_distribution.hpp>
 
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/partial_eigensolver.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 
 namespace gramsmith::detail {
 

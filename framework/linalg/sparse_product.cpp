@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include <gramsmith/framework/base/team.hpp>
+#include <gramsmith/framework/base/thread_pool.hpp>
 #include <gramsmith/framework/base/vectorized.hpp>
 #include <gramsmith/framework/linalg/sparse_product.hpp>
 
@@ -40,9 +40,9 @@ arma::mat symmetric_times(const arma::sp_mat& symmetric, const arma::mat& block)
   symmetric.sync();
   arma::mat product(arma::size(block), arma::fill::none);
   const bool large = symmetric.n_nonzero * block.n_cols >= least_threaded_products;
-  Team team(large ? thread_count() : 1);
-  team.run((block.n_cols + panel_columns - 1) / panel_columns,
-           [&](std::size_t task, std::size_t /*member*/) {
+  ThreadPool pool(large ? thread_count() : 1);
+  pool.run((block.n_cols + panel_columns - 1) / panel_columns,
+           [&](std::size_t task, std::size_t /*thread*/) {
              const arma::uword first = task * panel_columns;
              const arma::uword count = std::min(panel_columns, block.n_cols - first);
              arma::mat panel(panel_columns, block.n_rows);

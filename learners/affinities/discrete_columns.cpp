@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/learners/affinities/discrete_columns.hpp>
 
 namespace gramsmith::detail {

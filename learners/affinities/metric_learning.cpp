@@ -3,9 +3,9 @@
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
-#include <gramsmith/framework/linalg/operator_methods.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/subspace_iteration.hpp>
 #include <gramsmith/learners/affinities/discrete_columns.hpp>
 #include <gramsmith/learners/affinities/metric_learning.hpp>
 #include <gramsmith/learners/affinities/term_weights.hpp>

@@ -8,7 +8,7 @@
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
-#include <gramsmith/framework/base/team.hpp>
+#include <gramsmith/framework/base/thread_pool.hpp>
 #include <gramsmith/framework/base/vectorized.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/neighbors.hpp>
@@ -150,12 +150,12 @@ Neighborhoods search_by_products(const ScaledPoints<Matrix>& points, NeighborRan
                               return points.unit * std::sqrt(points.squared_distance(i, j));
                             }};
   std::vector<Neighborhoods> parts((n + points_in_block - 1) / points_in_block);
-  Team team;
+  ThreadPool pool;
   const SerialBlas serial;
-  std::vector<arma::mat> blocks(team.size());
-  team.run(parts.size(), [&](std::size_t part, std::size_t member) {
+  std::vector<arma::mat> blocks(pool.size());
+  pool.run(parts.size(), [&](std::size_t part, std::size_t thread) {
     const arma::uword first = part * points_in_block;
-    arma::mat& block = blocks[member];
+    arma::mat& block = blocks[thread];
     multiply(first, std::min(first + points_in_block, n) - 1, block);
     NeighborSearch search(question);
     arma::vec squares(n, arma::fill::none);

@@ -1,10 +1,10 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/graphs/laplacian_solver.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
-#include <gramsmith/framework/linalg/operator_methods.hpp>
 #include <gramsmith/framework/linalg/partial_eigensolver.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/subspace_iteration.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 #include <gramsmith/learners/embedding/spectral_embedding.hpp>
 

@@ -8,8 +8,8 @@
 #include <gramsmith/framework/graphs/laplacian_solver.hpp>
 #include <gramsmith/framework/graphs/subgraphs.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
-#include <gramsmith/framework/linalg/operator_methods.hpp>
 #include <gramsmith/framework/linalg/sparse_product.hpp>
+#include <gramsmith/framework/linalg/subspace_iteration.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 #include <gramsmith/learners/embedding/weighted_graph.hpp>
 

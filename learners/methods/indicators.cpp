@@ -3,8 +3,8 @@
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/components.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 #include <gramsmith/learners/classification/propagation.hpp>
 #include <gramsmith/learners/clustering/ncut.hpp>
 #include <gramsmith/learners/methods/indicators.hpp>

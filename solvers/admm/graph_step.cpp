@@ -38,8 +38,8 @@ GraphStep::GraphStep(const Problem& problem, const arma::mat& input)
       projects_(problem.objective.squared_distance || !problem.objective.entrywise),
       bounds_(problem, problem.of_kind(problem.graph_step, SetKind::entrywise), n_),
       shift_(n_),
-      team_(useful_threads()),
-      rooms_(team_.size(), ColumnRoom(n_)),
+      pool_(useful_threads()),
+      rooms_(pool_.size(), ColumnRoom(n_)),
       strip_squares_((n_ + strip_columns - 1) / strip_columns) {
   impose_rows(problem.graph_step);
 }
@@ -89,7 +89,7 @@ Norms GraphStep::run(const Step& step, arma::mat& graph, std::vector<BlockState>
     norms.support = 2 * weight * arma::dot(shift_, newton_->excess());
   }
   strip_distances_.zeros(blocks.size(), strip_squares_.size());
-  team_.run(strip_squares_.size(), [&](std::size_t strip, std::size_t member) {
+  pool_.run(strip_squares_.size(), [&](std::size_t strip, std::size_t member) {
     run_strip(strip, rooms_[member], step, graph, blocks);
   });
   for (const Norms& squares : strip_squares_) {
@@ -208,7 +208,7 @@ bool GraphStep::find_shift(const Step& step, const arma::mat& graph,
   const bool projects_input = projects_ && blocks.empty();
   if (!projects_input) {
     newton_target_.set_size(n_, n_);
-    team_.run(n_, [&](std::size_t j, std::size_t /*member*/) {
+    pool_.run(n_, [&](std::size_t j, std::size_t /*member*/) {
       double* column = from_diagonal(newton_target_, j);
       gather(j, step.early * step.penalty, step.next_penalty, graph, blocks, column);
       if (projects_) {

@@ -6,7 +6,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/base/team.hpp>
+#include <gramsmith/framework/base/thread_pool.hpp>
 #include <gramsmith/framework/model/entry_bounds.hpp>
 #include <gramsmith/solvers/admm/block.hpp>
 #include <gramsmith/solvers/admm/row_sum_newton.hpp>
@@ -81,7 +81,7 @@ class GraphStep {
   arma::mat newton_target_;
   arma::vec shift_;
 
-  Team team_;
+  ThreadPool pool_;
   std::vector<ColumnRoom> rooms_;
   /// Each strip's part of the squared norms, and in its column that of each block's ‖X − G‖².
   std::vector<Norms> strip_squares_;

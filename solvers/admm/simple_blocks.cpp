@@ -1,8 +1,8 @@
 // The blocks that are one call each: row sums, a general set and a matrix objective.
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/row_shift.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 #include <gramsmith/solvers/admm/block.hpp>
 
 namespace gramsmith::detail {

@@ -3,8 +3,8 @@
 #include <numbers>
 #include <utility>
 
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/row_shift.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 #include <gramsmith/solvers/admm/block.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>
 

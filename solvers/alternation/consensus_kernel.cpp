@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 #include <gramsmith/solvers/alternation/consensus_kernel.hpp>
 #include <gramsmith/solvers/feasibility/contradictions.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>

@@ -7,22 +7,22 @@
 
 #include <boost/align/aligned_allocator.hpp>
 
-#include <gramsmith/framework/base/team.hpp>
+#include <gramsmith/framework/base/thread_pool.hpp>
 #include <gramsmith/framework/linalg/precision_blas.hpp>
 
 namespace gramsmith::detail {
 
-/// A team whose members call the BLAS, each with scratch memory that it keeps.
+/// A pool whose threads call the BLAS, each with scratch memory that it keeps.
 class Workers {
  public:
-  Workers() : scratch_(team_.size()) {}
+  Workers() : scratch_(pool_.size()) {}
 
-  [[nodiscard]] std::size_t size() const { return team_.size(); }
+  [[nodiscard]] std::size_t size() const { return pool_.size(); }
 
   template <class Work>
   void run(std::size_t tasks, const Work& work) {
     const SerialBlas serial;
-    team_.run(tasks, work);
+    pool_.run(tasks, work);
   }
 
   /// Into how many even shares work on this many points is cut.
@@ -34,13 +34,13 @@ class Workers {
   template <class Work>
   void share_out(std::size_t points, const Work& work) {
     const std::size_t count = shares(points);
-    run(count, [&](std::size_t share, std::size_t /*member*/) {
+    run(count, [&](std::size_t share, std::size_t /*thread*/) {
       const std::size_t first = share * points / count;
       work(first, ((share + 1) * points / count) - first, share);
     });
   }
 
-  /// Starts on a cache line, and holds what was left there. There is one for each member or share.
+  /// Starts on a cache line, and holds what was left there. There is one for each thread or share.
   template <class T>
   Patch<T> scratch(std::size_t owner, std::size_t rows, std::size_t columns) {
     Bytes& bytes = scratch_[owner];
@@ -51,7 +51,7 @@ class Workers {
  private:
   using Bytes = std::vector<std::byte, boost::alignment::aligned_allocator<std::byte, 64>>;
 
-  Team team_;
+  ThreadPool pool_;
   std::vector<Bytes> scratch_;
 };
 

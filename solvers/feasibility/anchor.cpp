@@ -2,7 +2,7 @@
 #include <cmath>
 #include <vector>
 
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/solvers/feasibility/anchor.hpp>
 
 namespace gramsmith::detail {

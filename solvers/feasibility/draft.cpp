@@ -4,10 +4,10 @@
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/normal_distribution.hpp>
 
-#include <gramsmith/framework/base/team.hpp>
+#include <gramsmith/framework/base/thread_pool.hpp>
 #include <gramsmith/framework/linalg/lanczos.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 #include <gramsmith/solvers/feasibility/draft.hpp>
 
 namespace gramsmith::detail {
@@ -63,9 +63,9 @@ void add_excess(const std::vector<ListedEntry>& piece, const arma::vec& vector, 
 }
 
 /// (G − BBᵀ) · `vector`
-arma::vec excess_times(const GraphFactors& factors, const arma::vec& vector, Team& team) {
+arma::vec excess_times(const GraphFactors& factors, const arma::vec& vector, ThreadPool& pool) {
   arma::mat terms(vector.n_elem, product_shares);
-  team.run(product_shares, [&](std::size_t share, std::size_t /*member*/) {
+  pool.run(product_shares, [&](std::size_t share, std::size_t /*member*/) {
     for (std::size_t piece = share; piece < factors.listed.size(); piece += product_shares) {
       add_excess(factors.listed[piece], vector, terms.colptr(share));
     }
@@ -84,7 +84,7 @@ arma::vec Draft::row_sums() const {
     return arma::sum(*graph, 1);
   }
   const arma::mat& factor = factors->factor;
-  Team alone(1);
+  ThreadPool alone(1);
   return factor * arma::sum(factor, 0).t() +
          excess_times(*factors, arma::ones(factor.n_rows), alone);
 }
@@ -96,8 +96,8 @@ arma::vec Draft::lift(bool even) const {
       squares[row] += excess * excess;
       squares[column] += row == column ? 0.0 : excess * excess;
     }
-    Team team(factors->listed.size() > 1 ? thread_count() : 1);
-    return lift_of([&](const arma::vec& vector) { return excess_times(*factors, vector, team); },
+    ThreadPool pool(factors->listed.size() > 1 ? thread_count() : 1);
+    return lift_of([&](const arma::vec& vector) { return excess_times(*factors, vector, pool); },
                    squares, even);
   }
   arma::mat excess = *graph - *projection;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/solvers/feasibility/forced_blocks.hpp>
 #include <gramsmith/solvers/feasibility/forced_conflict.hpp>
 #include <gramsmith/solvers/spectral/spectral_limits.hpp>

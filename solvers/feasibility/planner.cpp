@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/solvers/feasibility/planner.hpp>
 #include <gramsmith/solvers/spectral/spectral_limits.hpp>
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/solvers/newton/pinned_newton.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>
 

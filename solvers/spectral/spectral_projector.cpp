@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include <gramsmith/framework/base/errors.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>
 
 namespace gramsmith::detail {

@@ -3,9 +3,9 @@
 #include <memory>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/lyapunov.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 #include <gramsmith/solvers/terms/self_expression.hpp>
 
 namespace gramsmith {

@@ -1,6 +1,6 @@
 // Each fast kernel against a slow twin or its optimality conditions.
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/partial_eigensolver.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "support/checks.hpp"

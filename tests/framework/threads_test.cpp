@@ -3,7 +3,7 @@
 #include <thread>
 
 #include <gramsmith/framework/base/cgroups.hpp>
-#include <gramsmith/framework/base/team.hpp>
+#include <gramsmith/framework/base/thread_pool.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 
 #include "experiments/scratch.hpp"
@@ -47,24 +47,24 @@ TEST_CASE("the affinity mask limits the usable cores") {
   CHECK(cores == 1);
 }
 
-TEST_CASE("a team has the threads that were asked for, and each calls the BLAS alone") {
+TEST_CASE("a pool has the threads that were asked for, and each calls the BLAS alone") {
   const std::size_t before = detail::thread_count();
   CHECK(before <= detail::usable_cores());
   {
     const detail::ThreadCount three(3);
-    detail::Team team;
-    REQUIRE(team.size() == 3);
+    detail::ThreadPool pool;
+    REQUIRE(pool.size() == 3);
     const arma::mat ones = arma::ones(200, 200);
     arma::vec sums(3);
     std::vector<std::size_t> counts(3);
     {
       const detail::SerialBlas serial;
       std::latch all_there(3);
-      team.run(3, [&](std::size_t /*task*/, std::size_t member) {
+      pool.run(3, [&](std::size_t /*task*/, std::size_t thread) {
         all_there.arrive_and_wait();
-        counts[member] = detail::thread_count();
+        counts[thread] = detail::thread_count();
         const detail::SerialBlas nested;
-        sums[member] = arma::accu(arma::mat(ones * ones));
+        sums[thread] = arma::accu(arma::mat(ones * ones));
       });
     }
     CHECK(counts == std::vector<std::size_t>{1, 1, 1});

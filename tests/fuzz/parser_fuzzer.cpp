@@ -8,10 +8,10 @@
 #include <boost/algorithm/string/finder.hpp>
 #include <boost/algorithm/string/iter_find.hpp>
 
+#include <gramsmith/experiments/files/binary/npy.hpp>
+#include <gramsmith/experiments/files/binary/zip_archive.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
-#include <gramsmith/experiments/files/npy.hpp>
-#include <gramsmith/experiments/files/pair_file.hpp>
-#include <gramsmith/experiments/files/zip_archive.hpp>
+#include <gramsmith/experiments/files/text/pair_file.hpp>
 
 #include "experiments/scratch.hpp"
 #include "fuzz/mat73_builder.hpp"

@@ -1,5 +1,5 @@
 #include <gramsmith/framework/graphs/sparse_trace_norm.hpp>
-#include <gramsmith/framework/linalg/operator_methods.hpp>
+#include <gramsmith/framework/linalg/subspace_iteration.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "support/checks.hpp"

@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/experiments/files/npz.hpp>
+#include <gramsmith/experiments/files/binary/npz.hpp>
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 

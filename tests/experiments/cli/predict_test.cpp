@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/experiments/files/npy.hpp>
+#include <gramsmith/experiments/files/binary/npy.hpp>
 
 #include "experiments/cli/program.hpp"
 #include "support/checks.hpp"

@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/files/npy.hpp>
+#include <gramsmith/experiments/files/binary/npy.hpp>
 
 #include "experiments/files/reading.hpp"
 

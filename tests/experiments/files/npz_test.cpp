@@ -1,6 +1,6 @@
 #include <limits>
 
-#include <gramsmith/experiments/files/zip_archive.hpp>
+#include <gramsmith/experiments/files/binary/zip_archive.hpp>
 
 #include "experiments/files/reading.hpp"
 

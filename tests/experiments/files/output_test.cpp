@@ -4,9 +4,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <gramsmith/experiments/files/csv_output.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
-#include <gramsmith/experiments/files/output_file.hpp>
+#include <gramsmith/experiments/files/io/csv_output.hpp>
+#include <gramsmith/experiments/files/io/output_file.hpp>
 
 #include "experiments/files/reading.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <doctest/doctest.h>
 
-#include <gramsmith/experiments/files/parallel.hpp>
+#include <gramsmith/experiments/files/io/parallel.hpp>
 
 namespace gramsmith::test {
 namespace {

@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/cli/fetch.hpp>
-#include <gramsmith/experiments/files/zip_archive.hpp>
+#include <gramsmith/experiments/files/binary/zip_archive.hpp>
 #include <gramsmith/experiments/study_files/named_data.hpp>
 
 #include "experiments/study/study_fixture.hpp"

@@ -1,5 +1,5 @@
+#include <gramsmith/experiments/files/binary/zip_archive.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
-#include <gramsmith/experiments/files/zip_archive.hpp>
 #include <gramsmith/learners/methods/nlk.hpp>
 #include <gramsmith/learners/methods/smkl.hpp>
 

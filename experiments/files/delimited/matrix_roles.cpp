@@ -1,0 +1,61 @@
+#include <gramsmith/experiments/files/delimited/matrix_roles.hpp>
+#include <gramsmith/experiments/files/delimited/roles.hpp>
+#include <gramsmith/experiments/files/io/storage.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+Texts column_as_text(const Dataset& data, std::size_t column) {
+  return label_names(data.is_sparse() ? arma::mat(data.sparse_values.col(column))
+                                      : arma::mat(data.values.col(column)));
+}
+
+arma::sp_mat pick_sparse(const arma::sp_mat& matrix, const std::vector<std::size_t>& columns) {
+  SparseEntries entries;
+  for (std::size_t place = 0; place < columns.size(); ++place) {
+    for (auto entry = matrix.begin_col(columns[place]); entry != matrix.end_col(columns[place]);
+         ++entry) {
+      entries.add(entry.row(), place, *entry);
+    }
+  }
+  return entries.finish(matrix.n_rows, columns.size());
+}
+
+}  // namespace
+
+bool picks_columns(const ReadOptions& options) {
+  return options.id_column.value_or("none") != "none" || !options.drop.empty() ||
+         !options.feature_columns.empty();
+}
+
+void apply_roles(Dataset& data, ReadOptions options) {
+  if (options.weight_column) {
+    reject("is no edge list, so it has no column for --weight-column");
+  }
+  if (!data.true_labels.empty()) {
+    options.label_column.reset();
+  }
+  if (!options.label_column && !picks_columns(options)) {
+    return;
+  }
+  Columns columns({}, data.columns(), options);
+  for (const std::size_t column : columns.open()) {
+    columns.assign(column, options.feature_columns.empty() ? Role::feature : Role::left_out);
+  }
+  if (columns.features().empty()) {
+    reject("has no column of numbers left for the features");
+  }
+  if (const auto id = columns.with(Role::id)) {
+    data.row_names = column_as_text(data, *id);
+  }
+  if (const auto label = columns.with(Role::label)) {
+    data.true_labels = column_as_text(data, *label);
+  }
+  if (data.is_sparse()) {
+    data.sparse_values = pick_sparse(data.sparse_values, columns.features());
+  } else {
+    data.values = arma::mat(data.values.cols(arma::conv_to<arma::uvec>::from(columns.features())));
+  }
+}
+
+}  // namespace gramsmith::detail
