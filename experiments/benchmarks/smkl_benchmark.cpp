@@ -32,7 +32,7 @@ struct Case {
   std::optional<double> exact_seconds{};
 
   [[nodiscard]] KernelList kernels() const {
-    return data.is_sparse() ? kernel_bank(data.sparse_values) : kernel_bank(data.values);
+    return data.visit([](const auto& matrix) { return kernel_bank(matrix); });
   }
 };
 

@@ -31,7 +31,7 @@ std::string storage_used(const Learned& learned, const Input& input) {
   if (const auto* result = std::get_if<Result>(&learned)) {
     return result->factored() ? "factored" : "dense";
   }
-  return input.is_sparse() ? "sparse" : "dense";
+  return input.graph.is_sparse() ? "sparse" : "dense";
 }
 
 ExitCode exit_code_of(const Learned& learned) {

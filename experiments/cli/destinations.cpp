@@ -71,7 +71,7 @@ void check_destinations(const Settings& settings) {
 }
 
 void check_writable(const Settings& settings, const Input& input) {
-  if (settings.command == "forge" && settings.output && input.is_sparse()) {
+  if (settings.command == "forge" && settings.output && input.graph.is_sparse()) {
     require_room_to_write(*settings.output, settings, input.points);
   }
   if (settings.model && input.known && settings.command == "classify") {

@@ -9,8 +9,8 @@ std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& sett
                                         const Learned& learned) {
   std::vector<TitledGraph> graphs;
   std::string title = concat("After: ", settings.method);
-  if (!input.plain_graph.is_empty()) {
-    graphs.push_back({"Before: plain neighbours", input.plain_graph});
+  if (input.plain_graph.size() > 0) {
+    graphs.push_back({"Before: plain neighbours", WeightedGraph(input.plain_graph)});
     title = "After: the learned metric";
   } else if (settings.method == "none") {
     title = "The graph";

@@ -75,15 +75,13 @@ void write_labels(const Labels& known, const Input& input, const Settings& setti
 
 void write_forged(const Input& input, const Settings& settings, const Path& path,
                   const Learned& learned) {
-  show_graph(learned, input, [&]<class Graph>(const Graph& graph) {
-    if (settings.keep_edges) {
-      write_graph(path, keep_strongest_edges(graph, *settings.keep_edges), input.names);
-    } else if constexpr (std::same_as<Graph, FactoredGraph>) {
-      write_graph(path, graph.dense(), input.names);
-    } else {
-      write_graph(path, graph, input.names);
-    }
-  });
+  const GraphMatrix graph = graph_of(learned, input.graph);
+  const auto write = [&](const auto& matrix) { write_graph(path, matrix, input.names); };
+  if (const auto count = settings.keep_edges) {
+    write(graph.visit([&](const auto& form) { return keep_strongest_edges(form, *count); }));
+  } else {
+    graph.visit_matrix(write);
+  }
   if (const auto* result = std::get_if<Result>(&learned); result != nullptr && settings.factor) {
     // The zero graph has rank 0, and few tools open a matrix without columns.
     const arma::mat& factor = result->factor();

@@ -170,8 +170,7 @@ ExitCode run_predict(Settings settings, const std::string& model_path, const Con
             settings.fills_missing() ? fill_empty_cells(estimates_of(model), data) : std::nullopt) {
       console.err << "warning: " << *filled << '\n';
     }
-    return data.is_sparse() ? model.predictor.predict(data.sparse_values)
-                            : model.predictor.predict(data.values);
+    return data.visit([&](const auto& matrix) { return model.predictor.predict(matrix); });
   });
 
   const bool clusters = model.command == "cluster";

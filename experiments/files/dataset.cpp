@@ -58,8 +58,8 @@ std::deque<Dataset> read_datasets(const std::filesystem::path& path, const ReadO
     std::deque<Dataset> all = detail::read_by_extension(detail::Source::parse(path), options);
     for (std::size_t index = 0; index < all.size(); ++index) {
       const std::string what = all.size() > 1 ? detail::concat("matrix ", index + 1) : "the matrix";
-      all[index].is_sparse() ? detail::require_values(all[index].sparse_values, what, options)
-                             : detail::require_values(all[index].values, what, options);
+      all[index].visit(
+          [&](const auto& matrix) { return detail::require_values(matrix, what, options); });
     }
     for (std::string& name : all.front().row_names) {
       // Our own files guard it with an apostrophe.

@@ -1,14 +1,12 @@
 #include <gramsmith/experiments/pipeline/answers.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
-#include <gramsmith/framework/graphs/components.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
 arma::uword count_cut_off(const Input& input, const Labels& known) {
-  Components components = input.is_sparse() ? connected_components(input.sparse_graph)
-                                            : connected_components(input.graph);
+  Components components = connected_components(input.graph);
   for (arma::uword node = 0; node < components.of_node.n_elem; ++node) {
     if (known[node]) {
       components.sizes[components.of_node[node]] = 0;
@@ -49,8 +47,7 @@ ClusterCount choose_cluster_count(arma::uword most, Input& input, Settings& sett
 
 Learned learn_graph(const Method& method, Input& input, Settings& settings,
                     const Observer& observer, const Console& console) {
-  if (const auto warning = input.is_sparse() ? prepare_graph(input.sparse_graph, settings)
-                                             : prepare_graph(input.graph, settings)) {
+  if (const auto warning = prepare_graph(input.graph, settings)) {
     warn(*warning, console, input);
   }
   if (settings.radius_estimated) {
@@ -87,10 +84,11 @@ std::vector<std::string> warnings_of(const Learned& learned, const Settings& set
   return warnings;
 }
 
-WeightedGraph compact_graph(arma::mat graph) {
-  const bool is_better_sparse =
-      graph.n_rows > max_direct_points && 20 * arma::accu(graph != 0.0) < graph.n_elem;
-  return is_better_sparse ? WeightedGraph(arma::sp_mat(graph)) : WeightedGraph(std::move(graph));
+WeightedGraph compact_graph(GraphMatrix graph) {
+  const bool is_better_sparse = graph.is_dense() && graph.size() > max_direct_points &&
+                                20 * count_nonzeros(graph) < graph.dense().n_elem;
+  return WeightedGraph(is_better_sparse ? GraphMatrix(arma::sp_mat(graph.dense()))
+                                        : std::move(graph));
 }
 
 SpectralCut prepare_cut(arma::uword k, WeightedGraph graph, const Learned& learned,
@@ -101,9 +99,8 @@ SpectralCut prepare_cut(arma::uword k, WeightedGraph graph, const Learned& learn
     options.embedding = rounds->embedding();
   }
   if (!settings.keep_strays && !std::holds_alternative<std::monostate>(learned)) {
-    facts.input = input.is_sparse() ? WeightedGraph(input.sparse_graph)
-                                    : compact_graph(input.kernels.size() > 0 ? input.kernels.mean()
-                                                                             : input.graph);
+    facts.input =
+        compact_graph(input.kernels.size() > 0 ? GraphMatrix(input.kernels.mean()) : input.graph);
   }
   return {std::move(graph), k, std::move(facts), options};
 }

@@ -29,7 +29,7 @@ bool is_limit(Status status);
 std::vector<std::string> warnings_of(const Learned& learned, const Settings& settings);
 
 /// Past the size of the direct methods, a neighbour graph is much faster in sparse form.
-WeightedGraph compact_graph(arma::mat graph);
+WeightedGraph compact_graph(GraphMatrix graph);
 
 /// `graph` is the learned one, as the cut is to see it.
 SpectralCut prepare_cut(arma::uword k, WeightedGraph graph, const Learned& learned,
@@ -41,19 +41,8 @@ Clustering find_clusters(arma::uword k, const Learned& learned, const Input& inp
 Classification find_labels(const Labels& known, const Learned& learned, const Input& input,
                            const Settings& settings);
 
-/// Calls `visit` with the learned graph in the form that it has.
-template <class Visitor>
-auto show_graph(const Learned& learned, const Input& input, const Visitor& visit) {
-  const auto* result = std::get_if<Result>(&learned);
-  if (result == nullptr) {
-    return input.is_sparse() ? visit(input.sparse_graph) : visit(graph_of(learned, input.graph));
-  }
-  const auto& factored = result->factored();
-  return factored ? visit(*factored) : visit(result->graph());
-}
-
 inline WeightedGraph weighted_graph(const Learned& learned, const Input& input) {
-  return show_graph(learned, input, [](const auto& graph) { return WeightedGraph(graph); });
+  return WeightedGraph(graph_of(learned, input.graph));
 }
 
 }  // namespace gramsmith::detail

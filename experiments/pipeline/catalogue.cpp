@@ -52,7 +52,7 @@ FixedEntries make_fixed_entries(const Parameters& given) {
 
 Support make_support(const Parameters& given) {
   return given.has_value() ? Support{given.matrix()}
-                           : Support::default_for(given.context().input.matrix().dense());
+                           : Support::default_for(given.context().input.graph.to_dense().dense());
 }
 
 MustLink make_must_link(const Parameters& given) {

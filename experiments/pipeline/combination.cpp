@@ -76,7 +76,7 @@ Method combine(std::vector<ChosenPart> parts, const Settings& settings) {
   }
   outline.plan(settings.algorithm == "fused");
   return {needs, std::move(outline), [all = std::move(parts)](const MethodCall& call) {
-            return solver_of(all, call).solve(call.input.matrix(), call.options);
+            return solver_of(all, call).solve(call.input.graph, call.options);
           }};
 }
 

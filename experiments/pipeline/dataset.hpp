@@ -31,6 +31,13 @@ struct Dataset {
   std::optional<arma::uword> first_index{};
 
   [[nodiscard]] bool is_sparse() const { return !sparse_values.is_empty(); }
+
+  /// Calls `visitor` with `values` or `sparse_values`, whichever holds the matrix.
+  template <class Visitor>
+  auto visit(const Visitor& visitor) const {  // NOLINT(modernize-use-nodiscard): it can be void.
+    return is_sparse() ? visitor(sparse_values) : visitor(values);
+  }
+
   [[nodiscard]] arma::uword rows() const {
     return is_sparse() ? sparse_values.n_rows : values.n_rows;
   }

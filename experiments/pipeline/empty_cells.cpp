@@ -48,7 +48,7 @@ Estimates fit_empty_cells(const Dataset& data, bool for_new_points) {
            " has no value to fill its cells from; leave it out with --drop");
   }
   if ((empty.is_zero() && !for_new_points) ||
-      (data.is_sparse() ? is_mostly_zero(data.sparse_values) : is_mostly_zero(data.values))) {
+      (data.visit([](const auto& matrix) { return is_mostly_zero(matrix); }))) {
     return {};
   }
   return data.is_sparse() ? estimate_empty_cells(dense_features(data.sparse_values), for_new_points)

@@ -22,8 +22,7 @@ constexpr arma::uword least_columns_for_directions = 3;
 bool is_features(const Settings& settings) { return settings.kind == "features"; }
 
 std::optional<std::string> check_features(const Dataset& data) {
-  if (data.rows() > 1 &&
-      (data.is_sparse() ? data.sparse_values.is_symmetric() : data.values.is_symmetric())) {
+  if (data.rows() > 1 && data.visit([](const auto& matrix) { return matrix.is_symmetric(); })) {
     return "the features are a symmetric matrix; for a graph, see --kind";
   }
   return std::nullopt;
@@ -156,8 +155,7 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
     input.mapped_ends.push_back(input.mapped.size());
   }
   keep_distances(std::move(views.front().data), settings, input);
-  input.graph /= static_cast<double>(views.size());
-  input.sparse_graph /= static_cast<double>(views.size());
+  input.graph.modify([&](auto& sum) { sum /= static_cast<double>(views.size()); });
   input.description += settings.standardize == true ? ", standardised" : "";
   if (settings.affinity) {
     input.description += "; " + describe_affinity(settings, input);
@@ -249,9 +247,7 @@ void build_input(std::deque<View> views, Settings& settings, InputForm form, con
     build_kernels(views, settings, console, input);
   } else {
     build_graph(views, settings, form, console, input);
-    if (const auto isolated = input.is_sparse()
-                                  ? describe_graph(input.sparse_graph, input.names, console)
-                                  : describe_graph(input.graph, input.names, console)) {
+    if (const auto isolated = describe_graph(input.graph, input.names, console)) {
       warn(*isolated, console, input);
     }
   }

@@ -19,24 +19,16 @@ namespace gramsmith::detail {
 
 /// All that a method may see, which leaves out the true classes.
 struct MethodInput {
-  const arma::mat& graph;
+  GraphMatrix graph;
   const KernelList& kernels;
   arma::uword points;
   const std::vector<std::string>& names;
   const std::optional<Labels>& known;
-  /// In place of `graph`.
-  const arma::sp_mat* sparse_graph = nullptr;
-
-  [[nodiscard]] InputMatrix matrix() const {
-    return sparse_graph != nullptr ? InputMatrix(*sparse_graph) : InputMatrix(graph);
-  }
 };
 
 struct Input {
-  /// Symmetric, and not yet normalised.
-  arma::mat graph;
-  /// In place of the graph, if that is sparse and the method can keep it so.
-  arma::sp_mat sparse_graph;
+  /// Symmetric, and not yet normalised. It is sparse only if the method can keep it so.
+  GraphMatrix graph;
   /// In place of the graph, for a method that learns from kernels.
   KernelList kernels;
   arma::uword points = 0;
@@ -54,7 +46,7 @@ struct Input {
   std::vector<std::string> column_names;
   std::optional<arma::uword> first_index;
   /// For a figure: the graph that the features give without a learned metric.
-  arma::sp_mat plain_graph;
+  GraphMatrix plain_graph;
   /// What was read and how it became a graph, in a line.
   std::string description;
   /// Already shown on the console.
@@ -62,10 +54,8 @@ struct Input {
   /// On what was repaired beyond doubt. These were shown too.
   std::vector<std::string> notes;
 
-  [[nodiscard]] bool is_sparse() const { return !sparse_graph.is_empty(); }
-
   [[nodiscard]] MethodInput seen_with(const std::optional<Labels>& labels) const {
-    return {graph, kernels, points, names, labels, is_sparse() ? &sparse_graph : nullptr};
+    return {graph, kernels, points, names, labels};
   }
 };
 

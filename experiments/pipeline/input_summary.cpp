@@ -145,17 +145,12 @@ std::optional<std::string> describe_codes(const Dataset& data,
          "; --affinity entropic takes the features as they are";
 }
 
-std::optional<std::string> describe_graph(const arma::mat& graph, const Texts& names,
+std::optional<std::string> describe_graph(const GraphMatrix& graph, const Texts& names,
                                           const Console& console) {
-  const arma::uword loops = arma::accu(graph.diag() != 0.0);
-  return describe_edges((arma::accu(graph != 0.0) - loops) / 2, connected_components(graph), names,
-                        console);
-}
-
-std::optional<std::string> describe_graph(const arma::sp_mat& graph, const Texts& names,
-                                          const Console& console) {
-  const arma::uword loops = arma::accu(arma::vec(graph.diag()) != 0.0);
-  return describe_edges((graph.n_nonzero - loops) / 2, connected_components(graph), names, console);
+  const arma::vec diagonal =
+      graph.visit_matrix([](const auto& matrix) { return arma::vec(matrix.diag()); });
+  return describe_edges((count_nonzeros(graph) - arma::accu(diagonal != 0.0)) / 2,
+                        connected_components(graph), names, console);
 }
 
 }  // namespace gramsmith::detail

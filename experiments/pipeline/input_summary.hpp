@@ -9,6 +9,7 @@
 #include <gramsmith/experiments/pipeline/views.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/text.hpp>
+#include <gramsmith/framework/graphs/graph_matrix.hpp>
 #include <gramsmith/learners/affinities/metric.hpp>
 
 // The lines that tell what was read, before the work starts.
@@ -29,9 +30,7 @@ std::optional<std::string> describe_codes(const Dataset& data,
                                           std::span<const MappedPoints> metrics);
 
 /// The edges and components. Returns a warning that names the isolated nodes, if there are any.
-std::optional<std::string> describe_graph(const arma::mat& graph, const Texts& names,
-                                          const Console& console);
-std::optional<std::string> describe_graph(const arma::sp_mat& graph, const Texts& names,
+std::optional<std::string> describe_graph(const GraphMatrix& graph, const Texts& names,
                                           const Console& console);
 
 }  // namespace gramsmith::detail

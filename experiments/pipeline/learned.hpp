@@ -4,6 +4,7 @@
 #include <variant>
 
 #include <gramsmith/framework/base/options.hpp>
+#include <gramsmith/framework/graphs/graph_matrix.hpp>
 #include <gramsmith/framework/model/result.hpp>
 #include <gramsmith/solvers/alternation.hpp>
 
@@ -12,15 +13,17 @@ namespace gramsmith::detail {
 /// Nothing for the method "none", and a bare matrix for a method without a solver.
 using Learned = std::variant<std::monostate, Result, AlternatingResult, arma::mat>;
 
-inline const arma::mat& graph_of(const Learned& learned, const arma::mat& input) {
+/// The learned graph in the form that it has, or else the input. It may refer to `learned`.
+inline GraphMatrix graph_of(const Learned& learned, const GraphMatrix& input) {
   if (const auto* result = std::get_if<Result>(&learned)) {
-    return result->graph();
+    const auto& factored = result->factored();
+    return factored ? GraphMatrix(*factored) : GraphMatrix::borrow(result->graph());
   }
   if (const auto* rounds = std::get_if<AlternatingResult>(&learned)) {
-    return rounds->graph();
+    return GraphMatrix::borrow(rounds->graph());
   }
   const auto* matrix = std::get_if<arma::mat>(&learned);
-  return matrix != nullptr ? *matrix : input;
+  return matrix != nullptr ? GraphMatrix::borrow(*matrix) : input;
 }
 
 /// The same limits and observer for the rounds of an `Alternating`.

@@ -133,19 +133,15 @@ void damp_strays(Matrix& graph) {
 }
 
 template <class Matrix>
-std::optional<std::string> normalize_and_measure(Matrix& graph, Settings& settings) {
-  std::optional<std::string> warning;
-  if (settings.normalize == "symmetric") {
-    if (settings.returns_graph()) {
-      require_nonnegative(graph, "unless --normalize none is given, the similarities");
-    }
-    warning = drop_negative_weights(graph);
-    graph = normalize_symmetric(graph);
-    if (settings.command == "cluster" && is_similarity(settings) && !settings.keep_strays) {
-      damp_strays(graph);
-    }
+std::optional<std::string> normalize_graph(Matrix& graph, const Settings& settings) {
+  if (settings.returns_graph()) {
+    require_nonnegative(graph, "unless --normalize none is given, the similarities");
   }
-  measure_radius(graph, settings);
+  std::optional<std::string> warning = drop_negative_weights(graph);
+  graph = normalize_symmetric(graph);
+  if (settings.command == "cluster" && is_similarity(settings) && !settings.keep_strays) {
+    damp_strays(graph);
+  }
   return warning;
 }
 
@@ -225,12 +221,13 @@ void measure_radius(const InputMatrix& graph, Settings& settings) {
   }
 }
 
-std::optional<std::string> prepare_graph(arma::mat& graph, Settings& settings) {
-  return normalize_and_measure(graph, settings);
-}
-
-std::optional<std::string> prepare_graph(arma::sp_mat& graph, Settings& settings) {
-  return normalize_and_measure(graph, settings);
+std::optional<std::string> prepare_graph(GraphMatrix& graph, Settings& settings) {
+  std::optional<std::string> warning;
+  if (settings.normalize == "symmetric") {
+    warning = graph.modify([&](auto& matrix) { return normalize_graph(matrix, settings); });
+  }
+  measure_radius(graph, settings);
+  return warning;
 }
 
 }  // namespace gramsmith::detail

@@ -61,7 +61,6 @@ void measure_radius(const InputMatrix& graph, Settings& settings);
 
 /// Normalises the graph if the settings say so, and measures the radius on it. Returns a warning
 /// if negative weights had to go.
-std::optional<std::string> prepare_graph(arma::mat& graph, Settings& settings);
-std::optional<std::string> prepare_graph(arma::sp_mat& graph, Settings& settings);
+std::optional<std::string> prepare_graph(GraphMatrix& graph, Settings& settings);
 
 }  // namespace gramsmith::detail

@@ -28,7 +28,8 @@ struct AliasCall : MethodCall {
 
   template <class Solver>
   [[nodiscard]] Result run(const Solver& solver) const {
-    return input.matrix().show([&](const auto& graph) { return solver.solve(graph, options); });
+    return input.graph.visit_matrix(
+        [&](const auto& graph) { return solver.solve(graph, options); });
   }
 
   // NOLINTBEGIN(bugprone-unchecked-optional-access): resolve_method and run_method fill these in.

@@ -9,8 +9,7 @@ namespace {
 
 Copies copies_in(const Dataset& data, const Settings& settings) {
   if (settings.kind == "features") {
-    return data.is_sparse() ? copies_among_rows(data.sparse_values)
-                            : copies_among_rows(data.values);
+    return data.visit([](const auto& matrix) { return copies_among_rows(matrix); });
   }
   if (settings.kind == "distance") {
     return data.is_sparse() ? copies_in_list(data.sparse_values) : copies_by_distance(data.values);

@@ -19,8 +19,7 @@ arma::sp_mat neighbor_graph(const Affinity& affinity, const Dataset& data,
     return data.is_sparse() ? affinity.sparse_from_neighbors(data.sparse_values)
                             : affinity.sparse_from_distances(data.values);
   }
-  return data.is_sparse() ? affinity.sparse_from_features(data.sparse_values)
-                          : affinity.sparse_from_features(data.values);
+  return data.visit([&](const auto& matrix) { return affinity.sparse_from_features(matrix); });
 }
 
 arma::mat gaussian_graph(const GaussianAffinity& affinity, const Dataset& data,
@@ -29,16 +28,15 @@ arma::mat gaussian_graph(const GaussianAffinity& affinity, const Dataset& data,
     return data.is_sparse() ? affinity.from_neighbors(data.sparse_values)
                             : affinity.from_distances(data.values);
   }
-  return data.is_sparse() ? affinity.from_features(data.sparse_values)
-                          : affinity.from_features(data.values);
+  return data.visit([&](const auto& matrix) { return affinity.from_features(matrix); });
 }
 
 template <class Matrix>
-void add_to(Matrix& sum, Matrix term) {
-  if (sum.is_empty()) {
-    sum = std::move(term);
+void add_to(GraphMatrix& sum, Matrix term) {
+  if (sum.size() == 0) {
+    sum = GraphMatrix(std::move(term));
   } else {
-    sum += term;
+    sum.writable<Matrix>() += term;
   }
 }
 
@@ -53,8 +51,7 @@ arma::sp_mat adaptive_graph(arma::uword neighbors, const Dataset& data, const Se
   if (settings.standardize) {
     affinity.scaling = scaling_for(*settings.standardize);
   }
-  AdaptiveGraph learned =
-      data.is_sparse() ? affinity.learn(data.sparse_values) : affinity.learn(data.values);
+  AdaptiveGraph learned = data.visit([&](const auto& matrix) { return affinity.learn(matrix); });
   std::ranges::move(learned.views, std::back_inserter(input.mapped));
   if (settings.plot && settings.method == "none") {
     add_to(input.plain_graph, neighbor_graph(KnnAffinity{}, data, settings));
@@ -144,9 +141,9 @@ void add_graph(Dataset& data, const Settings& settings, InputForm form, Input& i
     prepare_features(data, settings, input);
   }
   if (form == InputForm::sparse_graph) {
-    add_to(input.sparse_graph, settings.neighbors
-                                   ? sparse_graph_of(*settings.neighbors, data, settings, input)
-                                   : std::move(data.sparse_values));
+    add_to(input.graph, settings.neighbors
+                            ? sparse_graph_of(*settings.neighbors, data, settings, input)
+                            : std::move(data.sparse_values));
   } else if (settings.neighbors) {
     add_to(input.graph, arma::mat(sparse_graph_of(*settings.neighbors, data, settings, input)));
   } else {

@@ -26,10 +26,10 @@ DataSpec data_in_memory(const LabelledData& given, bool wants_kernels) {
       data.checksums.push_back(checksum_of_matrix(kernels->names()[i], (*kernels)[i]));
     }
   } else {
-    input.graph = std::get<arma::mat>(given.input);
-    require_square(input.graph, "the graph");
-    input.points = input.graph.n_rows;
-    data.checksums.push_back(checksum_of_matrix("graph", input.graph));
+    input.graph = GraphMatrix(std::get<arma::mat>(given.input));
+    require_square(input.graph.dense(), "the graph");
+    input.points = input.graph.size();
+    data.checksums.push_back(checksum_of_matrix("graph", input.graph.dense()));
   }
   if (wants_kernels != std::holds_alternative<KernelList>(given.input)) {
     reject("the method learns from ",
@@ -50,7 +50,7 @@ Checksum checksum_of_parts(const Ablation& ablation, const DataSpec& data) {
   const std::optional<Labels> known = stratified_split(data.truth, 1.0, 0);
   const std::map<std::string, double> none;
   const Observer go_on = [](const Progress& /*progress*/) { return Control::proceed; };
-  const SolveRequest request{{input.graph, input.kernels, data.classes(), NAN, none},
+  const SolveRequest request{{input.graph.dense(), input.kernels, data.classes(), NAN, none},
                              known,
                              {.max_iterations = 3, .observer = go_on},
                              0,
@@ -59,7 +59,7 @@ Checksum checksum_of_parts(const Ablation& ablation, const DataSpec& data) {
   const auto trace = [&](const auto& solve) {
     try {
       const Learned learned = solve();
-      traces += concat(' ', arma::norm(graph_of(learned, input.graph), "fro"));
+      traces += concat(' ', arma::norm(graph_of(learned, input.graph).dense(), "fro"));
     } catch (const std::exception& error) {
       traces += error.what();
     }
@@ -71,8 +71,8 @@ Checksum checksum_of_parts(const Ablation& ablation, const DataSpec& data) {
   for (const DroppedSet& set : ablation.subsets.back().second.dropped) {
     const arma::mat noise = normal_matrix(input.points, input.points, 0);
     trace([&] {
-      return set.project(arma::symmatl(noise % arma::abs(noise) * arma::abs(input.graph).max()),
-                         request);
+      return set.project(
+          arma::symmatl(noise % arma::abs(noise) * arma::abs(input.graph.dense()).max()), request);
     });
   }
   return {"the method's parts", sha256(traces)};

@@ -36,14 +36,15 @@ void check_parameters(Settings settings, const DataSpec& data) {
   const std::optional<Labels> known = Labels(Texts(data.points(), "?"));
   settings.trace_norm = 1.0;
   std::ostringstream unseen;
-  solver_of(
-      listed_parts(settings),
-      {{graph, KernelList(), data.points(), data.point_names, known}, settings, {unseen, unseen}});
+  solver_of(listed_parts(settings),
+            {{GraphMatrix::borrow(graph), KernelList(), data.points(), data.point_names, known},
+             settings,
+             {unseen, unseen}});
 }
 
 SolveRequest request_for(const Recipe& recipe, const MethodInput& input) {
   const Settings& settings = recipe.settings;
-  return {{input.graph, input.kernels, settings.clusters.value_or(0),
+  return {{input.graph.dense(), input.kernels, settings.clusters.value_or(0),
            settings.trace_norm.value_or(NAN), recipe.parameters},
           input.known,
           settings.solver,

@@ -55,7 +55,7 @@ class Examiner {
     if (drop_negative_weights(graph) && !from_factor) {
       remarks_.emplace_back("negative weights were set to zero for the learner");
     }
-    const WeightedGraph weights = compact_graph(std::move(graph));
+    const WeightedGraph weights = compact_graph(GraphMatrix(std::move(graph)));
     if (design.clusters()) {
       for (const NamedSettings& learner : design.learners) {
         cuts_.push_back(prepare_cut(data.classes(), weights, forged.learned, *forged.input,

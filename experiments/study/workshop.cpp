@@ -116,8 +116,8 @@ Lazy<Forged> Workshop::defer_forging(std::size_t index, Lazy<Forged> start) {
     const Learned warm = start_for_next_setting(std::exchange(start, nullptr));
     Settings settings = plan.recipe.settings;
     settings.kind = plan_.inputs[plan.input].settings.kind;
-    auto graph = std::make_shared<arma::mat>(source->get().graph);
-    const auto warning = prepare_graph(*graph, settings);
+    GraphMatrix graph = source->get().graph;
+    const auto warning = prepare_graph(graph, settings);
     Forged forged{{source, &source->get()}, graph, settings.trace_norm};
     if (warning) {
       remark(forged.facts, *warning);
@@ -140,7 +140,7 @@ Forged Workshop::solve_split(const Recipe& recipe, const Forged& base, const Lab
 void Workshop::solve(Recipe recipe, const std::optional<Labels>& known, const Learned* start,
                      Forged& forged) const {
   const Input& source = *forged.input;
-  const MethodInput seen{*forged.prepared, source.kernels, source.points, source.names, known};
+  const MethodInput seen{forged.prepared, source.kernels, source.points, source.names, known};
   recipe.settings.trace_norm = forged.radius;
   const Observer watch = [&](const Progress& progress) {
     forged.curve.resize(progress.iteration);

@@ -14,14 +14,14 @@ namespace gramsmith::detail {
 struct Forged {
   std::shared_ptr<const Input> input;
   /// The method's input graph, normalised if it asks for that, and the radius that goes with it.
-  std::shared_ptr<const arma::mat> prepared;
+  GraphMatrix prepared;
   std::optional<double> radius;
   Learned learned{};
   /// The columns of a trial that describe the solve.
   Trial facts{};
   std::vector<double> curve{};
 
-  [[nodiscard]] const arma::mat& graph() const { return graph_of(learned, *prepared); }
+  [[nodiscard]] const arma::mat& graph() const { return graph_of(learned, prepared).dense(); }
 };
 
 /// Computed by the first thread that asks, while any others wait. A failure is thrown to each.

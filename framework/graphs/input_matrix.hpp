@@ -1,25 +1,27 @@
 #pragma once
 
 #include <concepts>
-#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include <armadillo>
+
+#include <gramsmith/framework/graphs/graph_matrix.hpp>
 
 namespace gramsmith::detail {
 
 /// A solver's input, dense or sparse. It refers to the matrix given, and makes the other form when
-/// that is first asked for.
+/// that is first asked for, so it is for one thread.
 class InputMatrix {
  public:
-  InputMatrix(const arma::mat& given) : dense_(std::shared_ptr<void>(), &given) {}
-  InputMatrix(const arma::sp_mat& given)
-      : sparse_(std::shared_ptr<void>(), &given), given_sparse_(true) {}
+  InputMatrix(const arma::mat& given) : given_(GraphMatrix::borrow(given)) {}
+  InputMatrix(const arma::sp_mat& given) : given_(GraphMatrix::borrow(given)) {}
+  InputMatrix(GraphMatrix given) : given_(std::move(given)) {}
 
-  [[nodiscard]] bool given_sparse() const { return given_sparse_; }
-  [[nodiscard]] arma::uword size() const { return dense_ ? dense_->n_rows : sparse_->n_rows; }
-  [[nodiscard]] arma::uword count_nonzeros() const;
+  [[nodiscard]] bool given_sparse() const { return given_.is_sparse(); }
+  [[nodiscard]] arma::uword size() const { return given_.size(); }
+  [[nodiscard]] arma::uword count_nonzeros() const { return detail::count_nonzeros(given_); }
 
   /// Throws `InputError` if it would not fit in memory.
   [[nodiscard]] const arma::mat& dense() const;
@@ -29,8 +31,8 @@ class InputMatrix {
   template <class Visitor>
   auto show(const Visitor& visit) const {  // NOLINT(modernize-use-nodiscard): it can be void.
     if constexpr (std::invocable<const Visitor&, const arma::sp_mat&>) {
-      if (given_sparse_) {
-        return visit(*sparse_);
+      if (given_sparse()) {
+        return visit(given_.sparse());
       }
     }
     return visit(dense());
@@ -40,9 +42,8 @@ class InputMatrix {
   std::optional<std::string> symmetrize();
 
  private:
-  mutable std::shared_ptr<const arma::mat> dense_;
-  mutable std::shared_ptr<const arma::sp_mat> sparse_;
-  bool given_sparse_ = false;
+  GraphMatrix given_;
+  mutable std::optional<GraphMatrix> converted_;
 };
 
 }  // namespace gramsmith::detail

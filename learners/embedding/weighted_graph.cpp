@@ -53,6 +53,12 @@ bool has_negative_weight(const FactoredGraph& graph) {
   return found;
 }
 
+arma::uvec all_nodes(arma::uword count) {
+  arma::uvec nodes(count);
+  std::iota(nodes.begin(), nodes.end(), 0);
+  return nodes;
+}
+
 }  // namespace
 
 std::optional<std::string> detail::drop_negative_weights(arma::mat& weights) {
@@ -64,7 +70,7 @@ std::optional<std::string> detail::drop_negative_weights(arma::sp_mat& weights) 
 }
 
 template <class Matrix>
-std::shared_ptr<const Matrix> WeightedGraph::repaired(Matrix weights) {
+void WeightedGraph::repair(Matrix& weights) {
   detail::require_square(weights, what);
   warning_ = detail::symmetrize(weights);
   if (const auto negative = without_negatives(weights)) {
@@ -73,38 +79,42 @@ std::shared_ptr<const Matrix> WeightedGraph::repaired(Matrix weights) {
   loops_ = weights.diag();
   weights.clean(negligible(weights.max()));
   weights.diag().zeros();
-  return std::make_shared<Matrix>(std::move(weights));
 }
 
-WeightedGraph::WeightedGraph(arma::mat weights) { dense_ = repaired(std::move(weights)); }
+WeightedGraph::WeightedGraph(arma::mat weights)
+    : WeightedGraph(detail::GraphMatrix(std::move(weights))) {}
 
-WeightedGraph::WeightedGraph(const arma::sp_mat& weights) { sparse_ = repaired(weights); }
+WeightedGraph::WeightedGraph(const arma::sp_mat& weights)
+    : WeightedGraph(detail::GraphMatrix::borrow(weights)) {}
 
-WeightedGraph::WeightedGraph(const FactoredGraph& weights) {
-  if (weights.size() <= detail::max_direct_points || has_negative_weight(weights)) {
-    dense_ = repaired(weights.dense());
-    return;
+WeightedGraph::WeightedGraph(const FactoredGraph& weights)
+    : WeightedGraph(detail::GraphMatrix(weights)) {}
+
+WeightedGraph::WeightedGraph(detail::GraphMatrix weights) : weights_(std::move(weights)) {
+  const FactoredGraph* factored = weights_.factored();
+  if (factored == nullptr || factored->size() <= detail::max_direct_points ||
+      has_negative_weight(*factored)) {
+    weights_.modify([this](auto& matrix) { repair(matrix); });
+  } else {
+    loops_ = factored->diagonal();
+    nodes_ = all_nodes(size());
   }
-  loops_ = weights.diagonal();
-  hold(weights);
 }
 
-void WeightedGraph::hold(FactoredGraph weights) {
-  nodes_.set_size(weights.size());
-  std::iota(nodes_.begin(), nodes_.end(), 0);
-  factored_ = std::make_shared<FactoredGraph>(std::move(weights));
-}
+WeightedGraph::WeightedGraph(detail::GraphMatrix weights, arma::uvec nodes, arma::vec loops)
+    : weights_(std::move(weights)), nodes_(std::move(nodes)), loops_(std::move(loops)) {}
 
 arma::mat WeightedGraph::times(const arma::mat& block) const {
-  if (factored_) {
-    arma::mat whole(factored_->size(), block.n_cols);
+  if (const FactoredGraph* factored = weights_.factored()) {
+    arma::mat whole(factored->size(), block.n_cols);
     whole.rows(nodes_) = block;
-    return factored_->times(whole).rows(nodes_) - block.each_col() % loops_;
+    return factored->times(whole).rows(nodes_) - block.each_col() % loops_;
   }
   if (block.n_rows != size()) {
     detail::reject("a graph of ", size(), " nodes cannot multiply ", block.n_rows, " rows");
   }
-  return dense_ ? arma::mat(*dense_ * block) : detail::symmetric_times(*sparse_, block);
+  return is_dense() ? arma::mat(weights_.dense() * block)
+                    : detail::symmetric_times(weights_.sparse(), block);
 }
 
 arma::vec WeightedGraph::degrees() const {
@@ -113,39 +123,37 @@ arma::vec WeightedGraph::degrees() const {
 }
 
 arma::vec WeightedGraph::edge_counts() const {
-  if (sparse_) {
-    return arma::spones(*sparse_) * arma::ones(size());
+  if (weights_.is_sparse()) {
+    return arma::spones(weights_.sparse()) * arma::ones(size());
   }
   arma::vec counts(size(), arma::fill::value(static_cast<double>(size() - 1)));
-  for (arma::uword node = 0; dense_ && node < size(); ++node) {
-    counts[node] = static_cast<double>(arma::accu(dense_->col(node) != 0.0));
+  for (arma::uword node = 0; is_dense() && node < size(); ++node) {
+    counts[node] = static_cast<double>(arma::accu(weights_.dense().col(node) != 0.0));
   }
   return counts;
 }
 
 arma::mat WeightedGraph::dense() const {
-  if (factored_) {
+  if (weights_.factored() != nullptr) {
     return times(arma::eye(size(), size()));
   }
-  return dense_ ? *dense_ : arma::mat(*sparse_);
+  return weights_.visit_matrix([](const auto& matrix) { return arma::mat(matrix); });
 }
 
 std::vector<arma::uvec> WeightedGraph::components() const {
-  if (factored_) {
-    return detail::nodes_by_component(detail::connected_components(
-        size() == factored_->size() ? *factored_ : factored_->subgraph(nodes_)));
-  }
-  return detail::nodes_by_component(dense_ ? detail::connected_components(*dense_)
-                                           : detail::connected_components(*sparse_));
+  const FactoredGraph* factored = weights_.factored();
+  return detail::nodes_by_component(factored != nullptr && size() < factored->size()
+                                        ? detail::connected_components(factored->subgraph(nodes_))
+                                        : detail::connected_components(weights_));
 }
 
 std::vector<arma::uvec> WeightedGraph::components_without_faint(double share) const {
-  if (factored_) {
+  if (weights_.factored() != nullptr) {
     return components();
   }
   const arma::vec least = share * (degrees() + loops_);
-  if (dense_) {
-    arma::mat firm = *dense_;
+  if (is_dense()) {
+    arma::mat firm = weights_.dense();
     for (arma::uword node = 0; node < size(); ++node) {
       const arma::vec weights = firm.col(node);
       firm.col(node) = weights % (weights >= arma::clamp(least, 0.0, least[node]));
@@ -153,7 +161,7 @@ std::vector<arma::uvec> WeightedGraph::components_without_faint(double share) co
     return detail::nodes_by_component(detail::connected_components(firm));
   }
   const arma::sp_mat firm =
-      detail::with_entries(*sparse_, [&](arma::uword i, arma::uword j, double weight) {
+      detail::with_entries(weights_.sparse(), [&](arma::uword i, arma::uword j, double weight) {
         return weight < std::min(least[i], least[j]) ? 0.0 : weight;
       });
   return detail::nodes_by_component(detail::connected_components(firm));
@@ -163,20 +171,19 @@ WeightedGraph WeightedGraph::subgraph(const arma::uvec& nodes) const {
   if (nodes.n_elem == size()) {
     return *this;
   }
-  WeightedGraph part;
-  part.loops_ = loops_(nodes);
-  if (dense_) {
-    part.dense_ = std::make_shared<arma::mat>((*dense_)(nodes, nodes));
-  } else if (sparse_) {
-    part.sparse_ = std::make_shared<arma::sp_mat>(detail::sparse_subgraph(*sparse_, nodes));
-  } else if (2 * nodes.n_elem > factored_->size()) {
-    // A copy would save little time, and take as much memory again.
-    part.factored_ = factored_;
-    part.nodes_ = nodes_(nodes);
-  } else {
-    part.hold(factored_->subgraph(nodes_(nodes)));
+  const FactoredGraph* factored = weights_.factored();
+  if (factored == nullptr) {
+    return {is_dense() ? detail::GraphMatrix(arma::mat(weights_.dense()(nodes, nodes)))
+                       : detail::GraphMatrix(detail::sparse_subgraph(weights_.sparse(), nodes)),
+            {},
+            loops_(nodes)};
   }
-  return part;
+  // A copy would save little time, and take as much memory again.
+  if (2 * nodes.n_elem > factored->size()) {
+    return {weights_, nodes_(nodes), loops_(nodes)};
+  }
+  return {detail::GraphMatrix(factored->subgraph(nodes_(nodes))), all_nodes(nodes.n_elem),
+          loops_(nodes)};
 }
 
 std::function<arma::mat(const arma::mat&)> WeightedGraph::solver(const arma::vec& excess) const {
@@ -189,19 +196,20 @@ std::function<arma::mat(const arma::mat&)> WeightedGraph::solver(const arma::vec
     const arma::vec strengths = degrees();
     grounded[strengths.index_max()] = strengths.max();
   }
-  if (factored_) {
+  if (weights_.factored() != nullptr) {
     return [graph = *this, diagonal = arma::vec(degrees() + grounded)](const arma::mat& right) {
       return detail::solve_by_products([&](const arma::mat& block) { return graph.times(block); },
                                        diagonal, right);
     };
   }
-  return dense_ ? detail::laplacian_solver(*dense_, grounded)
-                : detail::laplacian_solver(*sparse_, grounded);
+  return weights_.visit_matrix(
+      [&](const auto& matrix) { return detail::laplacian_solver(matrix, grounded); });
 }
 
 std::function<arma::mat(const arma::mat&)> WeightedGraph::quick_solver(
     const arma::vec& excess, arma::uword most_left) const {
-  return sparse_ ? detail::factorized_laplacian(*sparse_, excess, most_left) : nullptr;
+  return weights_.is_sparse() ? detail::factorized_laplacian(weights_.sparse(), excess, most_left)
+                              : nullptr;
 }
 
 }  // namespace gramsmith

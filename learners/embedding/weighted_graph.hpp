@@ -1,14 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <armadillo>
 
-#include <gramsmith/framework/graphs/factored_graph.hpp>
+#include <gramsmith/framework/graphs/graph_matrix.hpp>
 
 namespace gramsmith {
 
@@ -22,6 +21,8 @@ class WeightedGraph {
 
   /// Past 3,000 nodes it stays factored, and `solver` iterates, unless it has negative weights.
   WeightedGraph(const FactoredGraph& weights);
+
+  explicit WeightedGraph(detail::GraphMatrix weights);
 
   [[nodiscard]] arma::uword size() const { return loops_.n_elem; }
 
@@ -54,25 +55,20 @@ class WeightedGraph {
       const arma::vec& excess, arma::uword most_left) const;
 
   /// Whether it holds an n × n array.
-  [[nodiscard]] bool is_dense() const { return dense_ != nullptr; }
+  [[nodiscard]] bool is_dense() const { return weights_.is_dense(); }
   [[nodiscard]] arma::mat dense() const;
 
   /// A sentence if the weights given were asymmetric or negative.
   [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
 
  private:
-  WeightedGraph() = default;
+  WeightedGraph(detail::GraphMatrix weights, arma::uvec nodes, arma::vec loops);
 
   template <class Matrix>
-  std::shared_ptr<const Matrix> repaired(Matrix weights);
+  void repair(Matrix& weights);
 
-  void hold(FactoredGraph weights);
-
-  /// One of the three is set.
-  std::shared_ptr<const arma::mat> dense_;
-  std::shared_ptr<const arma::sp_mat> sparse_;
-  std::shared_ptr<const FactoredGraph> factored_;
-  /// The nodes of `factored_` that this graph has.
+  detail::GraphMatrix weights_;
+  /// The nodes of factored weights that this graph has.
   arma::uvec nodes_;
   arma::vec loops_;
   std::optional<std::string> warning_;

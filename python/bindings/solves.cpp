@@ -40,14 +40,15 @@ nb::dict forge_matrix(nb::handle matrix, const std::vector<ChosenPart>& parts,
   arma::mat mirrored = is_one_triangle(borrowed) ? borrowed : arma::mat();
   arma::sp_mat sparse = is_sparse ? copy_sparse(matrix) : arma::sp_mat();
   const auto note = is_sparse ? mirror_triangle(sparse) : mirror_triangle(mirrored);
-  const arma::mat& dense = mirrored.is_empty() ? borrowed : mirrored;
+  const GraphMatrix graph = is_sparse
+                                ? GraphMatrix::borrow(sparse)
+                                : GraphMatrix::borrow(mirrored.is_empty() ? borrowed : mirrored);
   const Input nothing;
-  const MethodInput input{dense,         nothing.kernels, is_sparse ? sparse.n_rows : dense.n_rows,
-                          nothing.names, nothing.known,   is_sparse ? &sparse : nullptr};
+  const MethodInput input{graph, nothing.kernels, graph.size(), nothing.names, nothing.known};
   const Watcher watcher(callback);
   const auto learned = without_gil([&] {
     const Silence silence;
-    measure_radius(input.matrix(), settings);
+    measure_radius(graph, settings);
     return std::make_shared<const Learned>(
         method.run(input, settings, watcher, silence.console,
                    start != nullptr ? start->learned.get() : nullptr));
@@ -113,8 +114,8 @@ class Fit {
     if (settings_.keep_edges) {
       outcome["graph"] = export_matrix(strongest_);
     } else if (unsolved) {
-      outcome["graph"] = input_.is_sparse() ? export_matrix(input_.sparse_graph)
-                                            : export_matrix(std::move(input_.graph));
+      outcome["graph"] =
+          input_.graph.modify([](auto& graph) { return export_matrix(std::move(graph)); });
     }
     outcome["codes"] = export_vector(std::move(codes_));
     outcome["scores"] = export_matrix(std::move(scores_));
@@ -159,8 +160,9 @@ class Fit {
       scores_ = std::move(found.scores);
       confidence_ = std::move(found.confidence);
     } else if (const auto count = settings_.keep_edges) {
-      strongest_ = show_graph(
-          learned_, input_, [&](const auto& graph) { return keep_strongest_edges(graph, *count); });
+      strongest_ = graph_of(learned_, input_.graph).visit([&](const auto& graph) {
+        return keep_strongest_edges(graph, *count);
+      });
     }
   }
 

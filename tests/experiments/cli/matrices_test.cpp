@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(Distances, "edges that hold distances need no --kind, and outr
     std::ostringstream unseen;
     detail::resolve_input(views, settings, false);
     detail::build_input(views, settings, detail::InputForm::dense_graph, {unseen, unseen}, input);
-    CHECK(relative_error(input.graph, expected) < 1e-12);
+    CHECK(relative_error(input.graph.dense(), expected) < 1e-12);
   }
 }
 
