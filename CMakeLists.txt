@@ -81,7 +81,7 @@ target_compile_definitions(gramsmith PUBLIC ARMA_DONT_USE_OPENMP)
 target_link_libraries(gramsmith PUBLIC LAPACK::LAPACK gramsmith::armadillo Boost::headers
                                 PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_precompile_headers(gramsmith PRIVATE <armadillo>)
-set_source_files_properties(framework/linalg/lapack.cpp framework/linalg/precision_blas.cpp PROPERTIES
+set_source_files_properties(framework/linalg/lapack.cpp PROPERTIES
                             SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_subdirectory(experiments)

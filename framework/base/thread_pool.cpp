@@ -8,8 +8,9 @@ namespace gramsmith::detail {
 namespace {
 
 /// Waking a thread takes longer than many tasks do, so it stays up for a moment.
-void await_change(const std::atomic<int>& value, int old) {
-  constexpr double seconds_awake = 2e-3;
+constexpr double seconds_awake_for_numerics = 2e-3;
+
+void await_change(const std::atomic<int>& value, int old, double seconds_awake) {
   for (const Stopwatch watch; value == old && watch.seconds() < seconds_awake;) {
     std::this_thread::yield();
   }
@@ -18,8 +19,11 @@ void await_change(const std::atomic<int>& value, int old) {
 
 }  // namespace
 
-ThreadPool::ThreadPool(std::size_t threads) {
-  reserve_blas_buffers(threads);
+ThreadPool::ThreadPool(std::size_t threads, Tasks kind)
+    : seconds_awake_(kind == Tasks::numerical ? seconds_awake_for_numerics : 0.0) {
+  if (kind == Tasks::numerical) {
+    reserve_blas_buffers(threads);
+  }
   try {
     for (std::size_t thread = 1; thread < threads; ++thread) {
       workers_.emplace_back([this, thread] { wait_for_tasks(thread); });
@@ -49,34 +53,39 @@ void ThreadPool::run(std::size_t tasks, const void* work, Call call) {
   call_ = call;
   tasks_ = static_cast<int>(tasks);
   unfinished_ = tasks_;
-  unclaimed_ = tasks_;
+  unclaimed_ = tasks_ - 1;
   ++round_;
   round_.notify_all();
+  run_task(0, 0);
   run_tasks(0);
   for (int left = unfinished_; left > 0; left = unfinished_) {
-    await_change(unfinished_, left);
+    await_change(unfinished_, left, seconds_awake_);
   }
   if (error_) {
-    failed_.clear();
     std::rethrow_exception(std::exchange(error_, nullptr));
+  }
+}
+
+void ThreadPool::run_task(std::size_t task, std::size_t thread) {
+  try {
+    call_(work_, task, thread);
+  } catch (...) {
+    const std::scoped_lock lock(error_mutex_);
+    if (!error_ || task < failed_task_) {
+      error_ = std::current_exception();
+      failed_task_ = task;
+    }
+  }
+  if (--unfinished_ == 0) {
+    unfinished_.notify_one();
   }
 }
 
 // A thread that wakes late finds nothing to claim, so nobody waits for it.
 void ThreadPool::run_tasks(std::size_t thread) {
   for (int left = unclaimed_; left > 0; left = unclaimed_) {
-    if (!unclaimed_.compare_exchange_weak(left, left - 1)) {
-      continue;
-    }
-    try {
-      call_(work_, static_cast<std::size_t>(tasks_ - left), thread);
-    } catch (...) {
-      if (!failed_.test_and_set()) {
-        error_ = std::current_exception();
-      }
-    }
-    if (--unfinished_ == 0) {
-      unfinished_.notify_one();
+    if (unclaimed_.compare_exchange_weak(left, left - 1)) {
+      run_task(static_cast<std::size_t>(tasks_ - left), thread);
     }
   }
 }
@@ -85,7 +94,7 @@ void ThreadPool::wait_for_tasks(std::size_t thread) {
   mark_as_helper_thread();
   for (int seen = round_; !stopping_; seen = round_) {
     run_tasks(thread);
-    await_change(round_, seen);
+    await_change(round_, seen, seconds_awake_);
   }
 }
 

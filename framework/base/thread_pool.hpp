@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -15,8 +16,12 @@ namespace gramsmith::detail {
 /// `SerialBlas`, made after the pool.
 class ThreadPool {
  public:
+  /// Numerical tasks may call the BLAS and come in quick succession. For `plain` ones the pool
+  /// reserves no buffers of the BLAS, and an idle thread sleeps at once.
+  enum class Tasks : unsigned char { numerical, plain };
+
   /// The caller is the first thread.
-  explicit ThreadPool(std::size_t threads = thread_count());
+  explicit ThreadPool(std::size_t threads = thread_count(), Tasks kind = Tasks::numerical);
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool(ThreadPool&&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
@@ -25,7 +30,8 @@ class ThreadPool {
 
   [[nodiscard]] std::size_t size() const { return workers_.size() + 1; }
 
-  /// Calls `work(task, thread)` for each task, lowest first, and passes on an exception from any.
+  /// Calls `work(task, thread)` for each task, lowest first, and task 0 on the caller. If tasks
+  /// throw, it passes on the exception of the lowest.
   template <class Work>
   void run(std::size_t tasks, const Work& work) {
     run(tasks, &work, [](const void* erased, std::size_t task, std::size_t thread) {
@@ -38,9 +44,11 @@ class ThreadPool {
 
   void run(std::size_t tasks, const void* work, Call call);
   void stop();
+  void run_task(std::size_t task, std::size_t thread);
   void run_tasks(std::size_t thread);
   void wait_for_tasks(std::size_t thread);
 
+  double seconds_awake_;
   const void* work_ = nullptr;
   Call call_ = nullptr;
   /// Tasks that nobody has taken yet, and that are not finished yet.
@@ -49,7 +57,8 @@ class ThreadPool {
   int tasks_ = 0;
   std::atomic<int> round_ = 0;
   std::atomic<bool> stopping_ = false;
-  std::atomic_flag failed_;
+  std::mutex error_mutex_;
+  std::size_t failed_task_ = 0;
   std::exception_ptr error_;
   std::vector<std::jthread> workers_;
 };

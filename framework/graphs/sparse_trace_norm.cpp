@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 #include <boost/random/mersenne_twister.hpp>
 
 #include <gramsmith/framework/graphs/sparse_trace_norm.hpp>
 #include <gramsmith/framework/graphs/subgraphs.hpp>
+#include <gramsmith/framework/linalg/lanczos.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/subspace_iteration.hpp>
 
@@ -15,65 +17,40 @@ namespace {
 constexpr arma::uword trace_probes = 48;
 constexpr arma::uword most_lanczos_steps = 512;
 
-/// The Lanczos recurrences of several probes of random signs, a row for each.
-class ProbeRecurrences {
- public:
-  explicit ProbeRecurrences(const arma::sp_mat& matrix)
-      : matrix_(matrix), current_(trace_probes, matrix.n_rows), previous_(arma::size(current_)) {
-    boost::random::mt19937 engine;
-    const double entry = 1.0 / std::sqrt(static_cast<double>(matrix.n_rows));
-    current_.imbue([&] { return engine() % 2 == 0 ? entry : -entry; });
+std::vector<Lanczos> probes_of_random_signs(arma::uword n) {
+  boost::random::mt19937 engine;
+  arma::mat signs(trace_probes, n, arma::fill::none);
+  signs.imbue([&] { return engine() % 2 == 0 ? 1.0 : -1.0; });
+  std::vector<Lanczos> probes;
+  probes.reserve(trace_probes);
+  for (arma::uword probe = 0; probe < trace_probes; ++probe) {
+    probes.emplace_back(signs.row(probe).t(), n);
   }
+  return probes;
+}
 
-  void advance_to(arma::uword steps) {
-    for (; steps_ < steps; ++steps_) {
-      arma::mat next = current_ * matrix_;
-      if (steps_ > 0) {
-        next -= previous_.each_col() % beside_.col(steps_ - 1);
-      }
-      diagonal_.col(steps_) = arma::sum(next % current_, 1);
-      next -= current_.each_col() % diagonal_.col(steps_);
-      arma::vec lengths = arma::sqrt(arma::sum(arma::square(next), 1));
-      // A probe that has spanned an invariant subspace ends, and its quadrature is exact.
-      beside_.col(steps_) = lengths.clean(1e-10);
-      next.each_col() /= lengths.replace(0.0, arma::datum::inf);
-      previous_ = std::exchange(current_, std::move(next));
-    }
+/// The sum of the negative eigenvalues' sizes, by the Gauss rule of each probe.
+double negative_mass(const std::vector<Lanczos>& probes) {
+  double total = 0.0;
+  for (const Lanczos& probe : probes) {
+    const auto [nodes, weights] = probe.gauss_rule();
+    total -= arma::dot(weights, arma::clamp(nodes, -arma::datum::inf, 0.0));
   }
-
-  /// The sum of the negative eigenvalues' sizes, by the Gauss rule of each probe.
-  [[nodiscard]] double negative_mass() const {
-    double total = 0.0;
-    for (arma::uword probe = 0; probe < trace_probes; ++probe) {
-      arma::mat tridiagonal = arma::diagmat(diagonal_.row(probe).head(steps_));
-      tridiagonal.diag(-1) = beside_.row(probe).head(steps_ - 1).t();
-      arma::vec nodes(steps_);
-      FullEigensolver().decompose(lower(tridiagonal), nodes.memptr());
-      total -= arma::accu(arma::square(tridiagonal.row(0).t()) %
-                          arma::clamp(nodes, -arma::datum::inf, 0.0));
-    }
-    return total * static_cast<double>(matrix_.n_rows) / trace_probes;
-  }
-
- private:
-  const arma::sp_mat& matrix_;
-  arma::mat current_;
-  arma::mat previous_;
-  arma::mat diagonal_ = arma::zeros(trace_probes, most_lanczos_steps);
-  arma::mat beside_ = arma::zeros(trace_probes, most_lanczos_steps);
-  arma::uword steps_ = 0;
-};
+  return total * static_cast<double>(probes.front().dimension()) / trace_probes;
+}
 
 // The trace is known, so only the side of the spectrum with less mass is left to chance.
 double estimate_trace_norm(arma::sp_mat matrix) {
   const double unit = std::max(matrix.max(), -matrix.min());
   matrix /= arma::trace(matrix) < 0.0 ? -unit : unit;
   const double trace = arma::trace(matrix);
-  ProbeRecurrences recurrences(matrix);
+  std::vector<Lanczos> probes = probes_of_random_signs(matrix.n_rows);
   double estimate = 0.0;
-  for (arma::uword steps = 32; steps <= most_lanczos_steps; steps *= 2) {
-    recurrences.advance_to(steps);
-    const double before = std::exchange(estimate, trace + (2 * recurrences.negative_mass()));
+  for (arma::uword taken = 0, steps = 32; steps <= most_lanczos_steps; taken = steps, steps *= 2) {
+    Lanczos::advance_together(probes, steps - taken, [&](const arma::mat& block) {
+      return symmetric_times(matrix, block);
+    });
+    const double before = std::exchange(estimate, trace + (2 * negative_mass(probes)));
     if (std::abs(estimate - before) <= 1e-3 * estimate) {
       break;
     }

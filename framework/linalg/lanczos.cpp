@@ -13,20 +13,40 @@ Lanczos::Lanczos(const arma::vec& start, std::size_t dimension)
 
 void Lanczos::advance(std::size_t steps, const Times& times, const Confine& confine) {
   const SerialBlas serial;
-  for (std::size_t step = 0; step < steps && !exhausted_; ++step) {
-    arma::vec next = times(current_);
-    const double size = arma::norm(next);
-    next -= (beside_.empty() ? 0.0 : beside_.back()) * previous_;
-    diagonal_.push_back(arma::dot(next, current_));
-    next -= diagonal_.back() * current_;
-    if (confine) {
-      confine(next);
-    }
-    beside_.push_back(arma::norm(next));
-    exhausted_ = beside_.back() <= 1e-12 * size;
-    previous_.swap(current_);
-    current_ = arma::normalise(next);
+  for (std::size_t taken = 0; taken < steps && !exhausted_; ++taken) {
+    step(times(current_), confine);
   }
+}
+
+void Lanczos::advance_together(std::span<Lanczos> runs, std::size_t steps,
+                               const BlockProduct& times) {
+  arma::mat block(runs.front().current_.n_elem, runs.size(), arma::fill::none);
+  for (std::size_t taken = 0; taken < steps; ++taken) {
+    for (std::size_t k = 0; k < runs.size(); ++k) {
+      block.col(k) = runs[k].current_;
+    }
+    const arma::mat images = times(block);
+    const SerialBlas serial;
+    for (std::size_t k = 0; k < runs.size(); ++k) {
+      if (!runs[k].exhausted_) {
+        runs[k].step(images.col(k), {});
+      }
+    }
+  }
+}
+
+void Lanczos::step(arma::vec next, const Confine& confine) {
+  const double size = arma::norm(next);
+  next -= (beside_.empty() ? 0.0 : beside_.back()) * previous_;
+  diagonal_.push_back(arma::dot(next, current_));
+  next -= diagonal_.back() * current_;
+  if (confine) {
+    confine(next);
+  }
+  const double length = beside_.emplace_back(arma::norm(next));
+  exhausted_ = length <= 1e-12 * size;
+  previous_.swap(current_);
+  current_ = next / (length != 0.0 ? length : 1.0);
 }
 
 arma::mat Lanczos::tridiagonal() const {
@@ -35,6 +55,14 @@ arma::mat Lanczos::tridiagonal() const {
     matrix(k, k - 1) = matrix(k - 1, k) = beside_[k - 1];
   }
   return matrix;
+}
+
+Lanczos::GaussRule Lanczos::gauss_rule() const {
+  const SerialBlas serial;
+  arma::vec nodes;
+  arma::mat vectors;
+  arma::eig_sym(nodes, vectors, tridiagonal());
+  return {nodes, arma::square(vectors.row(0).t())};
 }
 
 Interval Lanczos::ends() const {

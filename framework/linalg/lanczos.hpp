@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include <armadillo>
 
 #include <gramsmith/framework/base/interval.hpp>
+#include <gramsmith/framework/linalg/sparse_product.hpp>
 
 namespace gramsmith::detail {
 
@@ -23,10 +25,19 @@ class Lanczos {
   /// Takes further steps, unless it has found an invariant subspace.
   void advance(std::size_t steps, const Times& times, const Confine& confine = {});
 
+  /// The same for several starts, so that one pass over the matrix serves them all.
+  static void advance_together(std::span<Lanczos> runs, std::size_t steps,
+                               const BlockProduct& times);
+
   [[nodiscard]] std::size_t steps() const { return diagonal_.size(); }
   [[nodiscard]] std::size_t dimension() const { return dimension_; }
 
-  [[nodiscard]] arma::mat tridiagonal() const;
+  /// The Ritz values in ascending order, and the share of the start that belongs to each.
+  struct GaussRule {
+    arma::vec nodes;
+    arma::vec weights;
+  };
+  [[nodiscard]] GaussRule gauss_rule() const;
 
   /// The least and the largest Ritz value. Eigenvalues lie beyond both.
   [[nodiscard]] Interval ends() const;
@@ -35,6 +46,10 @@ class Lanczos {
   [[nodiscard]] Interval enclosure() const;
 
  private:
+  /// `next` is the operator times `current_`.
+  void step(arma::vec next, const Confine& confine);
+  [[nodiscard]] arma::mat tridiagonal() const;
+
   std::size_t dimension_;
   arma::vec previous_;
   arma::vec current_;

@@ -1,38 +1,61 @@
 #include <algorithm>
+#include <cmath>
+#include <span>
 #include <stdexcept>
+#include <type_traits>
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/loaded_function.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 #include <gramsmith/framework/linalg/lapack.hpp>
 
+namespace {
+
 // The trailing size_t arguments are the lengths that Fortran passes for character arguments.
+using Flag = const char*;
+using Count = const int*;
+using Length = std::size_t;
+template <class T>
+using Gemm = void(Flag, Flag, Count, Count, Count, const T*, const T*, Count, const T*, Count,
+                  const T*, T*, Count, Length, Length);
+template <class T>
+using Syrk = void(Flag, Flag, Count, Count, const T*, const T*, Count, const T*, T*, Count, Length,
+                  Length);
+template <class T>
+using Trsm = void(Flag, Flag, Flag, Flag, Count, Count, const T*, const T*, Count, T*, Count,
+                  Length, Length, Length, Length);
+template <class T>
+using Potrf = void(Flag, Count, T*, Count, int*, Length);
+template <class T>
+using Syevd = void(Flag, Flag, Count, T*, Count, T*, T*, Count, int*, Count, int*, Length, Length);
+
+}  // namespace
+
 // NOLINTBEGIN(readability-identifier-naming,readability-named-parameter)
 extern "C" {
-void dsymm_(const char*, const char*, const int*, const int*, const double*, const double*,
-            const int*, const double*, const int*, const double*, double*, const int*, std::size_t,
-            std::size_t);
-void dsyrk_(const char*, const char*, const int*, const int*, const double*, const double*,
-            const int*, const double*, double*, const int*, std::size_t, std::size_t);
-void dsyr2k_(const char*, const char*, const int*, const int*, const double*, const double*,
-             const int*, const double*, const int*, const double*, double*, const int*, std::size_t,
-             std::size_t);
-void dpotrf_(const char*, const int*, double*, const int*, int*, std::size_t);
-void dsyevd_(const char*, const char*, const int*, double*, const int*, double*, double*,
-             const int*, int*, const int*, int*, std::size_t, std::size_t);
-void dsytrd_(const char*, const int*, double*, const int*, double*, double*, double*, double*,
-             const int*, int*, std::size_t);
-void dstedc_(const char*, const int*, double*, double*, double*, const int*, double*, const int*,
-             int*, const int*, int*, std::size_t);
-void dormtr_(const char*, const char*, const char*, const int*, const int*, double*, const int*,
-             const double*, double*, const int*, double*, const int*, int*, std::size_t,
-             std::size_t, std::size_t);
-void dsyevr_(const char*, const char*, const char*, const int*, double*, const int*, const double*,
-             const double*, const int*, const int*, const double*, int*, double*, double*,
-             const int*, int*, double*, const int*, int*, const int*, int*, std::size_t,
-             std::size_t, std::size_t);
-double dlansy_(const char*, const char*, const int*, const double*, const int*, double*,
-               std::size_t, std::size_t);
+Gemm<float> sgemm_;
+Gemm<double> dgemm_;
+Syrk<float> ssyrk_;
+Syrk<double> dsyrk_;
+Trsm<float> strsm_;
+Trsm<double> dtrsm_;
+Potrf<float> spotrf_;
+Potrf<double> dpotrf_;
+Syevd<float> ssyevd_;
+Syevd<double> dsyevd_;
+void dsymm_(Flag, Flag, Count, Count, const double*, const double*, Count, const double*, Count,
+            const double*, double*, Count, Length, Length);
+void dsyr2k_(Flag, Flag, Count, Count, const double*, const double*, Count, const double*, Count,
+             const double*, double*, Count, Length, Length);
+void dsytrd_(Flag, Count, double*, Count, double*, double*, double*, double*, Count, int*, Length);
+void dstedc_(Flag, Count, double*, double*, double*, Count, double*, Count, int*, Count, int*,
+             Length);
+void dormtr_(Flag, Flag, Flag, Count, Count, double*, Count, const double*, double*, Count, double*,
+             Count, int*, Length, Length, Length);
+void dsyevr_(Flag, Flag, Flag, Count, double*, Count, const double*, const double*, Count, Count,
+             const double*, int*, double*, double*, Count, int*, double*, Count, int*, Count, int*,
+             Length, Length, Length);
+double dlansy_(Flag, Flag, Count, const double*, Count, double*, Length, Length);
 }
 // NOLINTEND(readability-identifier-naming,readability-named-parameter)
 
@@ -42,18 +65,33 @@ namespace {
 constexpr double one = 1.0;
 constexpr double zero = 0.0;
 
-/// Sizes as Fortran takes them. A leading dimension is at least 1, even for an empty matrix.
-struct Sizes {
-  explicit Sizes(Symmetric a, std::size_t columns = 0)
-      : n(static_cast<int>(a.n)),
-        rows(std::max(n, 1)),
-        stride(std::max(static_cast<int>(a.stride), 1)),
-        count(static_cast<int>(columns)) {}
-  int n;
-  int rows;
-  int stride;
-  int count;
+template <class T, class Single, class Double>
+constexpr auto* in_precision(Single* single, Double* twice) {
+  if constexpr (std::is_same_v<T, float>) {
+    return single;
+  } else {
+    return twice;
+  }
+}
+
+/// A value that Fortran takes by address, alive until the end of the call.
+template <class Value>
+struct Argument {
+  Value value;
+  operator const Value*() const { return &value; }
 };
+
+Argument<int> integer(std::size_t value) { return {static_cast<int>(value)}; }
+Argument<char> flag(Form form) { return {static_cast<char>(form)}; }
+
+/// At least 1, even for an empty matrix.
+Argument<int> stride(std::size_t value) { return integer(std::max<std::size_t>(value, 1)); }
+
+void require_success(const char* routine, int info) {
+  if (info != 0) {
+    throw std::runtime_error(concat("LAPACK's ", routine, " failed with info = ", info));
+  }
+}
 
 /// Counts of −1 ask a routine for the sizes that it wants.
 struct Scratch {
@@ -63,7 +101,78 @@ struct Scratch {
   int integer_count;
 };
 
+/// Returns LAPACK's `info`.
+template <class T>
+int syevd(Patch<T> a, T* values, std::vector<T>& reals, std::vector<int>& integers) {
+  // LAPACK's documented minimum, with room for blocking. A query would round it to a float.
+  const std::size_t n = a.rows;
+  reals.resize(std::max(reals.size(), 1 + (70 * n) + (2 * n * n)));
+  integers.resize(std::max(integers.size(), 3 + (5 * n)));
+  int info = 0;
+  in_precision<T>(ssyevd_, dsyevd_)("V", "L", integer(n), a.data, stride(a.stride), values,
+                                    reals.data(), integer(reals.size()), integers.data(),
+                                    integer(integers.size()), &info, 1, 1);
+  return info;
+}
+
 }  // namespace
+
+template <class T>
+void Blas<T>::multiply(T scale, In a, Form of_a, In b, Form of_b, T keep, Out c) {
+  in_precision<T>(sgemm_, dgemm_)(flag(of_a), flag(of_b), integer(c.rows), integer(c.columns),
+                                  integer(of_a == Form::plain ? a.columns : a.rows), &scale, a.data,
+                                  stride(a.stride), b.data, stride(b.stride), &keep, c.data,
+                                  stride(c.stride), 1, 1);
+}
+
+template <class T>
+void Blas<T>::square(T scale, In a, Form of_a, T keep, Out c) {
+  in_precision<T>(ssyrk_, dsyrk_)("L", flag(of_a), integer(c.rows),
+                                  integer(of_a == Form::plain ? a.columns : a.rows), &scale, a.data,
+                                  stride(a.stride), &keep, c.data, stride(c.stride), 1, 1);
+}
+
+template <class T>
+bool Blas<T>::cholesky(Out a) {
+  int info = 0;
+  in_precision<T>(spotrf_, dpotrf_)("L", integer(a.rows), a.data, stride(a.stride), &info, 1);
+  return info == 0;
+}
+
+template <class T>
+void Blas<T>::divide(In l, Form of_l, Out b) {
+  const T one = 1;
+  in_precision<T>(strsm_, dtrsm_)("L", "L", flag(of_l), "N", integer(b.rows), integer(b.columns),
+                                  &one, l.data, stride(l.stride), b.data, stride(b.stride), 1, 1, 1,
+                                  1);
+}
+
+template <class T>
+void Blas<T>::decompose(Out a, T* values) {
+  const std::size_t n = a.rows;
+  std::vector<double> wide(std::is_same_v<T, float> ? n * n : 0);
+  for (std::size_t j = 0; j < n && !wide.empty(); ++j) {
+    std::copy_n(a.column(j) + j, n - j, &wide[(j * n) + j]);
+  }
+  int info = syevd(a, values, reals_, integers_);
+  // OpenBLAS's SSE kernel for ssymv, which it picks on processors that it does not know, spreads
+  // any NaN that an earlier call left in its scratch memory.
+  const auto is_nan = [](T value) { return std::isnan(value); };
+  if (!wide.empty() && (info != 0 || std::any_of(values, values + n, is_nan))) {
+    std::vector<double> wide_values(n);
+    std::vector<double> wide_reals;
+    info = syevd<double>({wide.data(), n, n, n}, wide_values.data(), wide_reals, integers_);
+    const auto narrow = [](double value) { return static_cast<T>(value); };
+    std::ranges::transform(wide_values, values, narrow);
+    for (std::size_t j = 0; j < n; ++j) {
+      std::ranges::transform(std::span(wide).subspan(j * n, n), a.column(j), narrow);
+    }
+  }
+  require_success("syevd", info);
+}
+
+template class Blas<float>;
+template class Blas<double>;
 
 template <class Routine>
 void Workspace::run(const char* name, const Routine& routine) {
@@ -76,27 +185,21 @@ void Workspace::run(const char* name, const Routine& routine) {
   routine(Scratch{reals_.data(), static_cast<int>(reals_.size()), integers_.data(),
                   static_cast<int>(integers_.size())},
           &info);
-  if (info != 0) {
-    throw std::runtime_error(concat("LAPACK's ", name, " failed with info = ", info));
-  }
+  require_success(name, info);
 }
 
 void multiply(Symmetric a, Columns b, double* product) {
-  const Sizes size(a, b.count);
-  dsymm_("L", "L", &size.n, &size.count, &one, a.data, &size.stride, b.data, &size.rows, &zero,
-         product, &size.rows, 1, 1);
+  dsymm_("L", "L", integer(a.n), integer(b.count), &one, a.data, stride(a.stride), b.data,
+         stride(a.n), &zero, product, stride(a.n), 1, 1);
 }
 
 void add_outer(Symmetric a, double keep, double scale, Columns b) {
-  const Sizes size(a, b.count);
-  dsyrk_("L", "N", &size.n, &size.count, &scale, b.data, &size.rows, &keep, a.data, &size.stride, 1,
-         1);
+  Blas<double>::square(scale, {b.data, a.n, b.count, a.n}, Form::plain, keep, a.patch());
 }
 
 void add_cross(Symmetric a, double scale, Columns b, Columns c) {
-  const Sizes size(a, b.count);
-  dsyr2k_("L", "N", &size.n, &size.count, &scale, b.data, &size.rows, c.data, &size.rows, &one,
-          a.data, &size.stride, 1, 1);
+  dsyr2k_("L", "N", integer(a.n), integer(b.count), &scale, b.data, stride(a.n), c.data,
+          stride(a.n), &one, a.data, stride(a.stride), 1, 1);
 }
 
 void copy_scaled(Symmetric from, double scale, Symmetric to) {
@@ -114,63 +217,53 @@ void add_to_diagonal(Symmetric a, double shift) {
 }
 
 double frobenius_norm(Symmetric a) {
-  const Sizes size(a);
-  return dlansy_("F", "L", &size.n, a.data, &size.stride, nullptr, 1, 1);
+  return dlansy_("F", "L", integer(a.n), a.data, stride(a.stride), nullptr, 1, 1);
 }
 
-bool is_positive_definite(Symmetric a) {
-  const Sizes size(a);
-  int info = 0;
-  dpotrf_("L", &size.n, a.data, &size.stride, &info, 1);
-  return info == 0;
-}
+bool is_positive_definite(Symmetric a) { return Blas<double>::cholesky(a.patch()); }
 
 void FullEigensolver::run(char job, Symmetric a, double* values) {
-  const Sizes size(a);
   workspace_.run("dsyevd", [&](const Scratch& work, int* info) {
-    dsyevd_(&job, "L", &size.n, a.data, &size.stride, values, work.reals, &work.real_count,
+    dsyevd_(&job, "L", integer(a.n), a.data, stride(a.stride), values, work.reals, &work.real_count,
             work.integers, &work.integer_count, info, 1, 1);
   });
 }
 
 void StagedEigensolver::find_values(Symmetric a, double* values) {
-  const Sizes size(a);
   std::vector<double> subdiagonal(a.n);
   reflection_scales_.resize(a.n);
   vectors_.resize(a.n * a.n);
   workspace_.run("dsytrd", [&](const Scratch& work, int* info) {
-    dsytrd_("L", &size.n, a.data, &size.stride, values, subdiagonal.data(),
+    dsytrd_("L", integer(a.n), a.data, stride(a.stride), values, subdiagonal.data(),
             reflection_scales_.data(), work.reals, &work.real_count, info, 1);
   });
   workspace_.run("dstedc", [&](const Scratch& work, int* info) {
-    dstedc_("I", &size.n, values, subdiagonal.data(), vectors_.data(), &size.rows, work.reals,
+    dstedc_("I", integer(a.n), values, subdiagonal.data(), vectors_.data(), stride(a.n), work.reals,
             &work.real_count, work.integers, &work.integer_count, info, 1);
   });
 }
 
 double* StagedEigensolver::top_vectors(Symmetric a, std::size_t count) {
-  const Sizes size(a, count);
   double* top = vectors_.data() + ((a.n - count) * a.n);
   workspace_.run("dormtr", [&](const Scratch& work, int* info) {
-    dormtr_("L", "L", "N", &size.n, &size.count, a.data, &size.stride, reflection_scales_.data(),
-            top, &size.rows, work.reals, &work.real_count, info, 1, 1, 1);
+    dormtr_("L", "L", "N", integer(a.n), integer(count), a.data, stride(a.stride),
+            reflection_scales_.data(), top, stride(a.n), work.reals, &work.real_count, info, 1, 1,
+            1);
   });
   return top;
 }
 
 bool bottom_eigenvectors(Symmetric a, std::size_t count, double* vectors) {
-  const Sizes size(a, count);
-  constexpr int first = 1;
   std::vector<double> values(a.n);
   std::vector<int> supports(2 * a.n);
   int found = 0;
   int info = 0;
   Workspace().run("dsyevr", [&](const Scratch& work, int* /*fatal*/) {
-    dsyevr_("V", "I", "L", &size.n, a.data, &size.stride, &zero, &zero, &first, &size.count, &zero,
-            &found, values.data(), vectors, &size.rows, supports.data(), work.reals,
-            &work.real_count, work.integers, &work.integer_count, &info, 1, 1, 1);
+    dsyevr_("V", "I", "L", integer(a.n), a.data, stride(a.stride), &zero, &zero, integer(1),
+            integer(count), &zero, &found, values.data(), vectors, stride(a.n), supports.data(),
+            work.reals, &work.real_count, work.integers, &work.integer_count, &info, 1, 1, 1);
   });
-  return info == 0 && found == size.count;
+  return info == 0 && found == static_cast<int>(count);
 }
 
 std::string blas_description() {

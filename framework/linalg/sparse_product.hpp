@@ -1,8 +1,13 @@
 #pragma once
 
+#include <functional>
+
 #include <armadillo>
 
 namespace gramsmith::detail {
+
+/// A symmetric matrix, known only by its products with blocks of columns.
+using BlockProduct = std::function<arma::mat(const arma::mat& block)>;
 
 /// `symmetric` times a few columns, on the BLAS's threads. The result does not depend on their
 /// number.

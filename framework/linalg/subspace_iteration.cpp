@@ -5,7 +5,6 @@
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/uniform_real_distribution.hpp>
 
-#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/subspace_iteration.hpp>
 
@@ -63,10 +62,6 @@ arma::mat chebyshev_filter(const BlockProduct& times, const FilteredSubspace& sp
   return current;
 }
 
-arma::rowvec ratios_or_zero(const arma::rowvec& above, arma::rowvec below) {
-  return above / below.replace(0.0, arma::datum::inf);
-}
-
 }  // namespace
 
 arma::mat seeded_block(arma::uword rows, arma::uword columns) {
@@ -96,31 +91,6 @@ TopEigenvectors filtered_eigenvectors(const BlockProduct& times, arma::uword n, 
     }
     span = inverse ? inverse(space.vectors) : chebyshev_filter(times, space, k, 4 * excess);
   }
-}
-
-arma::mat solve_by_products(const BlockProduct& times, const arma::vec& diagonal,
-                            const arma::mat& right, double tolerance) {
-  const arma::vec inverse = 1.0 / arma::vec(diagonal).replace(0.0, arma::datum::inf);
-  arma::mat residual = right;
-  arma::mat solution(arma::size(right));
-  arma::mat direction = residual.each_col() % inverse;
-  arma::rowvec size = arma::sum(residual % direction);
-  const arma::rowvec goal = tolerance * tolerance * size;
-  for (arma::uword step = 0; arma::any(size > goal) || size.has_nan(); ++step) {
-    if (step > 1'000 + right.n_rows || size.has_nan()) {
-      reject("conjugate gradients did not converge: parts of the graph are too weakly linked");
-    }
-    direction.cols(arma::find(size <= goal)).zeros();
-    const arma::mat image = direction.each_col() % diagonal - times(direction);
-    const arma::rowvec length = ratios_or_zero(size, arma::sum(direction % image));
-    solution += direction.each_row() % length;
-    residual -= image.each_row() % length;
-    const arma::mat scaled = residual.each_col() % inverse;
-    const arma::rowvec next = arma::sum(residual % scaled);
-    direction = scaled + direction.each_row() % ratios_or_zero(next, size);
-    size = next;
-  }
-  return solution;
 }
 
 }  // namespace gramsmith::detail

@@ -4,10 +4,9 @@
 
 #include <armadillo>
 
-// Iterations that know a symmetric matrix only by its products with blocks of columns.
-namespace gramsmith::detail {
+#include <gramsmith/framework/linalg/sparse_product.hpp>
 
-using BlockProduct = std::function<arma::mat(const arma::mat& block)>;
+namespace gramsmith::detail {
 
 struct TopEigenvectors {
   /// Orthonormal, largest eigenvalue first.
@@ -25,10 +24,5 @@ arma::mat seeded_block(arma::uword rows, arma::uword columns);
 TopEigenvectors filtered_eigenvectors(const BlockProduct& times, arma::uword n, arma::uword k,
                                       double residual = 1e-7,
                                       std::function<BlockProduct()> invert = {});
-
-/// Solves (diag(`diagonal`) − W) X = `right` by conjugate gradients, with the diagonal as
-/// preconditioner. `times` multiplies by W, and the system is positive definite.
-arma::mat solve_by_products(const BlockProduct& times, const arma::vec& diagonal,
-                            const arma::mat& right, double tolerance = 1e-11);
 
 }  // namespace gramsmith::detail

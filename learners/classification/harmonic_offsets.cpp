@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include <gramsmith/framework/linalg/subspace_iteration.hpp>
+#include <gramsmith/framework/linalg/conjugate_gradients.hpp>
 #include <gramsmith/learners/classification/propagation.hpp>
 #include <gramsmith/learners/embedding/graph_body.hpp>
 

@@ -7,9 +7,9 @@
 #include <gramsmith/framework/graphs/components.hpp>
 #include <gramsmith/framework/graphs/laplacian_solver.hpp>
 #include <gramsmith/framework/graphs/subgraphs.hpp>
+#include <gramsmith/framework/linalg/conjugate_gradients.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/sparse_product.hpp>
-#include <gramsmith/framework/linalg/subspace_iteration.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 #include <gramsmith/learners/embedding/weighted_graph.hpp>
 

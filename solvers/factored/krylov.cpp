@@ -53,12 +53,9 @@ KrylovSurvey& KrylovSurvey::advance(std::size_t steps) {
 }
 
 arma::vec KrylovSurvey::guess_spectrum() const {
-  const SerialBlas serial;
-  arma::vec nodes;
-  arma::mat vectors;
-  arma::eig_sym(nodes, vectors, lanczos_.tridiagonal());
+  const auto [nodes, weights] = lanczos_.gauss_rule();
   const std::size_t dimension = lanczos_.dimension();
-  const arma::vec counts = static_cast<double>(dimension) * arma::square(vectors.row(0).t());
+  const arma::vec counts = static_cast<double>(dimension) * weights;
   arma::vec guess(dimension);
   // Each node's count is spread evenly over the values that are nearest to it.
   arma::uword node = 0;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <gramsmith/framework/base/interval.hpp>
-#include <gramsmith/framework/linalg/precision_blas.hpp>
+#include <gramsmith/framework/linalg/lapack.hpp>
 
 // The multipliers Z of the entrywise sets: positive at a lower bound, negative at an upper one, and
 // zero nearly everywhere. They are kept in single precision, which is an error of 1e-7 in the

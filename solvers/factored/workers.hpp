@@ -8,7 +8,7 @@
 #include <boost/align/aligned_allocator.hpp>
 
 #include <gramsmith/framework/base/thread_pool.hpp>
-#include <gramsmith/framework/linalg/precision_blas.hpp>
+#include <gramsmith/framework/linalg/lapack.hpp>
 
 namespace gramsmith::detail {
 

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <vector>
 
-#include <gramsmith/framework/base/threads.hpp>
+#include <gramsmith/framework/base/thread_pool.hpp>
 
 namespace gramsmith::detail {
 
@@ -15,16 +12,10 @@ namespace gramsmith::detail {
 template <class Work>
 void share_among_cores(std::size_t count, std::size_t numbers, const Work& work) {
   const std::size_t turns = std::clamp<std::size_t>(count * numbers / 20'000, 1, 32);
-  std::atomic<std::size_t> next = 0;
-  const auto take_turns = [&] {
-    for (std::size_t turn = next++; turn < turns; turn = next++) {
-      work(count * turn / turns, count * (turn + 1) / turns);
-    }
-  };
-  std::vector<std::future<void>> helpers(std::min({thread_count(), std::size_t{8}, turns}) - 1);
-  std::ranges::generate(helpers, [&] { return std::async(take_turns); });
-  take_turns();
-  std::ranges::for_each(helpers, &std::future<void>::get);
+  ThreadPool pool(std::min({thread_count(), std::size_t{8}, turns}), ThreadPool::Tasks::plain);
+  pool.run(turns, [&](std::size_t turn, std::size_t /*thread*/) {
+    work(count * turn / turns, count * (turn + 1) / turns);
+  });
 }
 
 }  // namespace gramsmith::detail

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <array>
-#include <future>
 #include <unordered_map>
 
 #include <gramsmith/experiments/files/delimited/plain_rows.hpp>
 #include <gramsmith/experiments/files/delimited/table_layout.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/text/table.hpp>
-#include <gramsmith/framework/base/threads.hpp>
+#include <gramsmith/framework/base/thread_pool.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -72,12 +71,16 @@ class TableBuilder {
     std::array<LineBatch, 2> batches;
     Row row;
     bool more = lines.next_batch(batch_bytes, batches[0]);
+    // One thread reads the next batch while the caller parses this one.
+    ThreadPool pool(std::min<std::size_t>(thread_count(), more ? 2 : 1), ThreadPool::Tasks::plain);
     for (std::size_t turn = 0; more; turn = 1 - turn) {
-      std::future<bool> ahead = std::async(
-          thread_count() > 1 ? std::launch::async : std::launch::deferred,
-          [&lines, &next = batches.at(1 - turn)] { return lines.next_batch(batch_bytes, next); });
-      add_batch(batches.at(turn), rows, row);
-      more = ahead.get();
+      pool.run(2, [&](std::size_t task, std::size_t /*thread*/) {
+        if (task == 0) {
+          add_batch(batches.at(turn), rows, row);
+        } else {
+          more = lines.next_batch(batch_bytes, batches.at(1 - turn));
+        }
+      });
     }
     rows.finish();
   }

@@ -1,4 +1,4 @@
-#include <gramsmith/framework/linalg/precision_blas.hpp>
+#include <gramsmith/framework/linalg/lapack.hpp>
 
 #include "support/checks.hpp"
 
