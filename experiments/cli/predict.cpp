@@ -9,6 +9,7 @@
 #include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/json.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -128,9 +129,7 @@ void align_columns(Dataset& data, const StoredModel& model, const Console& conso
   if (!model.columns.empty() && !data.column_names.empty()) {
     const arma::uvec places = find_columns(model.columns, data.column_names, console);
     if (data.is_sparse()) {
-      const arma::sp_mat choice(places, arma::regspace<arma::uvec>(0, wanted), arma::ones(wanted),
-                                data.columns(), wanted);
-      data.sparse_values = data.sparse_values * choice;
+      data.sparse_values = data.sparse_values * identity_columns(places, data.columns());
     } else {
       data.values = arma::mat(data.values.cols(places));
     }

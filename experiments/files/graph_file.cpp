@@ -1,3 +1,4 @@
+#include <concepts>
 #include <set>
 
 #include <gramsmith/experiments/files/binary/mat_output.hpp>
@@ -28,15 +29,6 @@ void check_output(const Path& path, const Matrix& matrix, const Texts& names,
   require_writable_names(path, names);
 }
 
-template <class Matrix>
-void check_graph(const Path& path, const Matrix& graph, const Texts& names) {
-  check_output(path, graph, names, graph_extensions());
-  // Some formats hold one triangle.
-  if (!graph.is_symmetric(1e-12)) {
-    reject("the graph to write must be square and symmetric");
-  }
-}
-
 void write_dense(const Path& path, const arma::mat& matrix, const Texts& names,
                  const Texts& header) {
   if (extension_of(path) == ".npy") {
@@ -55,6 +47,24 @@ void write_sparse(const Path& path, const arma::sp_mat& graph, const Texts& name
                      [&](std::ostream& stream) { write_matrix_market(stream, graph); });
   } else {
     write_file(path, [&](std::ostream& stream) { write_edge_list(stream, graph, names); });
+  }
+}
+
+template <class Matrix>
+void write_checked_graph(const Path& path, const Matrix& graph, const Texts& names) {
+  check_output(path, graph, names, graph_extensions());
+  // Some formats hold one triangle.
+  if (!graph.is_symmetric(1e-12)) {
+    reject("the graph to write must be square and symmetric");
+  }
+  if (extension_of(path) == ".mat") {
+    write_mat(path, "G", graph, names);
+  } else if constexpr (std::same_as<Matrix, arma::mat>) {
+    is_dense_format(path) ? write_dense(path, graph, names, names)
+                          : write_sparse(path, arma::sp_mat(graph), names);
+  } else {
+    is_dense_format(path) ? write_dense(path, densify(graph), names, names)
+                          : write_sparse(path, graph, names);
   }
 }
 
@@ -91,26 +101,12 @@ std::vector<std::string> factor_extensions() { return {".npy", ".mat", ".csv"}; 
 
 void write_graph(const std::filesystem::path& path, const arma::mat& graph,
                  const std::vector<std::string>& names) {
-  detail::check_graph(path, graph, names);
-  if (detail::extension_of(path) == ".mat") {
-    detail::write_mat(path, "G", graph, names);
-  } else if (detail::is_dense_format(path)) {
-    detail::write_dense(path, graph, names, names);
-  } else {
-    detail::write_sparse(path, arma::sp_mat(graph), names);
-  }
+  detail::write_checked_graph(path, graph, names);
 }
 
 void write_graph(const std::filesystem::path& path, const arma::sp_mat& graph,
                  const std::vector<std::string>& names) {
-  detail::check_graph(path, graph, names);
-  if (detail::extension_of(path) == ".mat") {
-    detail::write_mat(path, "G", graph, names);
-  } else if (detail::is_dense_format(path)) {
-    detail::write_dense(path, detail::densify(graph), names, names);
-  } else {
-    detail::write_sparse(path, graph, names);
-  }
+  detail::write_checked_graph(path, graph, names);
 }
 
 void write_factor(const std::filesystem::path& path, const arma::mat& factor,

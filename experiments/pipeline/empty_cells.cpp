@@ -51,8 +51,9 @@ Estimates fit_empty_cells(const Dataset& data, bool for_new_points) {
       (data.visit([](const auto& matrix) { return is_mostly_zero(matrix); }))) {
     return {};
   }
-  return data.is_sparse() ? estimate_empty_cells(dense_features(data.sparse_values), for_new_points)
-                          : estimate_empty_cells(data.values, for_new_points);
+  return data.visit([&](const auto& matrix) {
+    return estimate_empty_cells(dense_features(matrix), for_new_points);
+  });
 }
 
 std::optional<std::string> fill_empty_cells(const Estimates& estimates, Dataset& data) {

@@ -13,7 +13,7 @@
 #include <gramsmith/framework/graphs/kernel_list.hpp>
 #include <gramsmith/framework/graphs/labels.hpp>
 #include <gramsmith/learners/affinities/metric.hpp>
-#include <gramsmith/learners/embedding/graph_body.hpp>
+#include <gramsmith/learners/embedding/trimmed_graph.hpp>
 
 namespace gramsmith::detail {
 

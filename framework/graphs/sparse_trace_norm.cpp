@@ -71,7 +71,7 @@ MeasuredNorm sparse_trace_norm(const arma::sp_mat& matrix, arma::uword max_exact
     return {exact_trace_norm(symmetric)};
   }
   MeasuredNorm norm;
-  for (const arma::uvec& nodes : nodes_by_component(connected_components(symmetric))) {
+  for (const arma::uvec& nodes : groups_of(connected_components(symmetric))) {
     const arma::sp_mat part = sparse_subgraph(symmetric, nodes);
     const bool large = nodes.n_elem > max_exact;
     norm.value += large ? estimate_trace_norm(part) : exact_trace_norm(part);

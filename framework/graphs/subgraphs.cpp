@@ -4,16 +4,14 @@
 
 namespace gramsmith::detail {
 
-std::vector<arma::uvec> nodes_by_component(const Components& components) {
-  const arma::uvec nodes = arma::stable_sort_index(components.of_node);
-  std::vector<arma::uvec> members;
-  members.reserve(components.sizes.n_elem);
-  arma::uword first = 0;
-  for (const arma::uword count : components.sizes) {
-    members.emplace_back(nodes.subvec(first, first + count - 1));
-    first += count;
+Groups groups_of(const arma::uvec& numbers, arma::uword count) {
+  std::vector<std::vector<arma::uword>> members(count);
+  for (arma::uword node = 0; node < numbers.n_elem; ++node) {
+    if (numbers[node] < count) {
+      members[numbers[node]].push_back(node);
+    }
   }
-  return members;
+  return {members.begin(), members.end()};
 }
 
 arma::sp_mat sparse_subgraph(const arma::sp_mat& graph, const arma::uvec& nodes) {

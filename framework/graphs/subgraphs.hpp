@@ -8,8 +8,14 @@
 
 namespace gramsmith::detail {
 
-/// The nodes of each component, in ascending order.
-std::vector<arma::uvec> nodes_by_component(const Components& components);
+using Groups = std::vector<arma::uvec>;
+
+/// The nodes with each number below `count`, ascending. Any other number means no group.
+Groups groups_of(const arma::uvec& numbers, arma::uword count);
+
+inline Groups groups_of(const Components& components) {
+  return groups_of(components.of_node, components.sizes.n_elem);
+}
 
 /// The rows and columns of `nodes`, which are ascending.
 arma::sp_mat sparse_subgraph(const arma::sp_mat& graph, const arma::uvec& nodes);

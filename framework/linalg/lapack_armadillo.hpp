@@ -19,4 +19,11 @@ inline arma::vec eigenvalues(arma::mat matrix) {
   return values;
 }
 
+/// The same, and overwrites the matrix with the eigenvectors.
+inline arma::vec decompose_in_place(arma::mat& matrix) {
+  arma::vec values(matrix.n_rows);
+  FullEigensolver().decompose(lower(matrix), values.memptr());
+  return values;
+}
+
 }  // namespace gramsmith::detail

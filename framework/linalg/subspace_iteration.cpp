@@ -27,8 +27,7 @@ struct FilteredSubspace {
     arma::qr_econ(vectors, triangle, span);
     products = times(vectors);
     arma::mat small = vectors.t() * products;
-    values.set_size(small.n_rows);
-    FullEigensolver().decompose(lower(small), values.memptr());
+    values = decompose_in_place(small);
     vectors *= small;
     products *= small;
   }

@@ -27,6 +27,34 @@ bool has_comparable_units(const arma::mat& features) {
              least_effective_columns;
 }
 
+std::vector<Scaling> scalings_for(const arma::mat& filled) {
+  const arma::vec ranges = arma::nonzeros(detail::real_ranges(filled));
+  if (ranges.is_empty() || ranges.min() >= (1 - 1e-9) * ranges.max() ||
+      !has_comparable_units(filled)) {
+    return {Scaling::range};
+  }
+  return {Scaling::range, Scaling::given};
+}
+
+/// One for each suitable scaling. They share one search for missing codes.
+std::vector<Metric> dense_metrics(const arma::mat& features, arma::uword dimensions) {
+  const std::vector<MissingCode> codes = detail::find_missing_codes(features);
+  std::vector<Metric> metrics;
+  for (const Scaling scaling : scalings_for(detail::fill_missing(codes, features))) {
+    metrics.push_back(detail::learn_dense_metric(features, codes, {scaling, dimensions}));
+  }
+  return metrics;
+}
+
+template <class Matrix>
+std::vector<Metric> metrics_for(const AdaptiveAffinity& affinity, const Matrix& features) {
+  if (affinity.scaling || detail::is_mostly_zero(features)) {
+    return {
+        learn_metric(features, {affinity.scaling.value_or(Scaling::cosine), affinity.dimensions})};
+  }
+  return dense_metrics(detail::dense_features(features), affinity.dimensions);
+}
+
 template <class Matrix>
 AdaptiveGraph learn_adaptively(const AdaptiveAffinity& affinity, const Matrix& features) {
   detail::require_finite(features, "the feature matrix");
@@ -36,9 +64,7 @@ AdaptiveGraph learn_adaptively(const AdaptiveAffinity& affinity, const Matrix& f
   const Matrix distinct = detail::without_copies(features, copies);
   AdaptiveGraph learned;
   arma::sp_mat choices(distinct.n_rows, distinct.n_rows);
-  for (const Scaling scaling :
-       affinity.scaling ? std::vector{*affinity.scaling} : suitable_scalings(distinct)) {
-    Metric metric = learn_metric(distinct, {scaling, affinity.dimensions});
+  for (Metric& metric : metrics_for(affinity, distinct)) {
     const arma::mat coordinates = metric.map(distinct);
     choices += detail::entropic_choices(coordinates, affinity.neighbors);
     learned.views.push_back({std::move(metric), coordinates.rows(copies.place)});
@@ -70,13 +96,7 @@ std::vector<Scaling> suitable_scalings(const arma::mat& features) {
   if (detail::is_mostly_zero(features)) {
     return {Scaling::cosine};
   }
-  const arma::mat filled = detail::fill_missing(detail::find_missing_codes(features), features);
-  const arma::vec ranges = arma::nonzeros(detail::real_ranges(filled));
-  if (ranges.is_empty() || ranges.min() >= (1 - 1e-9) * ranges.max() ||
-      !has_comparable_units(filled)) {
-    return {Scaling::range};
-  }
-  return {Scaling::range, Scaling::given};
+  return scalings_for(detail::fill_missing(detail::find_missing_codes(features), features));
 }
 
 std::vector<Scaling> suitable_scalings(const arma::sp_mat& features) {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <boost/container_hash/hash.hpp>
 
+#include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/learners/affinities/copies.hpp>
 
 namespace gramsmith::detail {
@@ -33,14 +33,8 @@ Copies copies_by_value(arma::uword n, const RowOf& row_of) {
   return {arma::uvec(originals), place};
 }
 
-/// Column j has `weights[j]` in row `rows[j]`.
-arma::sp_mat one_entry_a_column(const arma::uvec& rows, const arma::vec& weights, arma::uword n) {
-  return {rows, arma::regspace<arma::uvec>(0, rows.n_elem), weights, n, rows.n_elem};
-}
-
 arma::sp_mat diagonal_of(const arma::vec& entries) {
-  return one_entry_a_column(arma::regspace<arma::uvec>(0, entries.n_elem - 1), entries,
-                            entries.n_elem);
+  return one_entry_a_column(indices_below(entries.n_elem), entries, entries.n_elem);
 }
 
 /// Column g shares 1 among the copies that carry the edges of original g.
@@ -64,11 +58,7 @@ Copies Copies::among(const arma::uvec& nodes) const {
   return copies_by_value(nodes.n_elem, [&](arma::uword node) { return place[nodes[node]]; });
 }
 
-Copies no_copies(arma::uword points) {
-  arma::uvec all(points);
-  std::iota(all.begin(), all.end(), 0);
-  return {all, all};
-}
+Copies no_copies(arma::uword points) { return {indices_below(points), indices_below(points)}; }
 
 Copies copies_among_rows(const arma::mat& features) {
   return copies_by_value(features.n_rows, [&](arma::uword point) {
@@ -118,9 +108,7 @@ arma::mat without_copies(const arma::mat& features, const Copies& copies) {
 }
 
 arma::sp_mat without_copies(const arma::sp_mat& features, const Copies& copies) {
-  return one_entry_a_column(copies.originals, arma::ones(copies.originals.n_elem), features.n_rows)
-             .t() *
-         features;
+  return identity_columns(copies.originals, features.n_rows).t() * features;
 }
 
 arma::sp_mat graph_with_copies(const arma::sp_mat& choices, const Copies& copies) {
@@ -132,7 +120,7 @@ arma::sp_mat graph_with_copies(const arma::sp_mat& choices, const Copies& copies
     ++counts[place];
   }
   const arma::sp_mat carriers = carriers_of(copies, counts);
-  // A heap that no point chooses is far from all, and as near to itself as can be.
+  // A group of copies that no point chooses is far from all, and as near to itself as can be.
   const arma::vec chosen = arma::clamp(choices * arma::ones(counts.n_elem), 0.0, 1.0);
   const arma::sp_mat between =
       diagonal_of(counts) * choices * diagonal_of(arma::max(chosen, 1.0 / counts));

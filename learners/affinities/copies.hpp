@@ -34,7 +34,7 @@ arma::sp_mat without_copies(const arma::sp_mat& features, const Copies& copies);
 
 /// The graph of all points, where column j of `choices` spreads a weight of 1 over the neighbours
 /// of original j. A point is chosen once for each of its copies, but chooses only once, so a far
-/// heap of copies stays apart. The copies share its edges and are linked to each other; past 2,000
+/// group of copies stays apart. The copies share its edges and are linked to each other; past 2,000
 /// points, more than 16 have only a loop and an edge to the first.
 arma::sp_mat graph_with_copies(const arma::sp_mat& choices, const Copies& copies);
 

@@ -90,8 +90,7 @@ arma::mat StepLimits::apply(const arma::mat& whitening, double reach) {
     return whitening;
   }
   arma::mat directions = whitened.t() * (whitened.each_col() % added);
-  arma::vec growths(directions.n_rows);
-  FullEigensolver().decompose(lower(directions), growths.memptr());
+  const arma::vec growths = decompose_in_place(directions);
   return whitening * directions *
          arma::diagmat(1.0 / arma::sqrt(1.0 + arma::clamp(growths, 0.0, arma::datum::inf)));
 }

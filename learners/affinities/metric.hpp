@@ -65,6 +65,8 @@ void fit_scaling(Metric& metric, const arma::mat& features);
 void check_metric(const Metric& metric);
 
 arma::mat dense_features(const arma::sp_mat& features);
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it must not copy.
+inline const arma::mat& dense_features(const arma::mat& features) { return features; }
 arma::mat shorten_rows(arma::mat rows, double power);
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/subspace_iteration.hpp>
@@ -54,8 +55,7 @@ arma::mat principal_axes(const Matrix& points, const arma::rowvec& mean, arma::u
     arma::mat scores = points * basis;
     scores.each_row() -= mean * basis;
     arma::mat rotation = scores.t() * scores;
-    arma::vec variances(width);
-    detail::FullEigensolver().decompose(detail::lower(rotation), variances.memptr());
+    const arma::vec variances = detail::decompose_in_place(rotation);
     const double before = std::exchange(captured, arma::accu(variances.tail(wanted)));
     if (width == points.n_cols || step == most_subspace_steps ||
         captured - before <= 1e-8 * captured) {
@@ -74,9 +74,8 @@ arma::mat sparse_principal_axes(const arma::sp_mat& points, const arma::rowvec& 
   if (used.is_empty()) {
     return arma::eye(points.n_cols, 1);
   }
-  const arma::sp_mat choice(used, arma::regspace<arma::uvec>(0, used.n_elem),
-                            arma::ones(used.n_elem), points.n_cols, used.n_elem);
-  const arma::mat found = principal_axes(arma::sp_mat(points * choice), mean.cols(used), most);
+  const arma::mat found = principal_axes(
+      arma::sp_mat(points * detail::identity_columns(used, points.n_cols)), mean.cols(used), most);
   detail::require_bytes(3.0 * sizeof(double) * static_cast<double>(points.n_cols * found.n_cols),
                         detail::concat("a metric of ", points.n_cols, " features"));
   arma::mat axes(points.n_cols, found.n_cols);
@@ -96,31 +95,25 @@ void narrow_discrete_columns(Metric& metric, const arma::mat& features) {
   }
 }
 
-template <class Matrix>
-bool learns_as_sparse(const Matrix& features, const MetricOptions& options) {
-  detail::require_finite(features, "the feature matrix");
+void require_dimensions(const MetricOptions& options) {
   if (options.dimensions == 0) {
     detail::reject("a metric needs at least one dimension");
   }
+}
+
+template <class Matrix>
+bool learns_as_sparse(const Matrix& features, const MetricOptions& options) {
+  detail::require_finite(features, "the feature matrix");
+  require_dimensions(options);
   return (options.scaling == Scaling::cosine || options.scaling == Scaling::given) &&
          detail::is_mostly_zero(features);
 }
 
 Metric learn_from_dense(const arma::mat& features, const MetricOptions& options) {
-  Metric metric{options.scaling};
-  if (options.scaling != Scaling::cosine) {
-    metric.codes = detail::find_missing_codes(features);
-    fit_fences(metric, detail::fill_missing(metric.codes, features));
-  }
-  detail::fit_scaling(metric, features);
-  if (options.scaling == Scaling::given) {
-    narrow_discrete_columns(metric, features);
-  }
-  const arma::mat points = metric.map(features);
-  metric.axes = principal_axes(points, arma::rowvec(points.n_cols), options.dimensions);
-  detail::StepLimits limits(points, metric.axes);
-  detail::whiten_neighbors(metric, points * metric.axes, options.rounds, &limits);
-  return metric;
+  const bool has_codes = options.scaling != Scaling::cosine;
+  return detail::learn_dense_metric(
+      features, has_codes ? detail::find_missing_codes(features) : std::vector<MissingCode>(),
+      options);
 }
 
 Metric learn_from_sparse(const arma::sp_mat& features, const MetricOptions& options) {
@@ -151,6 +144,25 @@ Metric learn_metric(const arma::sp_mat& features, const MetricOptions& options) 
   return learns_as_sparse(features, options)
              ? learn_from_sparse(features, options)
              : learn_from_dense(detail::dense_features(features), options);
+}
+
+Metric detail::learn_dense_metric(const arma::mat& features, std::vector<MissingCode> codes,
+                                  const MetricOptions& options) {
+  require_dimensions(options);
+  Metric metric{options.scaling};
+  if (options.scaling != Scaling::cosine) {
+    metric.codes = std::move(codes);
+    fit_fences(metric, fill_missing(metric.codes, features));
+  }
+  fit_scaling(metric, features);
+  if (options.scaling == Scaling::given) {
+    narrow_discrete_columns(metric, features);
+  }
+  const arma::mat points = metric.map(features);
+  metric.axes = principal_axes(points, arma::rowvec(points.n_cols), options.dimensions);
+  StepLimits limits(points, metric.axes);
+  whiten_neighbors(metric, points * metric.axes, options.rounds, &limits);
+  return metric;
 }
 
 bool detail::is_mostly_zero(const arma::mat& features) {

@@ -22,6 +22,10 @@ Metric learn_metric(const arma::mat& features, const MetricOptions& options = {}
 Metric learn_metric(const arma::sp_mat& features, const MetricOptions& options = {});
 
 namespace detail {
+/// `learn_metric` for finite features that are not mostly zero, and whose codes are known.
+Metric learn_dense_metric(const arma::mat& features, std::vector<MissingCode> codes,
+                          const MetricOptions& options);
+
 /// Wide, and nine tenths zeros: counts and tf-idf, whichever way they are stored.
 bool is_mostly_zero(const arma::mat& features);
 bool is_mostly_zero(const arma::sp_mat& features);

@@ -40,12 +40,12 @@ arma::vec listed_distances(const arma::sp_mat& list, arma::uword point) {
 Copies copies_in_list(const arma::sp_mat& list) {
   arma::sp_mat zeros = list;
   zeros.transform([](double stored) { return stored > stored_zero ? 0.0 : 1.0; });
-  Components heaps = connected_components(zeros);
-  arma::uvec originals(heaps.sizes.n_elem);
+  Components groups = connected_components(zeros);
+  arma::uvec originals(groups.sizes.n_elem);
   for (arma::uword point = list.n_rows; point-- > 0;) {
-    originals[heaps.of_node[point]] = point;
+    originals[groups.of_node[point]] = point;
   }
-  return {std::move(originals), std::move(heaps.of_node)};
+  return {std::move(originals), std::move(groups.of_node)};
 }
 
 arma::sp_mat list_without_copies(const arma::sp_mat& list, const Copies& copies) {

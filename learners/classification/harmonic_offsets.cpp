@@ -4,7 +4,7 @@
 
 #include <gramsmith/framework/linalg/conjugate_gradients.hpp>
 #include <gramsmith/learners/classification/propagation.hpp>
-#include <gramsmith/learners/embedding/graph_body.hpp>
+#include <gramsmith/learners/embedding/trimmed_graph.hpp>
 
 namespace gramsmith {
 namespace {

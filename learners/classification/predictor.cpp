@@ -33,7 +33,7 @@ Classification count_votes(const Predictor& predictor, const Matrix& features) {
         detail::concat(result.unreached.n_elem, " of the ", n,
                        " points lie among old ones that no label reached, and so have no class"));
   }
-  if (const auto warning = detail::stranger_warning(predictor.views().front().metric, features)) {
+  if (const auto warning = detail::outlier_warning(predictor.views().front().metric, features)) {
     result.warnings.push_back(*warning);
   }
   return result;

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <numeric>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/entropic_affinity.hpp>
 #include <gramsmith/learners/classification/voters.hpp>
@@ -33,8 +33,7 @@ class Ballots {
   /// The old points of the least keys vote, with the weights that `weigh` gives them.
   template <class Weigh>
   void cast(arma::uword point, const arma::vec& keys, const Weigh& weigh) {
-    arma::uvec order(keys.n_elem, arma::fill::none);
-    std::iota(order.begin(), order.end(), 0);
+    arma::uvec order = indices_below(keys.n_elem);
     std::partial_sort(order.begin(), order.begin() + voters_.n_rows, order.end(),
                       [&](arma::uword a, arma::uword b) {
                         return std::pair(keys[a], a) < std::pair(keys[b], b);
@@ -72,7 +71,7 @@ arma::sp_mat most_similar_voters(const Matrix& columns) {
   return ballots.matrix();
 }
 
-arma::uword count_strangers(const Metric& metric, const arma::mat& features) {
+arma::uword count_outliers(const Metric& metric, const arma::mat& features) {
   if (metric.scaling == Scaling::cosine) {
     return arma::accu(arma::all(features == 0.0, 1));
   }
@@ -85,14 +84,14 @@ arma::uword count_strangers(const Metric& metric, const arma::mat& features) {
   return arma::accu(4 * outside >= features.n_cols);
 }
 
-arma::uword count_strangers(const Metric& metric, const arma::sp_mat& features) {
+arma::uword count_outliers(const Metric& metric, const arma::sp_mat& features) {
   if (metric.scaling == Scaling::cosine) {
     return arma::accu(arma::vec(arma::spones(features) * arma::ones(features.n_cols)) == 0.0);
   }
-  return metric.lowest.is_empty() ? 0 : count_strangers(metric, dense_features(features));
+  return metric.lowest.is_empty() ? 0 : count_outliers(metric, dense_features(features));
 }
 
-std::optional<std::string> describe_strangers(arma::uword count, arma::uword points) {
+std::optional<std::string> describe_outliers(arma::uword count, arma::uword points) {
   if (count == 0) {
     return std::nullopt;
   }
@@ -167,12 +166,12 @@ arma::sp_mat voters_by_similarities(const arma::sp_mat& similarities) {
   return most_similar_voters(arma::sp_mat(similarities.t()));
 }
 
-std::optional<std::string> stranger_warning(const Metric& metric, const arma::mat& features) {
-  return describe_strangers(count_strangers(metric, features), features.n_rows);
+std::optional<std::string> outlier_warning(const Metric& metric, const arma::mat& features) {
+  return describe_outliers(count_outliers(metric, features), features.n_rows);
 }
 
-std::optional<std::string> stranger_warning(const Metric& metric, const arma::sp_mat& features) {
-  return describe_strangers(count_strangers(metric, features), features.n_rows);
+std::optional<std::string> outlier_warning(const Metric& metric, const arma::sp_mat& features) {
+  return describe_outliers(count_outliers(metric, features), features.n_rows);
 }
 
 }  // namespace gramsmith::detail

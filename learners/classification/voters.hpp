@@ -25,7 +25,7 @@ arma::sp_mat voters_by_similarities(const arma::mat& similarities);
 arma::sp_mat voters_by_similarities(const arma::sp_mat& similarities);
 
 /// For new points that are empty, or were probably measured in other units.
-std::optional<std::string> stranger_warning(const Metric& metric, const arma::mat& features);
-std::optional<std::string> stranger_warning(const Metric& metric, const arma::sp_mat& features);
+std::optional<std::string> outlier_warning(const Metric& metric, const arma::mat& features);
+std::optional<std::string> outlier_warning(const Metric& metric, const arma::sp_mat& features);
 
 }  // namespace gramsmith::detail

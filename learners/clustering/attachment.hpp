@@ -5,7 +5,7 @@
 #include <armadillo>
 
 #include <gramsmith/learners/clustering/ncut.hpp>
-#include <gramsmith/learners/embedding/graph_body.hpp>
+#include <gramsmith/learners/embedding/trimmed_graph.hpp>
 
 // What becomes of the nodes that a cut left out. In `numbers`, k stands for no cluster.
 namespace gramsmith::detail {

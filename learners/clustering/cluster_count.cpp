@@ -27,13 +27,14 @@ arma::uword most_for(arma::uword points) {
 }
 
 /// Returns whether there were any.
-bool set_fragments_aside(const detail::Groups& groups, detail::GraphBody& body) {
+bool set_fragments_aside(const detail::Groups& groups, detail::TrimmedGraph& trimmed) {
   arma::uword largest = 0;
   for (const arma::uvec& group : groups) {
     largest = std::max(largest, group.n_elem);
   }
-  const detail::Groups fragments = body.fragments_among(groups, static_cast<double>(largest) / 2);
-  return !body.set_aside(fragments, least_counted_points).empty();
+  const detail::Groups fragments =
+      trimmed.fragments_among(groups, static_cast<double>(largest) / 2);
+  return !trimmed.set_aside(fragments, least_counted_points).empty();
 }
 
 /// The eigenvectors of one cloud, or of a few long curves, are spread out. Where they lie on parts
@@ -88,23 +89,23 @@ ClusterCount detail::count_clusters(const WeightedGraph& graph, const NodeFacts&
   if (linked < least_counted_points) {
     reject("counting clusters needs at least 4 points with an edge, but there are ", linked);
   }
-  GraphBody body(graph, facts);
+  TrimmedGraph trimmed(graph, facts);
   ClusterCount count{.isolated = graph.size() - linked};
-  if (body.distinct_points() < least_counted_points) {
-    // So few heaps of copies have no spectrum to read, and each is a group.
-    count.candidates.push_back({std::min(body.distinct_points(), most), 1.0});
+  if (trimmed.distinct_points() < least_counted_points) {
+    // So few distinct points have no spectrum to read, and each is a group.
+    count.candidates.push_back({std::min(trimmed.distinct_points(), most), 1.0});
     return count;
   }
-  set_fragments_aside(body.firm_components(), body);
+  set_fragments_aside(trimmed.firm_components(), trimmed);
   GapScores found;
   for (int round = 0;
-       round == 0 || (round < most_counting_rounds && set_fragments_aside(found.groups, body));
+       round == 0 || (round < most_counting_rounds && set_fragments_aside(found.groups, trimmed));
        ++round) {
-    most = std::min(most, most_for(body.distinct_points()));
-    found = gap_scores(body, 2, most);
+    most = std::min(most, most_for(trimmed.distinct_points()));
+    found = gap_scores(trimmed, 2, most);
   }
   count.eigenvalues = found.eigenvalues;
-  if (!body.is_network()) {
+  if (!trimmed.is_network()) {
     rescore_if_lumpy(found);
   }
   if (count.eigenvalues[most] < zero_eigenvalue) {

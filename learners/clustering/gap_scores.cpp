@@ -82,18 +82,19 @@ double gap_score(const arma::vec& values, arma::uword k, double leak, double poi
 
 }  // namespace
 
-GapScores gap_scores(const GraphBody& body, arma::uword least, arma::uword most) {
-  const auto n = static_cast<double>(body.distinct_points());
+GapScores gap_scores(const TrimmedGraph& trimmed, arma::uword least, arma::uword most) {
+  const auto n = static_cast<double>(trimmed.distinct_points());
   GapScores found{arma::vec(most + 1)};
-  const bool is_network = body.is_network();
+  const bool is_network = trimmed.is_network();
   double best = -1.0;
   for (const bool regularized : is_network ? std::vector{false, true} : std::vector{false}) {
-    const SpectralEmbedding embedding = body.embed(most + 1, regularized, count_residual);
+    const SpectralEmbedding embedding = trimmed.embed(most + 1, regularized, count_residual);
     const arma::vec& values = embedding.eigenvalues;
     found.converged = found.converged && embedding.converged;
     for (arma::uword k = std::max<arma::uword>(least, 2); k <= most; ++k) {
       Groups groups = groups_of(round_by_pivots(embedding.vectors.head_cols(k)), k);
-      const double score = gap_score(values, k, arma::mean(conductances(body.graph(), groups)), n);
+      const double score =
+          gap_score(values, k, arma::mean(conductances(trimmed.graph(), groups)), n);
       found.scores[k] = std::max(found.scores[k], score);
       if (score > best) {
         best = score;

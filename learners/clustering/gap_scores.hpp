@@ -4,7 +4,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/learners/embedding/graph_body.hpp>
+#include <gramsmith/learners/embedding/trimmed_graph.hpp>
 
 namespace gramsmith::detail {
 
@@ -20,8 +20,8 @@ struct GapScores {
   bool converged = true;
 };
 
-/// How clearly the body falls into k clusters, for k from `least` to `most`: see docs/defaults.md.
-/// It must have more distinct points than `most`.
-GapScores gap_scores(const GraphBody& body, arma::uword least, arma::uword most);
+/// How clearly the trimmed graph falls into k clusters, for k from `least` to `most`: see
+/// docs/defaults.md. It must have more distinct points than `most`.
+GapScores gap_scores(const TrimmedGraph& trimmed, arma::uword least, arma::uword most);
 
 }  // namespace gramsmith::detail

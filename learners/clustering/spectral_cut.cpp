@@ -2,6 +2,7 @@
 #include <iterator>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/learners/clustering/attachment.hpp>
 #include <gramsmith/learners/clustering/gap_scores.hpp>
 #include <gramsmith/learners/clustering/spectral_cut.hpp>
@@ -17,7 +18,7 @@ constexpr double loose_conductance = 0.1;
 /// A regularised eigenvector dies away along a chain. Below this share of the mean row's length,
 /// what is left is rounding.
 constexpr double faintest_row = 1e-4;
-/// A body that falls clearly into up to this many more clusters than k has no spare one.
+/// A trimmed graph that falls clearly into up to this many more clusters than k has no spare one.
 constexpr arma::uword further_counts = 25;
 
 double modularity(const WeightedGraph& graph, const Groups& groups) {
@@ -31,8 +32,8 @@ double modularity(const WeightedGraph& graph, const Groups& groups) {
   return sum;
 }
 
-double share_of_nodes(const GraphBody& body, arma::uword k) {
-  return static_cast<double>(body.nodes().n_elem) / static_cast<double>(k);
+double share_of_nodes(const TrimmedGraph& trimmed, arma::uword k) {
+  return static_cast<double>(trimmed.nodes().n_elem) / static_cast<double>(k);
 }
 
 }  // namespace
@@ -50,20 +51,21 @@ SpectralCut::SpectralCut(WeightedGraph graph, arma::uword k, NodeFacts facts, Cu
       k_(k),
       facts_(std::move(facts)),
       options_(std::move(options)),
-      body_(graph_, facts_) {
+      trimmed_(graph_, facts_) {
   require_cluster_count(k, graph_.size());
-  require_distinct_points(k, body_.distinct_points());
+  require_distinct_points(k, trimmed_.distinct_points());
   // Forging may link the input's strays to everything.
   if (facts_.input) {
-    set_components_aside(GraphBody(*facts_.input, facts_).firm_components(), k);
+    set_components_aside(TrimmedGraph(*facts_.input, facts_).firm_components(), k);
   }
-  cut_body(k);
+  trim_and_cut(k);
   // A small cluster gives way only to a rest that clearly falls into k.
   if (options_.strays == Strays::attach && !trial_.regularized &&
-      !body_.strays_among(trial_.groups(), share_of_nodes(body_, k), Doubt::stray).empty()) {
+      !trimmed_.strays_among(trial_.groups(), share_of_nodes(trimmed_, k), SmallGroup::stray)
+           .empty()) {
     SpectralCut without = *this;
-    without.doubt_ = Doubt::stray;
-    without.cut_body(k);
+    without.small_group_is_ = SmallGroup::stray;
+    without.trim_and_cut(k);
     if (without.has_clear_cut()) {
       *this = std::move(without);
     }
@@ -79,29 +81,31 @@ SpectralCut::Trial SpectralCut::rounded(const SpectralEmbedding& embedding,
   trial.clusters = kmeans(trial.embedding, embedding.vectors.n_cols, options_.kmeans).clusters;
   trial.converged = embedding.converged;
   trial.regularized = regularized;
-  trial.leak = embedding.eigenvalues.max();
+  trial.last_eigenvalue = embedding.eigenvalues.max();
   return trial;
 }
 
 SpectralCut::Trial SpectralCut::try_cut(arma::uword k) const {
-  if (arma::size(options_.embedding) == arma::size(body_.nodes().n_elem, k)) {
+  if (arma::size(options_.embedding) == arma::size(trimmed_.nodes().n_elem, k)) {
     const Copies copies = facts_.copies.value_or(no_copies(graph_.size()));
     return rounded({{0.0}, options_.embedding.rows(copies.originals(copies.place))}, false);
   }
-  Trial plain = rounded(body_.embed(k), false);
-  if (options_.strays == Strays::keep || !body_.is_network() ||
-      (plain.leak < clean_eigenvalue &&
-       body_.strays_among(plain.groups(), share_of_nodes(body_, k), doubt_).empty())) {
+  Trial plain = rounded(trimmed_.embed(k), false);
+  if (options_.strays == Strays::keep || !trimmed_.is_network() ||
+      (plain.last_eigenvalue < clean_eigenvalue &&
+       trimmed_.strays_among(plain.groups(), share_of_nodes(trimmed_, k), small_group_is_)
+           .empty())) {
     return plain;
   }
-  const Trial regularized = rounded(body_.embed(k, true), true);
-  return modularity(body_.graph(), regularized.groups()) > modularity(body_.graph(), plain.groups())
+  const Trial regularized = rounded(trimmed_.embed(k, true), true);
+  return modularity(trimmed_.graph(), regularized.groups()) >
+                 modularity(trimmed_.graph(), plain.groups())
              ? regularized
              : plain;
 }
 
 SpectralCut::Trial SpectralCut::cut_between(const Groups& components, arma::uword k) const {
-  arma::uvec numbers(body_.nodes().n_elem, arma::fill::value(k));
+  arma::uvec numbers(trimmed_.nodes().n_elem, arma::fill::value(k));
   for (arma::uword part = 0; part < k; ++part) {
     numbers(components[part]).fill(part);
   }
@@ -111,9 +115,9 @@ SpectralCut::Trial SpectralCut::cut_between(const Groups& components, arma::uwor
 
 // A cut into k shows at most k − 1 strays, and a Gaussian kernel may have dozens.
 Groups SpectralCut::loose_strays(arma::uword k, arma::uword probes) const {
-  const arma::uword count = std::min(k + probes, std::max(k, body_.distinct_points() / 4));
-  const Groups groups = rounded(body_.embed(count), false).groups();
-  const arma::vec leaving = conductances(body_.graph(), groups);
+  const arma::uword count = std::min(k + probes, std::max(k, trimmed_.distinct_points() / 4));
+  const Groups groups = rounded(trimmed_.embed(count), false).groups();
+  const arma::vec leaving = conductances(trimmed_.graph(), groups);
   Groups loose;
   for (const arma::uword group : arma::uvec(arma::find(leaving < loose_conductance))) {
     loose.push_back(groups[group]);
@@ -131,69 +135,72 @@ bool SpectralCut::set_aside(const Groups& groups, double cluster_size, arma::uwo
   if (options_.strays == Strays::keep) {
     return false;
   }
-  const Groups strays = body_.strays_among(groups, cluster_size, doubt_);
+  const Groups strays = trimmed_.strays_among(groups, cluster_size, small_group_is_);
   arma::uvec is_ruled_out(graph_.size());
-  for (const arma::uvec& fragment : body_.fragments_among(strays, cluster_size)) {
-    is_ruled_out[body_.nodes()[fragment.front()]] =
+  for (const arma::uvec& fragment : trimmed_.fragments_among(strays, cluster_size)) {
+    is_ruled_out[trimmed_.nodes()[fragment.front()]] =
         fragment.n_elem <= 2 || !(are_separate || facts_.distances) ? 1 : 0;
   }
-  const Groups taken = body_.set_aside(strays, k);
+  const Groups taken = trimmed_.set_aside(strays, k);
   std::ranges::copy_if(taken, std::back_inserter(small_groups_),
                        [&](const arma::uvec& group) { return is_ruled_out[group.front()] == 0; });
   return !taken.empty();
 }
 
-void SpectralCut::cut_body(arma::uword k) {
+void SpectralCut::trim_and_cut(arma::uword k) {
   surplus_.clear();
   for (arma::uword round = 0;; ++round) {
-    set_components_aside(body_.firm_components(), k);
-    const Groups components = body_.components();
+    const Groups firm = trimmed_.firm_components();
+    set_components_aside(firm, k);
+    // Faint links can only join components, so a second search cannot find more.
+    const Groups components = firm.size() >= k ? trimmed_.components() : Groups();
     if (components.size() >= k) {
       trial_ = cut_between(components, k);
       for (arma::uword part = k - 1; components.size() > k && part < components.size(); ++part) {
-        surplus_.emplace_back(body_.nodes()(components[part]));
+        surplus_.emplace_back(trimmed_.nodes()(components[part]));
       }
       return;
     }
     trial_ = try_cut(k);
-    const double cluster_size = share_of_nodes(body_, k);
+    const double cluster_size = share_of_nodes(trimmed_, k);
     // A small group that stands out even when regularised is a real one.
-    const Groups suspects =
-        trial_.regularized ? body_.fragments_among(trial_.groups(), cluster_size) : trial_.groups();
-    if (round >= (body_.is_network() ? most_rounds_in_networks : most_trimming_rounds) ||
+    const Groups suspects = trial_.regularized
+                                ? trimmed_.fragments_among(trial_.groups(), cluster_size)
+                                : trial_.groups();
+    if (round >= (trimmed_.is_network() ? most_rounds_in_networks : most_trimming_rounds) ||
         !set_aside(suspects, cluster_size, k)) {
       return;
     }
-    if (round > 0 && trial_.leak < loose_conductance) {
+    if (round > 0 && trial_.last_eigenvalue < loose_conductance) {
       set_aside(loose_strays(k, 4 << round), cluster_size, k);
     }
   }
 }
 
 bool SpectralCut::has_clear_cut() const {
-  if (body_.distinct_points() <= k_) {
+  if (trimmed_.distinct_points() <= k_) {
     return false;
   }
-  const arma::vec scores = gap_scores(body_, k_, k_).scores;
+  const arma::vec scores = gap_scores(trimmed_, k_, k_).scores;
   return scores[k_] > scores[1];
 }
 
 // A tiny group is a cluster only if the rest clearly falls into fewer than k, and not into k.
 void SpectralCut::give_spare_clusters() {
   Groups spare = std::exchange(small_groups_, {});
-  if (spare.empty() || k_ == 1 || !surplus_.empty() || body_.distinct_points() <= k_) {
+  if (spare.empty() || k_ == 1 || !surplus_.empty() || trimmed_.distinct_points() <= k_) {
     return;
   }
   std::ranges::stable_sort(spare, std::greater(),
                            [](const arma::uvec& group) { return group.n_elem; });
   const arma::uword fewest = k_ - std::min<arma::uword>(spare.size(), k_ - 1);
-  const arma::uword most = std::clamp(body_.distinct_points() / 20, k_, k_ + further_counts);
-  const arma::vec scores = gap_scores(body_, fewest, most).scores;
+  const arma::uword most = std::clamp(trimmed_.distinct_points() / 20, k_, k_ + further_counts);
+  const arma::vec scores = gap_scores(trimmed_, fewest, most).scores;
   const arma::uword clearest = scores.index_max();
   if (clearest < fewest || clearest >= k_ || scores[k_] > scores[1]) {
     return;
   }
-  cut_body(clearest);
+  trim_and_cut(clearest);
   spare.resize(k_ - clearest);
   small_groups_ = std::move(spare);
 }
@@ -202,16 +209,16 @@ Clustering SpectralCut::clusters(const KMeansOptions& options) const {
   return complete(kmeans(trial_.embedding, trial_.embedding.n_cols, options).clusters);
 }
 
-Clustering SpectralCut::complete(const arma::uvec& body_clusters) const {
+Clustering SpectralCut::complete(const arma::uvec& trimmed_clusters) const {
   const arma::uword n = graph_.size();
-  const arma::uvec cut_nodes = body_.nodes()(trial_.nodes);
+  const arma::uvec cut_nodes = trimmed_.nodes()(trial_.nodes);
   arma::uvec numbers(n, arma::fill::value(k_));
-  numbers(cut_nodes) = body_clusters;
+  numbers(cut_nodes) = trimmed_clusters;
   Clustering result{{}, arma::mat(n, k_), {}};
   if (const auto& repair = graph_.warning()) {
     result.warnings.push_back(*repair);
   }
-  result.embedding(cut_nodes, no_copies(trial_.embedding.n_cols).place) = trial_.embedding;
+  result.embedding(cut_nodes, indices_below(trial_.embedding.n_cols)) = trial_.embedding;
   arma::uword next = trial_.embedding.n_cols;
   for (const arma::uvec& group : small_groups_) {
     result.embedding(group, arma::uvec{next}).ones();

@@ -6,7 +6,7 @@
 #include <armadillo>
 
 #include <gramsmith/learners/clustering/ncut.hpp>
-#include <gramsmith/learners/embedding/graph_body.hpp>
+#include <gramsmith/learners/embedding/trimmed_graph.hpp>
 
 namespace gramsmith::detail {
 
@@ -28,7 +28,7 @@ class SpectralCut {
   [[nodiscard]] Clustering clusters(const KMeansOptions& options) const;
 
  private:
-  /// A cut of the body. Nodes that the eigenvectors do not reach take no part.
+  /// A cut of the trimmed graph. Nodes that the eigenvectors do not reach take no part.
   struct Trial {
     arma::uvec nodes;
     /// Unit rows for those nodes.
@@ -36,8 +36,7 @@ class SpectralCut {
     arma::uvec clusters{};
     bool converged = true;
     bool regularized = false;
-    /// The last eigenvalue.
-    double leak = 0.0;
+    double last_eigenvalue = 0.0;
 
     [[nodiscard]] Groups groups() const;
   };
@@ -49,21 +48,22 @@ class SpectralCut {
   void set_components_aside(const Groups& components, arma::uword k);
   bool set_aside(const Groups& groups, double cluster_size, arma::uword k,
                  bool are_separate = false);
-  void cut_body(arma::uword k);
+  void trim_and_cut(arma::uword k);
   [[nodiscard]] bool has_clear_cut() const;
   void give_spare_clusters();
-  [[nodiscard]] Clustering complete(const arma::uvec& body_clusters) const;
+  [[nodiscard]] Clustering complete(const arma::uvec& trimmed_clusters) const;
 
   WeightedGraph graph_;
   arma::uword k_;
   NodeFacts facts_;
   CutOptions options_;
-  GraphBody body_;
-  Doubt doubt_ = Doubt::real;
+  TrimmedGraph trimmed_;
+  SmallGroup small_group_is_ = SmallGroup::real;
   Trial trial_;
   /// Strays that could be a cluster; in the end, those that are a cluster each.
   Groups small_groups_;
-  /// If the body has more components than clusters: the k-th largest, and all smaller ones.
+  /// If the trimmed graph has more components than clusters: the k-th largest, and all smaller
+  /// ones.
   Groups surplus_;
 };
 

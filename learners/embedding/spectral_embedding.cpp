@@ -30,8 +30,7 @@ arma::mat top_eigenvectors(arma::mat matrix, arma::uword k) {
       }
     }
   }
-  arma::vec values(n);
-  FullEigensolver().decompose(lower(matrix), values.memptr());
+  decompose_in_place(matrix);
   return arma::fliplr(matrix.tail_cols(k));
 }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <ranges>
 
 #include <gramsmith/framework/base/errors.hpp>
@@ -8,6 +7,7 @@
 #include <gramsmith/framework/graphs/laplacian_solver.hpp>
 #include <gramsmith/framework/graphs/subgraphs.hpp>
 #include <gramsmith/framework/linalg/conjugate_gradients.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/sparse_product.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
@@ -26,20 +26,6 @@ double negligible(double largest) {
   return 1e-290 * std::max(largest, 1.0);
 }
 
-template <class Matrix>
-std::optional<std::string> without_negatives(Matrix& weights) {
-  const double least = weights.min();
-  if (least >= 0.0) {
-    return std::nullopt;
-  }
-  const bool is_rounding = least >= -1e-9 * weights.max();
-  weights.transform([](double weight) { return std::max(weight, 0.0); });
-  if (is_rounding) {
-    return std::nullopt;
-  }
-  return detail::concat("negative weights, down to ", least, ", were taken as zero");
-}
-
 bool has_negative_weight(const FactoredGraph& graph) {
   const detail::GraphFactors& factors = factors_of(graph);
   bool found =
@@ -53,27 +39,30 @@ bool has_negative_weight(const FactoredGraph& graph) {
   return found;
 }
 
-arma::uvec all_nodes(arma::uword count) {
-  arma::uvec nodes(count);
-  std::iota(nodes.begin(), nodes.end(), 0);
-  return nodes;
-}
-
 }  // namespace
 
-std::optional<std::string> detail::drop_negative_weights(arma::mat& weights) {
-  return without_negatives(weights);
+template <class Matrix>
+std::optional<std::string> detail::drop_negative_weights(Matrix& weights) {
+  const double least = weights.min();
+  if (least >= 0.0) {
+    return std::nullopt;
+  }
+  const bool is_rounding = least >= -1e-9 * weights.max();
+  weights.transform([](double weight) { return std::max(weight, 0.0); });
+  if (is_rounding) {
+    return std::nullopt;
+  }
+  return concat("negative weights, down to ", least, ", were taken as zero");
 }
 
-std::optional<std::string> detail::drop_negative_weights(arma::sp_mat& weights) {
-  return without_negatives(weights);
-}
+template std::optional<std::string> detail::drop_negative_weights(arma::mat&);
+template std::optional<std::string> detail::drop_negative_weights(arma::sp_mat&);
 
 template <class Matrix>
 void WeightedGraph::repair(Matrix& weights) {
   detail::require_square(weights, what);
   warning_ = detail::symmetrize(weights);
-  if (const auto negative = without_negatives(weights)) {
+  if (const auto negative = detail::drop_negative_weights(weights)) {
     warning_ = warning_ ? detail::concat(*warning_, "; ", *negative) : negative;
   }
   loops_ = weights.diag();
@@ -97,7 +86,7 @@ WeightedGraph::WeightedGraph(detail::GraphMatrix weights) : weights_(std::move(w
     weights_.modify([this](auto& matrix) { repair(matrix); });
   } else {
     loops_ = factored->diagonal();
-    nodes_ = all_nodes(size());
+    nodes_ = detail::indices_below(size());
   }
 }
 
@@ -142,9 +131,9 @@ arma::mat WeightedGraph::dense() const {
 
 std::vector<arma::uvec> WeightedGraph::components() const {
   const FactoredGraph* factored = weights_.factored();
-  return detail::nodes_by_component(factored != nullptr && size() < factored->size()
-                                        ? detail::connected_components(factored->subgraph(nodes_))
-                                        : detail::connected_components(weights_));
+  return detail::groups_of(factored != nullptr && size() < factored->size()
+                               ? detail::connected_components(factored->subgraph(nodes_))
+                               : detail::connected_components(weights_));
 }
 
 std::vector<arma::uvec> WeightedGraph::components_without_faint(double share) const {
@@ -158,13 +147,13 @@ std::vector<arma::uvec> WeightedGraph::components_without_faint(double share) co
       const arma::vec weights = firm.col(node);
       firm.col(node) = weights % (weights >= arma::clamp(least, 0.0, least[node]));
     }
-    return detail::nodes_by_component(detail::connected_components(firm));
+    return detail::groups_of(detail::connected_components(firm));
   }
   const arma::sp_mat firm =
       detail::with_entries(weights_.sparse(), [&](arma::uword i, arma::uword j, double weight) {
         return weight < std::min(least[i], least[j]) ? 0.0 : weight;
       });
-  return detail::nodes_by_component(detail::connected_components(firm));
+  return detail::groups_of(detail::connected_components(firm));
 }
 
 WeightedGraph WeightedGraph::subgraph(const arma::uvec& nodes) const {
@@ -182,8 +171,8 @@ WeightedGraph WeightedGraph::subgraph(const arma::uvec& nodes) const {
   if (2 * nodes.n_elem > factored->size()) {
     return {weights_, nodes_(nodes), loops_(nodes)};
   }
-  return {detail::GraphMatrix(factored->subgraph(nodes_(nodes))), all_nodes(nodes.n_elem),
-          loops_(nodes)};
+  return {detail::GraphMatrix(factored->subgraph(nodes_(nodes))),
+          detail::indices_below(nodes.n_elem), loops_(nodes)};
 }
 
 std::function<arma::mat(const arma::mat&)> WeightedGraph::solver(const arma::vec& excess) const {

@@ -76,8 +76,8 @@ class WeightedGraph {
 
 namespace detail {
 /// Sets negative weights to zero. Returns a warning, unless they were at the level of rounding.
-std::optional<std::string> drop_negative_weights(arma::mat& weights);
-std::optional<std::string> drop_negative_weights(arma::sp_mat& weights);
+template <class Matrix>
+std::optional<std::string> drop_negative_weights(Matrix& weights);
 }  // namespace detail
 
 }  // namespace gramsmith

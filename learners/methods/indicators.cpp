@@ -26,8 +26,7 @@ arma::mat lowest_eigenvectors(const arma::mat& graph, arma::uword count) {
     return vectors;
   }
   matrix = laplacian(graph);
-  arma::vec values(graph.n_rows);
-  detail::FullEigensolver().decompose(detail::lower(matrix), values.memptr());
+  detail::decompose_in_place(matrix);
   return matrix.head_cols(count);
 }
 

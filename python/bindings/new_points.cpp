@@ -67,22 +67,18 @@ nb::tuple voters_under_metric(const nb::dict& mapped, nb::handle features) {
   const Dataset data = copy_matrix(features);
   const auto vote = [&](const auto& rows) {
     arma::sp_mat voters = nearest_voters(old.coordinates, old.metric.map(rows));
-    return std::pair(std::move(voters), stranger_warning(old.metric, rows));
+    return std::pair(std::move(voters), outlier_warning(old.metric, rows));
   };
-  const auto [voters, warning] =
-      without_gil([&] { return data.is_sparse() ? vote(data.sparse_values) : vote(data.values); });
+  const auto [voters, warning] = without_gil([&] { return data.visit(vote); });
   return nb::make_tuple(export_matrix(voters), warning);
 }
 
 nb::object voters_of_precomputed(nb::handle matrix, bool distances) {
   const Dataset data = copy_matrix(matrix, distances);
   return export_matrix(without_gil([&] {
-    if (distances) {
-      return data.is_sparse() ? voters_by_distances(data.sparse_values)
-                              : voters_by_distances(data.values);
-    }
-    return data.is_sparse() ? voters_by_similarities(data.sparse_values)
-                            : voters_by_similarities(data.values);
+    return data.visit([&](const auto& rows) {
+      return distances ? voters_by_distances(rows) : voters_by_similarities(rows);
+    });
   }));
 }
 

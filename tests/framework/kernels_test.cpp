@@ -112,7 +112,7 @@ TEST_CASE("Newton's method copes with a bipartite pattern and with a near matchi
   const Result matching = BBS{}.solve(1e3 * signed_matrix(40, 0));
   CHECK(matching.iterations() == 1);
   CHECK(arma::norm(arma::sum(matching.graph(), 1) - 1, "inf") < 1e-8);
-  CHECK(matching.lower_bound().value_or(0.0) == near(matching.objective(), 1e-12));
+  CHECK(required(matching.lower_bound()) == near(matching.objective(), 1e-12));
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ TEST_CASE("under a limit on the address space, OpenBLAS's buffer is counted befo
   rlimit usual{};
   REQUIRE(getrlimit(RLIMIT_AS, &usual) == 0);
   const auto leave = [&](double bytes) {
-    const double used = 1024 * detail::number_in("/proc/self/status", "VmSize:").value_or(0.0);
+    const double used = 1024 * required(detail::number_in("/proc/self/status", "VmSize:"));
     const rlimit limit{static_cast<rlim_t>(used + bytes), usual.rlim_max};
     CHECK(setrlimit(RLIMIT_AS, &limit) == 0);
   };

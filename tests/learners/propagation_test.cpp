@@ -183,7 +183,7 @@ TEST_CASE("a learner's graph is checked, dense or sparse") {
   graph(2, 1) = graph(1, 2) = -1.0;
   for (const WeightedGraph& repaired : {WeightedGraph(graph), WeightedGraph(arma::sp_mat(graph))}) {
     CHECK(repaired.degrees()[2] == 1.0);
-    CHECK_MENTIONS(repaired.warning().value_or(""), "taken as zero");
+    CHECK_MENTIONS(required(repaired.warning()), "taken as zero");
   }
   CHECK_REJECTS(WeightedGraph(arma::sp_mat(2, 3)), "square");
   CHECK_REJECTS(LGC{1.0}, "between 0 and 1");

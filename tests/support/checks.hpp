@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <stdexcept>
 #include <string>
 
 #include <armadillo>
@@ -17,6 +19,15 @@ inline double relative_error(const arma::mat& actual, const arma::mat& expected)
 /// Equal within a relative `tolerance`.
 inline doctest::Approx near(double expected, double tolerance) {
   return doctest::Approx(expected).epsilon(tolerance).scale(0.0);
+}
+
+/// The value, or a failure of the test if there is none.
+template <class T>
+T required(const std::optional<T>& value) {
+  if (!value) {
+    throw std::logic_error("the optional is empty");
+  }
+  return *value;
 }
 
 inline bool identical(const arma::mat& left, const arma::mat& right) {

@@ -98,7 +98,7 @@ void refuse_shifted_ids(const std::vector<KeyedLabel>& keyed, const PointIds& po
 
 Texts join_on_ids(const std::vector<KeyedLabel>& keyed, const PointIds& points, Texts& notes) {
   Texts labels(points.count(), "?");
-  Texts strangers;
+  Texts unknown_ids;
   for (const KeyedLabel& one : keyed) {
     if (one.too_wide > 0) {
       reject("line ", one.line, " has ", one.too_wide,
@@ -106,7 +106,7 @@ Texts join_on_ids(const std::vector<KeyedLabel>& keyed, const PointIds& points, 
     }
     // An edge list cannot show the nodes that have no edge, and their labels do no harm.
     if (points.named() && !points.contains(one.id)) {
-      strangers.push_back(one.id);
+      unknown_ids.push_back(one.id);
       continue;
     }
     std::string& label = labels[points.find(one.id, one.line)];
@@ -117,10 +117,10 @@ Texts join_on_ids(const std::vector<KeyedLabel>& keyed, const PointIds& points, 
     }
     label = given;
   }
-  if (!strangers.empty()) {
+  if (!unknown_ids.empty()) {
     notes.push_back(
-        concat("ids that name no row of the input were left out: ", excerpt(strangers.front()),
-               strangers.size() > 1 ? concat(" and ", strangers.size() - 1, " more") : ""));
+        concat("ids that name no row of the input were left out: ", excerpt(unknown_ids.front()),
+               unknown_ids.size() > 1 ? concat(" and ", unknown_ids.size() - 1, " more") : ""));
   }
   return labels;
 }

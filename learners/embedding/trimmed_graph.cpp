@@ -2,7 +2,8 @@
 #include <iterator>
 
 #include <gramsmith/framework/graphs/components.hpp>
-#include <gramsmith/learners/embedding/graph_body.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
+#include <gramsmith/learners/embedding/trimmed_graph.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -26,16 +27,6 @@ arma::uword size_of_group(const arma::uvec& group) { return group.n_elem; }
 
 }  // namespace
 
-Groups groups_of(const arma::uvec& numbers, arma::uword count) {
-  std::vector<std::vector<arma::uword>> members(count);
-  for (arma::uword node = 0; node < numbers.n_elem; ++node) {
-    if (numbers[node] < count) {
-      members[numbers[node]].push_back(node);
-    }
-  }
-  return {members.begin(), members.end()};
-}
-
 arma::vec conductances(const WeightedGraph& graph, const Groups& groups) {
   arma::mat members(graph.size(), groups.size());
   for (arma::uword group = 0; group < groups.size(); ++group) {
@@ -57,9 +48,9 @@ arma::vec degree_damping(const arma::vec& edge_counts) {
   return arma::sqrt(counts / (counts + arma::mean(edge_counts)));
 }
 
-GraphBody::GraphBody(const WeightedGraph& whole, const NodeFacts& facts)
+TrimmedGraph::TrimmedGraph(const WeightedGraph& whole, const NodeFacts& facts)
     : graph_(whole),
-      nodes_(no_copies(whole.size()).place),
+      nodes_(indices_below(whole.size())),
       copies_(facts.copies.value_or(no_copies(whole.size()))),
       edge_counts_(facts.input.value_or(whole).edge_counts()),
       has_distances_(facts.distances) {
@@ -68,12 +59,12 @@ GraphBody::GraphBody(const WeightedGraph& whole, const NodeFacts& facts)
   mean_edge_count_ = arma::mean(arma::clamp(edge_counts_, 1.0, arma::datum::inf));
 }
 
-Groups GraphBody::firm_components() const {
+Groups TrimmedGraph::firm_components() const {
   return with_copies_joined(
       graph_.components_without_faint(faint_share / static_cast<double>(graph_.size())));
 }
 
-Groups GraphBody::with_copies_joined(Groups parts) const {
+Groups TrimmedGraph::with_copies_joined(Groups parts) const {
   if (!copies_.none()) {
     arma::uvec part_of(graph_.size());
     for (arma::uword part = 0; part < parts.size(); ++part) {
@@ -88,14 +79,16 @@ Groups GraphBody::with_copies_joined(Groups parts) const {
   return parts;
 }
 
-bool GraphBody::is_network() const { return !has_distances_ && detail::is_network(edge_counts_); }
+bool TrimmedGraph::is_network() const {
+  return !has_distances_ && detail::is_network(edge_counts_);
+}
 
-SpectralEmbedding GraphBody::embed(arma::uword count, bool regularized, double residual) const {
+SpectralEmbedding TrimmedGraph::embed(arma::uword count, bool regularized, double residual) const {
   return spectral_embedding(graph_, copies_, count,
                             {regularized ? degree_damping(edge_counts_) : arma::vec(), residual});
 }
 
-bool GraphBody::is_fragment(const arma::uvec& group, double cluster_size) const {
+bool TrimmedGraph::is_fragment(const arma::uvec& group, double cluster_size) const {
   const auto size = static_cast<double>(group.n_elem);
   const double edges = arma::accu(edge_counts_(group));
   const bool is_thin = !has_distances_ && edges <= edges_in_a_tree * size &&
@@ -108,7 +101,7 @@ bool GraphBody::is_fragment(const arma::uvec& group, double cluster_size) const 
   return size < limit && (is_thin || group.n_elem < least_group_size);
 }
 
-Groups GraphBody::fragments_among(const Groups& groups, double cluster_size) const {
+Groups TrimmedGraph::fragments_among(const Groups& groups, double cluster_size) const {
   Groups found;
   std::ranges::copy_if(groups, std::back_inserter(found), [&](const arma::uvec& group) {
     return !group.is_empty() && is_fragment(group, cluster_size);
@@ -116,8 +109,10 @@ Groups GraphBody::fragments_among(const Groups& groups, double cluster_size) con
   return found;
 }
 
-Groups GraphBody::strays_among(const Groups& groups, double cluster_size, Doubt doubt) const {
-  const double share = doubt == Doubt::stray || is_network() ? small_share : tiny_share;
+Groups TrimmedGraph::strays_among(const Groups& groups, double cluster_size,
+                                  SmallGroup small_group_is) const {
+  const double share =
+      small_group_is == SmallGroup::stray || is_network() ? small_share : tiny_share;
   const double limit =
       std::clamp(real_group_size, is_network() ? tiny_share_in_networks * cluster_size : 0.0,
                  share * cluster_size);
@@ -129,7 +124,7 @@ Groups GraphBody::strays_among(const Groups& groups, double cluster_size, Doubt 
   return found;
 }
 
-Groups GraphBody::set_aside(Groups groups, arma::uword kept) {
+Groups TrimmedGraph::set_aside(Groups groups, arma::uword kept) {
   std::ranges::stable_sort(groups, {}, size_of_group);
   arma::uvec stays(nodes_.n_elem, arma::fill::ones);
   arma::uword left = distinct_points();

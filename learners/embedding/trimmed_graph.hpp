@@ -2,10 +2,10 @@
 
 #include <functional>
 #include <optional>
-#include <vector>
 
 #include <armadillo>
 
+#include <gramsmith/framework/graphs/subgraphs.hpp>
 #include <gramsmith/learners/affinities/copies.hpp>
 #include <gramsmith/learners/embedding/spectral_embedding.hpp>
 #include <gramsmith/learners/embedding/weighted_graph.hpp>
@@ -21,11 +21,6 @@ struct NodeFacts {
   std::function<arma::vec(arma::uword)> distances{};
 };
 
-using Groups = std::vector<arma::uvec>;
-
-/// The nodes with each number below `count`, ascending. Any other number means no group.
-Groups groups_of(const arma::uvec& numbers, arma::uword count);
-
 /// The share of each group's weight that leaves it. It is 1 for a group without any.
 arma::vec conductances(const WeightedGraph& graph, const Groups& groups);
 
@@ -37,14 +32,14 @@ bool is_network(const arma::vec& edge_counts);
 arma::vec degree_damping(const arma::vec& edge_counts);
 
 /// How to take a group that is small, but not tiny beside the clusters.
-enum class Doubt : unsigned char { real, stray };
+enum class SmallGroup : unsigned char { real, stray };
 
 /// A graph without its strays: the isolated nodes, pairs, dangling chains and other groups that are
 /// so small beside the clusters that they should not use one up. Its members number the nodes by
 /// their place in `nodes()`.
-class GraphBody {
+class TrimmedGraph {
  public:
-  GraphBody(const WeightedGraph& whole, const NodeFacts& facts);
+  TrimmedGraph(const WeightedGraph& whole, const NodeFacts& facts);
 
   [[nodiscard]] const WeightedGraph& graph() const { return graph_; }
   [[nodiscard]] const arma::uvec& nodes() const { return nodes_; }
@@ -64,7 +59,8 @@ class GraphBody {
 
   /// Those of `groups` that are strays beside clusters of this size. A fragment is too small or too
   /// thin to count as a group.
-  [[nodiscard]] Groups strays_among(const Groups& groups, double cluster_size, Doubt doubt) const;
+  [[nodiscard]] Groups strays_among(const Groups& groups, double cluster_size,
+                                    SmallGroup small_group_is) const;
   [[nodiscard]] Groups fragments_among(const Groups& groups, double cluster_size) const;
 
   /// Takes out `groups`, smallest first, while `kept` distinct points remain. Returns those that it
