@@ -1,5 +1,6 @@
 #include <gramsmith/experiments/pipeline/answers.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {

@@ -2,6 +2,7 @@
 
 #include <gramsmith/experiments/pipeline/dataset.hpp>
 #include <gramsmith/experiments/pipeline/densify.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 
 namespace gramsmith {

@@ -3,6 +3,7 @@
 #include <gramsmith/experiments/pipeline/densify.hpp>
 #include <gramsmith/experiments/pipeline/distances.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/neighbor_list.hpp>
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/experiments/pipeline/kind.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/one_triangle.hpp>
 
 namespace gramsmith::detail {

@@ -3,6 +3,7 @@
 
 #include <gramsmith/experiments/pipeline/methods.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/sparse_trace_norm.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>

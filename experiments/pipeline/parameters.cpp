@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <gramsmith/experiments/pipeline/parameters.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
 

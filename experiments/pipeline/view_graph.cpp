@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/join.hpp>
 
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/adaptive_affinity.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>

@@ -141,10 +141,10 @@ bool Blas<T>::cholesky(Out a) {
 
 template <class T>
 void Blas<T>::divide(In l, Form of_l, Out b) {
-  const T one = 1;
+  const T scale = 1;
   in_precision<T>(strsm_, dtrsm_)("L", "L", flag(of_l), "N", integer(b.rows), integer(b.columns),
-                                  &one, l.data, stride(l.stride), b.data, stride(b.stride), 1, 1, 1,
-                                  1);
+                                  &scale, l.data, stride(l.stride), b.data, stride(b.stride), 1, 1,
+                                  1, 1);
 }
 
 template <class T>

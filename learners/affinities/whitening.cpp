@@ -98,7 +98,7 @@ void whiten_neighbors(Metric& metric, arma::mat points, arma::uword rounds, Step
   for (arma::uword round = 0; round < rounds; ++round) {
     const NeighborDifferences differences(points, shorten_rows(points * whitening, metric.power));
     arma::mat directions = differences.scatter();
-    const arma::vec variances = decompose_in_place(directions);
+    arma::vec variances = decompose_in_place(directions);
     if (variances.max() <= 0.0) {
       break;
     }
