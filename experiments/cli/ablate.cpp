@@ -92,7 +92,7 @@ void add_blocks_of(const Settings& whole, Design& design) {
 }  // namespace
 
 Design design_ablation(AblateSettings settings) {
-  choose_default_method(settings.pipeline, false);
+  choose_default_method(settings.pipeline);
   const Settings& given = settings.pipeline;
   const Method whole = method_of(given);
   const Needs& needs = whole.needs;
@@ -101,7 +101,7 @@ Design design_ablation(AblateSettings settings) {
     reject("--method ", given.method, " has nothing to leave out");
   }
   if (!settings.radii.empty() && !needs.radius) {
-    reject(given.method_flag(), " has no radius for --sweep-radius to set",
+    reject(given.method_option(), " has no radius for --sweep-radius to set",
            given.constraints.empty() ? "" : "; it needs a trace-norm without a number");
   }
   if (needs.kernels && settings.leave_one_out) {
@@ -109,7 +109,7 @@ Design design_ablation(AblateSettings settings) {
            ", whose blocks are compared");
   }
   if (needs.kernels && given.shapes_graph()) {
-    reject(graph_flags, " do not apply to --method ", given.method);
+    reject(shaping_options(), " do not apply to --method ", given.method);
   }
   const bool splits = !settings.protocol.labels.empty();
   if (!splits) {

@@ -1,55 +1,20 @@
 #include <algorithm>
-#include <array>
 
 #include <gramsmith/experiments/cli/arguments.hpp>
 #include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/cli/demo.hpp>
+#include <gramsmith/experiments/cli/flags.hpp>
 #include <gramsmith/experiments/cli/list.hpp>
 #include <gramsmith/experiments/cli/predict.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
-#include <gramsmith/experiments/files/io/bytes.hpp>
-#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
-#include <gramsmith/experiments/frontend/flags.hpp>
 #include <gramsmith/experiments/pipeline/methods.hpp>
 #include <gramsmith/framework/base/address_space.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/threads.hpp>
-#include <gramsmith/learners/clustering/cluster_count.hpp>
 
 namespace gramsmith::detail {
 namespace {
-
-void add_thread_option(CLI::App& command, Settings& settings) {
-  command
-      .add_option("--threads", settings.threads, "For reading, solving and the BLAS [all cores]")
-      ->transform(whole_number(1));
-}
-
-void add_pipeline_options(CLI::App& command, Settings& settings) {
-  add_input_files(command, settings);
-  add_method_options(command, settings);
-  command
-      .add_option(
-          "--labels", settings.labels,
-          "Known labels: one on each row, with ? or NA for an unknown one; or id label pairs")
-      ->group("Method")
-      ->required(command.get_name() == "classify");
-  add_solver_options(command, settings);
-  command.add_option("--seed", settings.seed, "For k-means")
-      ->transform(whole_number(0))
-      ->capture_default_str();
-  add_thread_option(command, settings);
-  command.add_option("--history", settings.history, "Write each iteration to this .csv file");
-  command.add_option("--report", settings.report, "Write the outcome to this .json file");
-  if (has_automatic_method(command)) {
-    command.option_defaults()->group("Further output");
-    command.add_option("--plot", settings.plot,
-                       "Draw the graphs, spectrum and embedding: .png, .svg or .pdf");
-    command.add_option("--save-model", settings.model,
-                       "Write what gramsmith predict needs to this .json file");
-  }
-}
 
 void add_predict_options(CLI::App& command, std::string& model, Settings& settings) {
   command.add_option("model", model, "The .json file of --save-model")->required();
@@ -57,38 +22,7 @@ void add_predict_options(CLI::App& command, std::string& model, Settings& settin
       ->expected(1)
       ->allow_extra_args(false)
       ->required();
-  command.add_option("-o,--output", settings.output,
-                     "A .csv with the columns of cluster or classify [standard output]");
-  add_thread_option(command, settings);
-  add_column_options(command, settings);
-}
-
-void read_cluster_count(const std::string& text, Settings& settings) {
-  if (lower_case(text) == "auto") {
-    // Until the graph is built, the least that there can be.
-    settings.clusters = 1;
-    settings.max_clusters = settings.max_clusters.value_or(default_most_clusters);
-    return;
-  }
-  if (settings.max_clusters) {
-    reject("--max-clusters needs -k auto");
-  }
-  settings.clusters = parse_count(text);
-  if (settings.clusters.value_or(0) == 0) {
-    reject("--clusters: ", excerpt(text), " is not a whole number of 1 or more, nor auto");
-  }
-}
-
-void settle_method(const CLI::App& command, Settings& settings, const Console& console) {
-  const auto is_given = [&](const char* flag) { return command.count(flag) > 0; };
-  choose_default_method(settings, is_given("--algorithm"));
-  if (settings.automatic &&
-      std::ranges::any_of(
-          std::array{"--tolerance", "--max-iterations", "--time-limit", "--history"}, is_given)) {
-    console.err
-        << "note: the default solves nothing, so the solver's flags need a --method such as "
-           "nlk\n";
-  }
+  add_flags(command, used_in::predict, settings);
 }
 
 /// Threads that spin while they wait are many times slower without a core each.
@@ -96,7 +30,7 @@ std::size_t threads_to_use(const Settings& settings, const Console& console) {
   if (!settings.threads) {
     return thread_count();
   }
-  const auto asked = static_cast<std::size_t>(*settings.threads);
+  const std::size_t asked = *settings.threads;
   const std::size_t cores = usable_cores();
   if (asked > cores) {
     console.err << "note: --threads " << asked << " is lowered to " << cores
@@ -125,38 +59,14 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
   add_demo_options(*demo, demo_settings);
 
   Settings settings;
-  CLI::App* forge = app.add_subcommand("forge", "Learn a better graph");
-  forge
-      ->add_option("-o,--output", settings.output,
-                   "The graph: .npy, .npz, .mtx, .mat, .csv or .edges")
-      ->required();
-  forge
-      ->add_option("--keep-edges", settings.keep_edges,
-                   "Write only this many of each node's strongest edges")
-      ->transform(whole_number(1));
-  forge->add_option("--factor", settings.factor,
-                    "Also write B, where the graph is BB': .npy, .mat or .csv");
-  forge
-      ->add_option("-k,--clusters", settings.clusters,
-                   "The number of clusters, for a method or a set that needs it")
-      ->transform(whole_number(1));
-  CLI::App* cluster = app.add_subcommand("cluster", "Learn a graph and cluster it");
-  std::string clusters;
-  cluster->add_option("-k,--clusters", clusters, "The number of clusters, or auto")->required();
-  cluster
-      ->add_option("--max-clusters", settings.max_clusters,
-                   concat("For -k auto [", default_most_clusters, "]"))
-      ->transform(whole_number(2));
-  cluster->add_option("-o,--output", settings.output, "A .csv of id,cluster [standard output]");
-  add_cut_options(*cluster, settings);
-  CLI::App* classify =
-      app.add_subcommand("classify", "Learn a graph and spread a few labels over it");
-  classify->add_option("-o,--output", settings.output,
-                       "A .csv of id,label,confidence [standard output]");
-  add_learner_options(*classify, settings);
-  for (CLI::App* command : {forge, cluster, classify}) {
-    add_pipeline_options(*command, settings);
-  }
+  const auto add_run = [&](const char* name, Places place, const char* description) {
+    CLI::App& command = *app.add_subcommand(name, description);
+    add_input_files(command, settings);
+    add_flags(command, place, settings);
+  };
+  add_run("forge", used_in::forge, "Learn a better graph");
+  add_run("cluster", used_in::cluster, "Learn a graph and cluster it");
+  add_run("classify", used_in::classify, "Learn a graph and spread a few labels over it");
 
   std::string model;
   CLI::App* predict = app.add_subcommand("predict", "Label new points by a saved model");
@@ -183,22 +93,23 @@ ExitCode parse_and_run(std::vector<std::string> arguments, const Console& consol
   if (list->parsed()) {
     return run_list(console);
   }
-  settings.command = app.get_subcommands().front()->get_name();
-  if (const auto code = studies.run(settings.command, console)) {
+  const std::string name = app.get_subcommands().front()->get_name();
+  if (const auto code = studies.run(name, console)) {
     return *code;
   }
   const ThreadCount threads(threads_to_use(settings, console));
   reserve_blas_buffers(thread_count());
-  if (predict->parsed()) {
-    return run_predict(settings, model, console);
-  }
-  if (cluster->parsed()) {
-    read_cluster_count(clusters, settings);
-  }
   if (demo->parsed()) {
     return run_demo(demo_settings, console);
   }
-  settle_method(*app.get_subcommands().front(), settings, console);
+  settings.command = enum_named<Command>(name);
+  settle_options(settings);
+  if (predict->parsed()) {
+    return run_predict(settings, model, console);
+  }
+  if (const auto note = choose_default_method(settings)) {
+    console.err << "note: " << *note << '\n';
+  }
   return run_pipeline(settings, console);
 }
 

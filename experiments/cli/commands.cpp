@@ -47,7 +47,7 @@ Outcome outcome_for(const Input& input, const Settings& settings) {
   outcome.input_description = input.description;
   outcome.points = input.points;
   outcome.kernel_names = input.kernels.names();
-  if (settings.affinity == "adaptive") {
+  if (settings.affinity == AffinityKind::adaptive) {
     for (const MappedPoints& view : input.mapped) {
       outcome.scalings.emplace_back(to_string(view.metric.scaling));
     }
@@ -60,7 +60,7 @@ Outcome outcome_for(const Input& input, const Settings& settings) {
 ExitCode run_pipeline(Settings settings, const Console& console) {
   const Method method = method_of(settings);
   resolve_method(settings, method);
-  if (settings.command == "classify") {
+  if (settings.command == Command::classify) {
     resolve_learner(settings);
   }
   check_destinations(settings);

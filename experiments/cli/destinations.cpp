@@ -15,7 +15,7 @@ namespace {
 
 /// For a sparse input, whose solve may need much less memory than its graph's file.
 void require_room_to_write(const Path& path, const Settings& settings, arma::uword points) {
-  const bool sparse = settings.keep_edges || settings.method == "none";
+  const bool sparse = settings.keep_edges || !settings.traits().forges;
   if (sparse && !is_dense_format(path)) {
     return;
   }
@@ -62,7 +62,8 @@ void check_destinations(const Settings& settings) {
       taken.push_back(resolved(names_file_of(*path)));
     }
   };
-  check(settings.output, "-o", settings.command == "forge" ? graph_extensions() : Texts{".csv"});
+  check(settings.output, "-o",
+        settings.command == Command::forge ? graph_extensions() : Texts{".csv"});
   check(settings.factor, "--factor", factor_extensions());
   check(settings.history, "--history", {".csv"});
   check(settings.report, "--report", {".json"});
@@ -71,10 +72,10 @@ void check_destinations(const Settings& settings) {
 }
 
 void check_writable(const Settings& settings, const Input& input) {
-  if (settings.command == "forge" && settings.output && input.graph.is_sparse()) {
+  if (settings.command == Command::forge && settings.output && input.graph.is_sparse()) {
     require_room_to_write(*settings.output, settings, input.points);
   }
-  if (settings.model && input.known && settings.command == "classify") {
+  if (settings.model && input.known && settings.command == Command::classify) {
     require_storable_classes(*input.known);
   }
   for (const auto& path : {settings.output, settings.factor}) {

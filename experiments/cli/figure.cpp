@@ -12,7 +12,7 @@ std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& sett
   if (input.plain_graph.size() > 0) {
     graphs.push_back({"Before: plain neighbours", WeightedGraph(input.plain_graph)});
     title = "After: the learned metric";
-  } else if (settings.method == "none") {
+  } else if (!settings.traits().forges) {
     title = "The graph";
   } else if (input.kernels.size() > 0) {
     graphs.push_back({"Before: the mean kernel", input.kernels.mean()});

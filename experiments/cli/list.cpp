@@ -15,11 +15,11 @@ ExitCode run_list(const Console& console) {
   };
   console.out << "Sets, for --constraints A,B,…\n";
   for (const CatalogueItem& set : catalogue_sets()) {
-    row(concat(set.name, set.usage), std::setw(11), set.kind, set.formula);
+    row(concat(set.name, set.usage()), std::setw(11), set.kind, set.formula);
   }
   console.out << "\nObjectives, for --objective\n";
   for (const CatalogueItem& objective : catalogue_objectives()) {
-    row(concat(objective.name, objective.usage), objective.formula);
+    row(concat(objective.name, objective.usage()), objective.formula);
   }
   console.out << "\nMethods, for --method\n";
   for (const std::string& name : method_names()) {

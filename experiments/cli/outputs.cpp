@@ -103,16 +103,16 @@ void write_rows(const Settings& settings, const Console& console,
 
 void write_answer(const Input& input, const Settings& settings, const Console& console,
                   Outcome& outcome) {
-  if (settings.command == "cluster" && settings.clusters) {
+  if (settings.command == Command::cluster && settings.clusters) {
     write_clusters(*settings.clusters, input, settings, console, outcome);
-  } else if (settings.command == "classify" && input.known) {
+  } else if (settings.command == Command::classify && input.known) {
     write_labels(*input.known, input, settings, console, outcome);
   } else if (settings.output) {
     write_forged(input, settings, *settings.output, outcome.learned);
   }
   if (settings.model && outcome.groups) {
     write_model(*settings.model,
-                {settings.command,
+                {enum_name(settings.command),
                  input.column_names,
                  input.first_index,
                  {input.mapped, *outcome.groups},

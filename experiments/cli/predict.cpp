@@ -153,10 +153,11 @@ arma::uvec cluster_numbers(const Labels& found) {
 }  // namespace
 
 ExitCode run_predict(Settings settings, const std::string& model_path, const Console& console) {
-  settings.kind = "features";
+  settings.kind = DataKind::features;
   check_destinations(settings);
   const StoredModel model = read_model(model_path);
-  settings.missing = settings.missing.value_or(model.estimates ? "fill" : "refuse");
+  settings.missing =
+      settings.missing.value_or(model.estimates ? MissingCells::fill : MissingCells::refuse);
   std::deque<View> views = read_new_points(model, settings);
   if (views.size() > 1) {
     reject(settings.inputs.front(), " holds ", views.size(), " matrices, and a model is for one");

@@ -114,8 +114,8 @@ std::string_view describe_normalization(const Settings& settings, const Outcome&
   if (!outcome.kernel_names.empty()) {
     return "";
   }
-  return settings.normalize == "symmetric" ? ", on the normalised graph"
-                                           : ", on the graph as it is, not normalised";
+  return settings.normalize == Normalization::symmetric ? ", on the normalised graph"
+                                                        : ", on the graph as it is, not normalised";
 }
 
 Json count_as_json(const ClusterCount& count) {
@@ -139,7 +139,7 @@ void write_summary(std::ostream& stream, const Settings& settings, const Outcome
        << (settings.constraints.empty() ? "" : " with ")
        << boost::algorithm::join(settings.constraints, ", ")
        << (settings.automatic ? " (the default: nothing is forged)" : "")
-       << (settings.algorithm == "paper" ? " by the paper's algorithm" : "")
+       << (settings.algorithm == SolverPath::paper ? " by the paper's algorithm" : "")
        << describe_normalization(settings, outcome)
        << (settings.trace_norm ? concat(", radius ", *settings.trace_norm) : "")
        << (settings.radius_estimated ? " (estimated)" : "")
@@ -152,8 +152,8 @@ void write_summary(std::ostream& stream, const Settings& settings, const Outcome
   if (outcome.unassigned > 0) {
     text << "unassigned  " << outcome.unassigned << ", with the cluster -1\n";
   }
-  if (outcome.labelled > 0) {
-    text << "learner     " << settings.learner.value_or("") << "\nlabelled    " << outcome.labelled
+  if (outcome.labelled > 0 && settings.learner) {
+    text << "learner     " << enum_name(*settings.learner) << "\nlabelled    " << outcome.labelled
          << "\nunreached   " << outcome.unreached << '\n';
   }
   write_scores(text, outcome);
@@ -175,33 +175,34 @@ void write_scores(std::ostream& stream, const Outcome& outcome) {
 }
 
 void write_report(std::ostream& stream, const Settings& settings, const Outcome& outcome) {
-  Json report{{"format", report_format},
-              {"version", build_version()},
-              {"command", settings.command},
-              {"points", outcome.points},
-              {"scalings", outcome.scalings},
-              {"cluster_count", outcome.count ? count_as_json(*outcome.count) : Json()},
-              {"storage", outcome.storage},
-              {"radius_estimated", settings.trace_norm ? Json(settings.radius_estimated) : Json()},
-              // With the method "none" the input is its own optimum.
-              {"status", to_string(Status::optimal)},
-              {"iterations", 0},
-              {"objective", 0.0},
-              {"lower_bound", 0.0},
-              {"error_estimate", 0.0},
-              {"rank", nullptr},
-              {"seconds", 0.0},
-              {"constraints", Json::array()},
-              {"conflict", Json::array()},
-              {"kernels", Json::array()},
-              {"alpha", nullptr},
-              {"labelled", settings.learner ? Json(outcome.labelled) : Json()},
-              {"unreached", settings.learner ? Json(outcome.unreached) : Json()},
-              {"unassigned", settings.command == "cluster" ? Json(outcome.unassigned) : Json()},
-              {"scores", nullptr},
-              {"warnings", outcome.warnings},
-              {"options", options_of(settings)},
-              {"blas", blas_description()}};
+  Json report{
+      {"format", report_format},
+      {"version", build_version()},
+      {"command", enum_name(settings.command)},
+      {"points", outcome.points},
+      {"scalings", outcome.scalings},
+      {"cluster_count", outcome.count ? count_as_json(*outcome.count) : Json()},
+      {"storage", outcome.storage},
+      {"radius_estimated", settings.trace_norm ? Json(settings.radius_estimated) : Json()},
+      // With the method "none" the input is its own optimum.
+      {"status", to_string(Status::optimal)},
+      {"iterations", 0},
+      {"objective", 0.0},
+      {"lower_bound", 0.0},
+      {"error_estimate", 0.0},
+      {"rank", nullptr},
+      {"seconds", 0.0},
+      {"constraints", Json::array()},
+      {"conflict", Json::array()},
+      {"kernels", Json::array()},
+      {"alpha", nullptr},
+      {"labelled", settings.learner ? Json(outcome.labelled) : Json()},
+      {"unreached", settings.learner ? Json(outcome.unreached) : Json()},
+      {"unassigned", settings.command == Command::cluster ? Json(outcome.unassigned) : Json()},
+      {"scores", nullptr},
+      {"warnings", outcome.warnings},
+      {"options", options_of(settings)},
+      {"blas", blas_description()}};
   if (const auto* result = std::get_if<Result>(&outcome.learned)) {
     add_result(report, *result);
   } else if (const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned)) {

@@ -1,8 +1,8 @@
+#include <gramsmith/experiments/cli/flags.hpp>
 #include <gramsmith/experiments/cli/interrupt.hpp>
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
-#include <gramsmith/experiments/frontend/flags.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
 #include <gramsmith/experiments/study/launch.hpp>
 #include <gramsmith/experiments/study_files/study_file.hpp>
@@ -80,7 +80,7 @@ void StudyCommands::add_ablate(CLI::App& command) {
                   "ncut, or classifiers as in gfhf,lgc [ncut; with labels adaptive]")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->transform(one_of(study_learner_names()));
+      ->transform(one_of(names_of(LearnerKind{})));
   command
       .add_option("--labelled", protocol.labels,
                   "For classifiers: shares of each class to label or, from 1 up, numbers [0.3]")
@@ -92,10 +92,8 @@ void StudyCommands::add_ablate(CLI::App& command) {
   command.add_option("--seed", protocol.seed, "For the trials")
       ->transform(whole_number(0))
       ->capture_default_str();
-  add_cut_options(command, ablate_.pipeline);
   add_input_files(command, ablate_.pipeline);
-  add_method_options(command, ablate_.pipeline);
-  add_solver_options(command, ablate_.pipeline);
+  add_flags(command, used_in::ablate, ablate_.pipeline);
 }
 
 void StudyCommands::add_to(CLI::App& app) {

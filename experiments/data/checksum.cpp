@@ -6,6 +6,7 @@
 
 #include <gramsmith/experiments/data/checksum.hpp>
 #include <gramsmith/experiments/files/binary/variables.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 

@@ -7,6 +7,7 @@
 #include <gramsmith/experiments/files/delimited/names_file.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/text/text_file.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith {
@@ -19,7 +20,8 @@ Datasets read_by_extension(const Source& source, const ReadOptions& options) {
     return one_dataset(read_text_file(source.file, options));
   }
   if (options.kind == DataKind::edges) {
-    reject("an edge list is read from text; for a matrix of weights, use --kind similarity");
+    reject("an edge list is read from text; for a matrix of weights, use ",
+           OptionName{"kind", "similarity"});
   }
   Datasets all = extension == ".npy"
                      ? NpyArray(MappedFile(source.file).bytes()).matrices(options.kind)
@@ -46,7 +48,9 @@ void require_values(const Matrix& matrix, const std::string& what, const ReadOpt
   try {
     require_finite(matrix, what);
   } catch (const InputError& error) {
-    reject(error.what(), matrix.has_inf() ? "" : "; among features, --missing fill estimates it");
+    reject(error, matrix.has_inf() ? Message()
+                                   : Message("; among features, ", OptionName{"missing", "fill"},
+                                             " estimates it"));
   }
 }
 
@@ -67,7 +71,8 @@ std::deque<Dataset> read_datasets(const std::filesystem::path& path, const ReadO
     }
     if (options.label_column && all.front().true_labels.empty()) {
       detail::reject("holds ", all.size() > 1 ? "several matrices" : "a graph",
-                     " and no labels for --label-column; see --truth");
+                     " and no labels for ", detail::OptionName{"label-column"}, "; see ",
+                     detail::OptionName{"truth"});
     }
     return all;
   });

@@ -14,14 +14,15 @@ struct Choice {
 };
 
 Choice choose(const std::string& text, bool as_objective) {
-  const std::string_view flag = as_objective ? "--objective" : "--constraints";
+  const OptionName flag{as_objective ? "objective" : "constraints"};
   const auto items = as_objective ? catalogue_objectives() : catalogue_sets();
   const auto others = as_objective ? catalogue_sets() : catalogue_objectives();
   const Term term = Term::parse(text);
   const auto item = std::ranges::find(items, term.name, &CatalogueItem::name);
   if (item == items.end()) {
     if (std::ranges::count(others, term.name, &CatalogueItem::name) > 0) {
-      reject(flag, ": ", term.name, " belongs in ", as_objective ? "--constraints" : "--objective");
+      reject(flag, ": ", term.name, " belongs in ",
+             OptionName{as_objective ? "constraints" : "objective"});
     }
     std::string names;
     for (const CatalogueItem& valid : items) {
@@ -30,8 +31,12 @@ Choice choose(const std::string& text, bool as_objective) {
     reject(flag, ": '", term.name, "' is unknown; the valid names are ", names,
            " (see gramsmith list)");
   }
-  if (term.value ? item->usage.empty() || term.value->empty() : item->usage.starts_with('=')) {
-    reject(flag, ": write ", item->name, item->usage.empty() ? " without a value" : item->usage);
+  if (!item->takes_value() && term.value) {
+    reject(flag, ": write ", item->name, " without a value");
+  }
+  if (item->takes_value() &&
+      (term.value ? term.value->empty() : item->parameters.front().must_be_written())) {
+    reject(flag, ": write ", item->name, item->usage());
   }
   return {&*item, term};
 }
@@ -65,7 +70,8 @@ std::vector<ChosenPart> listed_parts(const Settings& settings) {
   for (const Choice& choice : choices_of(settings)) {
     parts.push_back(catalogue_part(
         *choice.item, choice.term.value.has_value(), [choice](const PartContext& context) {
-          const bool takes_bound = choice.item->usage.find(":BOUND") != std::string_view::npos;
+          const auto& parameters = choice.item->parameters;
+          const bool takes_bound = parameters.size() > 1 && parameters.front().is_file();
           return std::make_unique<TermParameters>(context, choice.term, takes_bound);
         }));
   }

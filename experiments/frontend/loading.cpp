@@ -6,7 +6,6 @@
 #include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
-#include <gramsmith/experiments/pipeline/kind.hpp>
 #include <gramsmith/learners/classification/classifier.hpp>
 
 namespace gramsmith::detail {
@@ -23,9 +22,9 @@ void merge(Texts& kept, const Texts& other, std::string_view what, const View& v
 }
 
 ReadOptions read_options(const Settings& settings) {
-  const char mark = settings.decimal_mark == "comma" ? ',' : '.';
+  const char mark = settings.decimal_mark == DecimalMark::comma ? ',' : '.';
   return {.label_column = settings.label_column,
-          .kind = kind_named(settings.kind),
+          .kind = settings.kind,
           .id_column = settings.id_column,
           .weight_column = settings.weight_column,
           .drop = settings.drop,
@@ -62,7 +61,7 @@ LabelFile labels_from(const std::string& path, const Input& input, Dataset& data
 void load_labels(const Settings& settings, Dataset& data, Input& input) {
   if (settings.labels) {
     LabelFile file = labels_from(*settings.labels, input, data);
-    if (settings.command == "classify") {
+    if (settings.command == Command::classify) {
       naming_file(*settings.labels, [&] {
         require_labels(file.labels, input.points);
         require_two_classes(file);
@@ -134,8 +133,9 @@ Input load_input(Settings& settings, const Method& method, const Console& consol
   std::deque<View> views = read_views(settings);
   Input input = read_points(views, settings, console);
   resolve_input(views, settings, method.needs.kernels);
-  if (settings.model && (method.needs.kernels || views.size() > 1 || settings.kind != "features")) {
-    reject("--save-model needs one matrix of features, and a method other than SMKL");
+  if (settings.model &&
+      (method.needs.kernels || views.size() > 1 || settings.kind != DataKind::features)) {
+    reject(OptionName{"save-model"}, " needs one matrix of features, and a method other than SMKL");
   }
   const InputForm form =
       affordable_form(views, settings, input_form(settings, method), method.matrices());

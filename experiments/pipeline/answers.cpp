@@ -21,10 +21,11 @@ std::vector<std::string> warnings_of_solve(const Result& result, const Settings&
   const auto rank = result.rank();
   if (rank && settings.clusters && *rank < *settings.clusters &&
       result.status() != Status::infeasible) {
-    warnings.push_back(
-        concat("the forged graph has rank ", *rank, ", so clusters beyond that are noise; ",
-               settings.trace_norm ? "a larger --trace-norm raises" : "looser spectral sets raise",
-               " the rank"));
+    warnings.push_back(settings.spell(
+        "the forged graph has rank ", *rank, ", so clusters beyond that are noise; ",
+        settings.trace_norm ? Message("a larger ", OptionName{"trace-norm"}, " raises")
+                            : Message("looser spectral sets raise"),
+        " the rank"));
   }
   if (result.status() == Status::stationary) {
     warnings.emplace_back(result.error_estimate() > settings.solver.tolerance
@@ -117,8 +118,8 @@ Classification find_labels(const Labels& known, const Learned& learned, const In
                            const Settings& settings) {
   Classification found = make_classifier(weighted_graph(learned, input), settings).classify(known);
   if (const arma::uword cut_off = count_cut_off(input, known); cut_off > found.unreached.n_elem) {
-    found.warnings.push_back(concat(cut_off, " points had no path to a label before ",
-                                    settings.method_flag(), " added edges"));
+    found.warnings.push_back(settings.spell(cut_off, " points had no path to a label before ",
+                                            settings.method_option(), " added edges"));
   }
   return found;
 }

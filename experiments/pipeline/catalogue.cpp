@@ -1,5 +1,7 @@
 #include <array>
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 #include <gramsmith/experiments/pipeline/catalogue.hpp>
 #include <gramsmith/gramsmith.hpp>
 
@@ -10,24 +12,26 @@ constexpr std::array<std::string_view, 4> kind_names{"entrywise", "spectral", "r
                                                      "general"};
 
 /// `Make` builds the part from its parameters, and its return type says which part that is.
+/// Without a `doc`, the formula is the docstring.
 template <auto Make>
-constexpr CatalogueItem item(std::string_view usage) {
+CatalogueItem item(const char* class_name, std::vector<PartParameter> parameters = {},
+                   const char* doc = nullptr) {
   using Part = decltype(Make(std::declval<const Parameters&>()));
+  CatalogueItem made{Part::name,
+                     "objective",
+                     Part::formula,
+                     class_name,
+                     doc != nullptr ? doc : concat(Part::formula, '.'),
+                     std::move(parameters)};
   if constexpr (Objective<Part>) {
-    return {Part::name,
-            "objective",
-            Part::formula,
-            usage,
-            [](Problem& problem) { problem.objective = outline_objective<Part>(); },
-            [](const Parameters& given, RuntimeALM& solver) { solver.minimize(Make(given)); }};
+    made.outline = [](Problem& problem) { problem.objective = outline_objective<Part>(); };
+    made.add = [](const Parameters& given, RuntimeALM& solver) { solver.minimize(Make(given)); };
   } else {
-    return {Part::name,
-            kind_names.at(static_cast<std::size_t>(set_traits<Part>().kind)),
-            Part::formula,
-            usage,
-            [](Problem& problem) { problem.sets.push_back(outline_set<Part>()); },
-            [](const Parameters& given, RuntimeALM& solver) { solver.add(Make(given)); }};
+    made.kind = kind_names.at(static_cast<std::size_t>(set_traits<Part>().kind));
+    made.outline = [](Problem& problem) { problem.sets.push_back(outline_set<Part>()); };
+    made.add = [](const Parameters& given, RuntimeALM& solver) { solver.add(Make(given)); };
   }
+  return made;
 }
 
 template <class Part>
@@ -68,38 +72,80 @@ HalfSpace make_half_space(const Parameters& given) {
   return {given.matrix(), *bound};
 }
 
-constexpr std::array named_sets{
-    item<plain<Nonnegative>>(""),
-    item<from_interval<Box>>("=LOWER:UPPER"),
-    item<plain<ZeroDiagonal>>(""),
-    item<plain<UnitDiagonal>>(""),
-    item<make_fixed_entries>("=FILE"),
-    item<make_support>("[=FILE]"),
-    item<make_must_link>("=FILE[:BOUND]"),
-    item<from<CannotLink, &Parameters::pairs>>("=FILE"),
-    item<from<LabelZero, &Parameters::labels>>(""),
-    item<plain<PSD>>(""),
-    item<from<TraceNormBall, &Parameters::radius>>("[=RADIUS]"),
-    item<from<Trace, &Parameters::k>>("[=K]"),
-    item<from_interval<EigenvalueBounds>>("=LOWER:UPPER"),
-    item<from<FrobeniusBall, &Parameters::number>>("=RADIUS"),
-    item<from<Fantope, &Parameters::k>>("[=K]"),
-    item<from<Rank, &Parameters::whole_k>>("[=K]"),
-    item<plain<Bistochastic>>(""),
-    item<from<RowSums, &Parameters::vector>>("=SUMS"),
-    item<from<L1Ball, &Parameters::number>>("=RADIUS"),
-    item<make_half_space>("=FILE:BOUND"),
-};
-
-constexpr std::array named_objectives{
-    item<plain<Frobenius>>(""),  item<from<WeightedFrobenius, &Parameters::matrix>>("=FILE"),
-    item<plain<Linear>>(""),     item<plain<KLDivergence>>(""),
-    item<plain<L1Distance>>(""),
-};
-
 }  // namespace
 
-std::span<const CatalogueItem> catalogue_sets() { return named_sets; }
-std::span<const CatalogueItem> catalogue_objectives() { return named_objectives; }
+std::string CatalogueItem::usage() const {
+  std::string text;
+  for (const PartParameter& parameter : parameters) {
+    const std::string piece =
+        concat(text.empty() ? '=' : ':',
+               parameter.is_file() ? "FILE" : boost::algorithm::to_upper_copy(parameter.name));
+    text += parameter.must_be_written() ? piece : concat('[', piece, ']');
+  }
+  return takes_value() ? text : "";
+}
+
+// An entry here gives a set or an objective to the command line, to studies and to Python.
+
+std::span<const CatalogueItem> catalogue_sets() {
+  using enum ParameterType;
+  using enum StandIn;
+  static const std::vector<PartParameter> ends{{"lower", lower, own_default},
+                                               {"upper", upper, own_default}};
+  static const std::array sets{
+      item<plain<Nonnegative>>("Nonnegative"),
+      item<from_interval<Box>>("Box", ends),
+      item<plain<ZeroDiagonal>>("ZeroDiagonal"),
+      item<plain<UnitDiagonal>>("UnitDiagonal"),
+      item<make_fixed_entries>("FixedEntries", {{"entries", rows}},
+                               "G_ij = value for each row (i, j, value)."),
+      item<make_support>("Support", {{"pattern", matrix, own_default}},
+                         "G_ij = 0 where the pattern, by default the input, is zero."),
+      item<make_must_link>(
+          "MustLink", {{"pairs", rows}, {"bound", number, own_default}},
+          "G_ij ≥ bound for each row (i, j) or, without a bound, each row (i, j, bound)."),
+      item<from<CannotLink, &Parameters::pairs>>("CannotLink", {{"pairs", rows}},
+                                                 "G_ij = 0 for each row (i, j)."),
+      item<from<LabelZero, &Parameters::labels>>(
+          "LabelZero", {{"labels", labels, known_labels}},
+          "G_ij = 0 where known labels differ; -1 is unknown. In an estimator they default to y."),
+      item<plain<PSD>>("PSD", {}, "No negative eigenvalue."),
+      item<from<TraceNormBall, &Parameters::radius>>(
+          "TraceNormBall", {{"radius", number, radius}},
+          "‖G‖_* ≤ radius: by default an estimator's n_clusters, else about half of the input's."),
+      item<from<Trace, &Parameters::k>>("Trace", {{"k", number, clusters}},
+                                        "tr G = k. In an estimator k defaults to n_clusters."),
+      item<from_interval<EigenvalueBounds>>("EigenvalueBounds", ends,
+                                            "Every eigenvalue lies between the two."),
+      item<from<FrobeniusBall, &Parameters::number>>("FrobeniusBall", {{"radius", number}}),
+      item<from<Fantope, &Parameters::k>>(
+          "Fantope", {{"k", number, clusters}},
+          "0 ⪯ G ⪯ I and tr G = k. In an estimator k defaults to n_clusters."),
+      item<from<Rank, &Parameters::whole_k>>(
+          "Rank", {{"k", count, clusters}},
+          "rank G ≤ k, which is not convex. In an estimator k defaults to n_clusters."),
+      item<plain<Bistochastic>>("Bistochastic", {},
+                                "Every row sums to 1. It does not imply Nonnegative."),
+      item<from<RowSums, &Parameters::vector>>(
+          "RowSums", {{"sums", vector}}, "The rows have these sums: one for all, or one for each."),
+      item<from<L1Ball, &Parameters::number>>("L1Ball", {{"radius", number}}),
+      item<make_half_space>("HalfSpace", {{"normal", matrix}, {"bound", number}}),
+  };
+  return sets;
+}
+
+std::span<const CatalogueItem> catalogue_objectives() {
+  static const std::array objectives{
+      item<plain<Frobenius>>("Frobenius", {}, "Σ (G_ij - W_ij)², the default."),
+      item<from<WeightedFrobenius, &Parameters::matrix>>(
+          "WeightedFrobenius", {{"weights", ParameterType::matrix}},
+          "Σ weights_ij (G_ij - W_ij)². A weight of zero marks a missing entry."),
+      item<plain<Linear>>("Linear", {}, "-Σ W_ij G_ij. The sets must keep it bounded."),
+      item<plain<KLDivergence>>("KLDivergence", {},
+                                "Σ G_ij log(G_ij / W_ij) - G_ij + W_ij, for a nonnegative W."),
+      item<plain<L1Distance>>("L1Distance", {}, "Σ abs(G_ij - W_ij)."),
+  };
+  return objectives;
+}
 
 }  // namespace gramsmith::detail

@@ -1,8 +1,6 @@
 #include <algorithm>
 
 #include <gramsmith/experiments/pipeline/combination.hpp>
-#include <gramsmith/projections/label_zero.hpp>
-#include <gramsmith/projections/trace_norm_ball.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -26,15 +24,18 @@ class NoParameters final : public Parameters {
 }  // namespace
 
 ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSource parameters) {
-  const Needs without_value{.radius = item.name == TraceNormBall::name,
-                            .labels = item.name == LabelZero::name,
-                            .k = item.usage == "[=K]"};
+  const auto takes = [&](StandIn stand_in) {
+    return std::ranges::count(item.parameters, stand_in, &PartParameter::stand_in) > 0;
+  };
+  const Needs without_value{.radius = takes(StandIn::radius),
+                            .labels = takes(StandIn::known_labels),
+                            .k = takes(StandIn::clusters)};
   return {has_value ? Needs{} : without_value, item.outline,
           [&item, source = std::move(parameters)](const PartContext& context, RuntimeALM& solver) {
             try {
               item.add(*source(context), solver);
             } catch (const InputError& error) {
-              reject(item.name, ": ", error.what());
+              reject(item.name, ": ", error);
             }
           }};
 }
@@ -59,7 +60,7 @@ RuntimeALM solver_of(const std::vector<ChosenPart>& parts, const PartContext& co
   for (const ChosenPart& part : parts) {
     part.add(context, solver);
   }
-  if (context.settings.algorithm == "paper") {
+  if (context.settings.algorithm == SolverPath::paper) {
     solver.use(Unfused{}, GeometricPenalty{}, SmallStepStop{});
   }
   return solver;
@@ -74,7 +75,7 @@ Method combine(std::vector<ChosenPart> parts, const Settings& settings) {
     needs.k |= part.needs.k;
     part.outline(outline);
   }
-  outline.plan(settings.algorithm == "fused");
+  outline.plan(settings.algorithm == SolverPath::fused);
   return {needs, std::move(outline), [all = std::move(parts)](const MethodCall& call) {
             return solver_of(all, call).solve(call.input.graph, call.options);
           }};

@@ -1,5 +1,4 @@
 #include <gramsmith/experiments/pipeline/densify.hpp>
-#include <gramsmith/experiments/pipeline/distances.hpp>
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
@@ -19,11 +18,12 @@ namespace {
 /// The full bank keeps only each point's direction, which says little in one or two columns.
 constexpr arma::uword least_columns_for_directions = 3;
 
-bool is_features(const Settings& settings) { return settings.kind == "features"; }
+bool is_features(const Settings& settings) { return settings.kind == DataKind::features; }
 
-std::optional<std::string> check_features(const Dataset& data) {
+std::optional<std::string> check_features(const Dataset& data, const Settings& settings) {
   if (data.rows() > 1 && data.visit([](const auto& matrix) { return matrix.is_symmetric(); })) {
-    return "the features are a symmetric matrix; for a graph, see --kind";
+    return settings.spell("the features are a symmetric matrix; for a graph, see ",
+                          OptionName{"kind"});
   }
   return std::nullopt;
 }
@@ -42,10 +42,11 @@ std::vector<std::optional<std::string>> check_similarities(Dataset& data, const 
     }
     require_square(data.values, "a similarity matrix");
     asymmetry = symmetrize(data.values);
-    suspect = suspect || (settings.kind != "edges" && looks_like_distances(data.values));
+    suspect = suspect || (settings.kind != DataKind::edges && looks_like_distances(data.values));
   }
   if (suspect) {
-    return {asymmetry, "the matrix looks like distances; if it is, use --kind distance"};
+    return {asymmetry, settings.spell("the matrix looks like distances; if it is, use ",
+                                      OptionName{"kind", "distance"})};
   }
   return {asymmetry};
 }
@@ -69,7 +70,7 @@ bool add_kernels(View& view, bool alone, const Settings& settings, KernelList& k
   if (!features) {
     if (view.data.is_sparse()) {
       reject("a bank of kernels needs the distances of all pairs, but only those of neighbours ",
-             "are listed; choose a --method other than SMKL");
+             "are listed; choose a method other than SMKL");
     }
     kernels.append(gaussian_bank(view.data.values), prefix);
   } else if (view.data.columns() < least_columns_for_directions) {
@@ -98,11 +99,11 @@ void check_view(View& view, bool alone, const Settings& settings, InputForm form
   const std::string prefix = alone ? "" : view.source + ": ";
   std::vector<std::optional<std::string>> warnings;
   if (settings.fills_missing()) {
-    input.estimates.push_back(fit_empty_cells(data, settings.model || settings.predicts));
-    warnings.push_back(fill_empty_cells(input.estimates.back(), data));
+    warnings.push_back(fit_and_fill_empty_cells(data, settings.model || settings.predicts,
+                                                input.estimates.emplace_back()));
   }
   if (is_features(settings)) {
-    warnings.push_back(check_features(data));
+    warnings.push_back(check_features(data, settings));
   } else {
     if (const auto note = mirror_triangle(data)) {
       console.err << "note: " << input.notes.emplace_back(prefix + *note) << '\n';
@@ -149,7 +150,7 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
       add_graph(view.data, settings, form, input);
       if (const auto codes =
               describe_codes(view.data, std::span(input.mapped).subspan(first_metric))) {
-        warn(views.size() == 1 ? *codes : concat(view.source, ": ", *codes), console, input);
+        warn(settings.spell(views.size() == 1 ? "" : view.source + ": ", *codes), console, input);
       }
     });
     input.mapped_ends.push_back(input.mapped.size());
@@ -163,24 +164,25 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
   input.description += views.size() > 1 ? "; their mean" : "";
 }
 
-std::string common_kind(const std::deque<View>& views, bool as_kernels) {
+DataKind common_kind(const std::deque<View>& views, bool as_kernels) {
   const auto kind_of = [](const View& view) {
     return naming_file(view.source, [&] { return infer_kind(view.data); });
   };
-  const auto in_words = [](const std::string& kind) -> std::string {
-    if (kind == "distance") {
+  const auto in_words = [](DataKind kind) -> std::string {
+    if (kind == DataKind::distance) {
       return "distances";
     }
-    return kind == "features" ? kind : "a similarity";
+    return kind == DataKind::features ? "features" : "a similarity";
   };
-  const std::string kind = kind_of(views.front());
+  const DataKind kind = kind_of(views.front());
   for (auto view = views.begin() + 1; view != views.end(); ++view) {
     if (const std::string other = in_words(kind_of(*view)); other != in_words(kind)) {
       reject("of ", views.front().source, " and ", view->source, ", one looks like ",
-             in_words(kind), " and the other like ", other, "; all inputs must be of one --kind");
+             in_words(kind), " and the other like ", other, "; all inputs must be of one ",
+             OptionName{"kind"});
     }
   }
-  return as_kernels && kind == "similarity" ? "kernels" : kind;
+  return as_kernels && kind == DataKind::similarity ? DataKind::kernels : kind;
 }
 
 }  // namespace
@@ -209,21 +211,20 @@ arma::uword count_points(const std::deque<View>& views, const Settings& settings
 void resolve_input(const std::deque<View>& views, Settings& settings, bool as_kernels) {
   // "edges" tells the form of a file, whose weights may still be distances.
   if (!settings.kind ||
-      (settings.kind == "edges" && std::ranges::any_of(views, [](const View& view) {
+      (settings.kind == DataKind::edges && std::ranges::any_of(views, [](const View& view) {
          return view.data.kind == DataKind::distance;
        }))) {
     settings.kind = common_kind(views, as_kernels);
   }
   if (settings.fills_missing() && !is_features(settings)) {
-    reject("--missing fill applies to features only, but the input was taken as ",
+    reject(OptionName{"missing", "fill"}, " applies to features only, but the input was taken as ",
            is_similarity(settings) ? "a similarity" : "distances",
-           ", where no cell may be empty or NaN; see --kind");
+           ", where no cell may be empty or NaN; see ", OptionName{"kind"});
   }
-  if (settings.method == "nearest-correlation" && !is_similarity(settings) && !settings.affinity) {
-    reject(
-        "--method nearest-correlation repairs a square matrix of correlations, but the input was ",
-        "taken as ", is_features(settings) ? "features" : "distances",
-        "; compute the correlations first, or see --kind");
+  if (settings.traits().takes_correlations && !is_similarity(settings) && !settings.affinity) {
+    reject(settings.method_option(), " repairs a square matrix of correlations, but the input was ",
+           "taken as ", is_features(settings) ? "features" : "distances",
+           "; compute the correlations first, or see ", OptionName{"kind"});
   }
   resolve_affinity(settings, as_kernels);
 }
@@ -240,9 +241,9 @@ double input_matrices(const std::deque<View>& views, const Settings& settings, b
 
 void build_input(std::deque<View> views, Settings& settings, InputForm form, const Console& console,
                  Input& input) {
-  const std::string kind = settings.kind.value_or("");
+  const DataKind kind = settings.kind.value_or(DataKind::features);
   describe_views(views, input.names, kind, console);
-  input.description = concat(kind, ", ", describe_size(views));
+  input.description = concat(enum_name(kind), ", ", describe_size(views));
   if (form == InputForm::kernels) {
     build_kernels(views, settings, console, input);
   } else {
@@ -268,11 +269,10 @@ InputForm affordable_form(const std::deque<View>& views, const Settings& setting
       require_within_limit(points);
       require_memory(points, method_matrices + input_matrices(views, settings, as_kernels));
     } catch (const InputError& error) {
-      reject(error.what(),
-             "; on a neighbour graph or a sparse file, the methods nlk, nlk-semi and ",
+      reject(error, "; on a neighbour graph or a sparse file, the methods nlk, nlk-semi and ",
              "none need no dense matrix");
     }
-  } else if (settings.kind == "distance" &&
+  } else if (settings.kind == DataKind::distance &&
              !std::ranges::all_of(views, &Dataset::is_sparse, &View::data)) {
     require_memory(points, input_matrices(views, settings, as_kernels));
   }

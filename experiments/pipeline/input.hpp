@@ -41,7 +41,7 @@ struct Input {
   NodeFacts facts;
   /// Where in `mapped` the metrics of each view end.
   std::vector<std::size_t> mapped_ends;
-  /// With --missing fill, those of each view.
+  /// If empty cells are filled, those of each view.
   std::vector<Estimates> estimates;
   std::vector<std::string> column_names;
   std::optional<arma::uword> first_index;
@@ -68,7 +68,7 @@ void warn(const std::string& warning, const Console& console, Input& input);
 /// Refuses views of different sizes, too many points, and too few for the clusters.
 arma::uword count_points(const std::deque<View>& views, const Settings& settings);
 
-/// Settles the kind and the affinity, and refuses flags that do not apply to them.
+/// Settles the kind and the affinity, and refuses options that do not apply to them.
 void resolve_input(const std::deque<View>& views, Settings& settings, bool as_kernels);
 
 /// The n × n matrices that `build_input` adds to the views.

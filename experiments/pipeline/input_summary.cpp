@@ -52,12 +52,11 @@ std::vector<std::pair<arma::uword, arma::uword>> find_copies(const Dataset& data
   return copies;
 }
 
-void describe_view(const View& view, const Texts& names, const std::string& kind,
-                   const Console& console) {
+void describe_view(const View& view, const Texts& names, DataKind kind, const Console& console) {
   const Dataset& data = view.data;
-  console.err << "read: " << view.source << ": " << kind << ", "
-              << counted(data.rows(), kind == "edges" ? "node" : "point");
-  if (kind == "features") {
+  console.err << "read: " << view.source << ": " << enum_name(kind) << ", "
+              << counted(data.rows(), kind == DataKind::edges ? "node" : "point");
+  if (kind == DataKind::features) {
     console.err << " in " << counted(data.columns(), "column");
     if (!data.column_names.empty()) {
       console.err << " ("
@@ -66,11 +65,11 @@ void describe_view(const View& view, const Texts& names, const std::string& kind
                   << ')';
     }
   }
-  if (data.is_sparse() && kind != "edges") {
+  if (data.is_sparse() && kind != DataKind::edges) {
     console.err << ", sparse with " << counted(data.sparse_values.n_nonzero, "nonzero");
   }
   console.err << '\n';
-  if (kind != "features" && (kind != "distance" || data.is_sparse())) {
+  if (kind != DataKind::features && (kind != DataKind::distance || data.is_sparse())) {
     return;
   }
   if (const auto copies = find_copies(data); !copies.empty()) {
@@ -108,11 +107,11 @@ std::string column_name(const Dataset& data, arma::uword column) {
   return data.column_names.empty() ? concat(column + 1) : excerpt(data.column_names[column]);
 }
 
-void describe_views(const std::deque<View>& views, const Texts& names, const std::string& kind,
+void describe_views(const std::deque<View>& views, const Texts& names, DataKind kind,
                     const Console& console) {
-  if (views.size() > 1 && (kind == "kernels" || views.size() > 12)) {
-    console.err << "read: " << views.size() << (kind == "kernels" ? " kernels" : " views") << " of "
-                << counted(views.front().data.rows(), "point") << '\n';
+  if (views.size() > 1 && (kind == DataKind::kernels || views.size() > 12)) {
+    console.err << "read: " << views.size() << (kind == DataKind::kernels ? " kernels" : " views")
+                << " of " << counted(views.front().data.rows(), "point") << '\n';
   } else {
     for (const View& view : views) {
       describe_view(view, names, kind, console);
@@ -126,8 +125,7 @@ void describe_views(const std::deque<View>& views, const Texts& names, const std
   }
 }
 
-std::optional<std::string> describe_codes(const Dataset& data,
-                                          std::span<const MappedPoints> metrics) {
+std::optional<Message> describe_codes(const Dataset& data, std::span<const MappedPoints> metrics) {
   if (metrics.empty() || metrics.front().metric.codes.empty()) {
     return std::nullopt;
   }
@@ -140,9 +138,9 @@ std::optional<std::string> describe_codes(const Dataset& data,
                   column_name(data, code.column), " (", counted(rows.n_elem, "cell"),
                   ", the first in row ", rows.front() + 1, ')');
   };
-  return "taken as codes for missing values, and estimated from the other columns: " +
-         some_of(arma::regspace<arma::uvec>(0, codes.size() - 1), describe) +
-         "; --affinity entropic takes the features as they are";
+  return Message("taken as codes for missing values, and estimated from the other columns: ",
+                 some_of(arma::regspace<arma::uvec>(0, codes.size() - 1), describe), "; ",
+                 OptionName{"affinity", "entropic"}, " takes the features as they are");
 }
 
 std::optional<std::string> describe_graph(const GraphMatrix& graph, const Texts& names,

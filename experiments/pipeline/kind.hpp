@@ -1,29 +1,22 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include <gramsmith/experiments/pipeline/dataset.hpp>
 
+// Tells which kind of data a matrix holds, and checks that it does.
 namespace gramsmith::detail {
 
 /// Distances such as 1 − correlation miss zero, on either side, by this share of the largest.
 inline constexpr double distance_rounding = 1e-6;
 
-/// The values of --kind, in the order of `DataKind`.
-inline constexpr auto data_kind_names =
-    std::to_array<std::string_view>({"features", "similarity", "distance", "edges", "kernels"});
-
-std::optional<DataKind> kind_named(const std::optional<std::string>& name);
-
 /// Completes a matrix of which only one triangle is filled, and then returns a note.
 std::optional<std::string> mirror_triangle(Dataset& data);
 
-/// "distance" only if the format tells so. Throws an InputError that asks for --kind where it is
+/// `distance` only if the format tells so. Throws an InputError that asks for the kind where it is
 /// not plain.
-std::string infer_kind(const Dataset& data);
+DataKind infer_kind(const Dataset& data);
 
 /// Whether a square matrix has a zero diagonal and obeys the triangle inequality, as distances and
 /// the roots of squared distances do.
@@ -31,5 +24,9 @@ bool looks_like_distances(const arma::mat& matrix);
 
 /// Whether the rows list the distances to each point's nearest neighbours.
 bool looks_like_neighbor_list(const arma::sp_mat& matrix);
+
+/// Refuses what is no matrix of distances, and makes the rest symmetric. A sparse one stays a
+/// neighbour list, unless it has every pair. Returns a warning if the two ways of a pair differed.
+std::optional<std::string> check_distances(Dataset& data);
 
 }  // namespace gramsmith::detail

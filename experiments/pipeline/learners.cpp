@@ -4,37 +4,37 @@
 
 namespace gramsmith::detail {
 
-std::vector<std::string> learner_names() {
-  return {"gfhf", "lgc", "green", "poisson", "centered", "adaptive"};
-}
-
 void resolve_learner(Settings& settings) {
-  settings.learner = settings.learner.value_or(settings.class_mass ? "gfhf" : "adaptive");
-  if (settings.class_mass && settings.learner != "gfhf") {
-    reject("--class-mass needs --learner gfhf");
+  settings.learner =
+      settings.learner.value_or(settings.class_mass ? LearnerKind::gfhf : LearnerKind::adaptive);
+  if (settings.class_mass && settings.learner != LearnerKind::gfhf) {
+    reject(OptionName{"class-mass"}, " needs ", OptionName{"learner", "gfhf"});
   }
-  if (settings.learner == "lgc") {
+  if (settings.learner == LearnerKind::lgc) {
     settings.spread = LGC{settings.spread.value_or(LGC{}.spread())}.spread();
   } else if (settings.spread) {
-    reject("--spread needs --learner lgc");
+    reject(OptionName{"spread"}, " needs ", OptionName{"learner", "lgc"});
   }
 }
 
 Classifier make_classifier(WeightedGraph graph, const Settings& settings) {
-  if (settings.spread) {
-    return {std::move(graph), LGC{*settings.spread}};
+  switch (settings.learner.value_or(LearnerKind::ncut)) {
+    case LearnerKind::gfhf:
+      return {std::move(graph), GFHF{settings.class_mass}};
+    case LearnerKind::lgc:
+      return {std::move(graph), LGC{settings.spread.value_or(LGC{}.spread())}};
+    case LearnerKind::green:
+      return {std::move(graph), Green{}};
+    case LearnerKind::poisson:
+      return {std::move(graph), Poisson{}};
+    case LearnerKind::centered:
+      return {std::move(graph), CenteredHarmonic{}};
+    case LearnerKind::adaptive:
+      return {std::move(graph), AdaptiveHarmonic{}};
+    case LearnerKind::ncut:
+      break;
   }
-  if (settings.learner == "gfhf") {
-    return {std::move(graph), GFHF{settings.class_mass}};
-  }
-  if (settings.learner == "adaptive") {
-    return {std::move(graph), AdaptiveHarmonic{}};
-  }
-  if (settings.learner == "centered") {
-    return {std::move(graph), CenteredHarmonic{}};
-  }
-  return settings.learner == "green" ? Classifier(std::move(graph), Green{})
-                                     : Classifier(std::move(graph), Poisson{});
+  reject(OptionName{"learner"}, " names no classifier");
 }
 
 }  // namespace gramsmith::detail

@@ -15,25 +15,27 @@
 namespace gramsmith::detail {
 namespace {
 
-void require_size(const std::optional<double>& value, std::string_view flag) {
+void require_size(const std::optional<double>& value, const OptionName& option) {
   if (value && (!std::isfinite(*value) || *value < 0.0)) {
-    reject(flag, ": the radius must be a finite number of zero or more, but is ", *value);
+    reject(option, ": the radius must be a finite number of zero or more, but is ", *value);
   }
 }
 
 void resolve_radius(Settings& settings, bool has_radius) {
-  require_size(settings.trace_norm, "--trace-norm");
-  require_size(settings.trace_fraction, "--trace-fraction");
+  require_size(settings.trace_norm, {"trace-norm"});
+  require_size(settings.trace_fraction, {"trace-fraction"});
   const bool given = settings.trace_norm || settings.trace_fraction;
   if (given && !has_radius) {
-    reject(settings.method_flag(), " has no radius for --trace-norm or --trace-fraction to set",
+    reject(settings.method_option(), " has no radius for ", OptionName{"trace-norm"}, " or ",
+           OptionName{"trace-fraction"}, " to set",
            settings.constraints.empty() ? "" : "; they need a trace-norm without a number");
   }
   if (has_radius && !given) {
     settings.radius_rule = settings.clusters ? RadiusRule::clusters : RadiusRule::spectrum;
   }
   // The largest eigenvalue of a normalised graph is 1.
-  if (settings.radius_rule == RadiusRule::clusters && settings.normalize == "symmetric") {
+  if (settings.radius_rule == RadiusRule::clusters &&
+      settings.normalize == Normalization::symmetric) {
     settings.trace_norm = static_cast<double>(settings.clusters.value_or(0));
   }
 }
@@ -41,86 +43,93 @@ void resolve_radius(Settings& settings, bool has_radius) {
 /// A similarity that is given only to be forged is taken as it is, except by NLK, which is defined
 /// on the normalised one. Elsewhere all methods get one graph, so that they can be compared.
 bool normalizes_by_default(const Settings& settings, const Needs& needs) {
-  if (settings.command == "forge" || (settings.returns_graph() && settings.kind == "similarity")) {
-    return settings.method == "nlk" || settings.method == "nlk-semi";
+  if (settings.command == Command::forge ||
+      (settings.returns_graph() && settings.kind == DataKind::similarity)) {
+    return settings.traits().normalizes;
   }
   return !needs.kernels;
 }
 
 void resolve_smkl(Settings& settings) {
   if (settings.max_clusters) {
-    reject("-k auto counts the clusters of a graph, and ", settings.method_flag(),
-           " starts from kernels; count them without it");
+    reject(OptionName{"k", "auto"}, " counts the clusters of a graph, and ",
+           settings.method_option(), " starts from kernels; count them without it");
   }
-  if (settings.algorithm == "paper" || settings.normalize == "symmetric") {
-    reject("--algorithm and --normalize do not apply to --method ", settings.method,
-           "; its published steps are --method smkl-clipped");
+  if (settings.algorithm == SolverPath::paper || settings.normalize == Normalization::symmetric) {
+    reject(OptionName{"algorithm"}, " and ", OptionName{"normalize"}, " do not apply to ",
+           settings.method_option(), "; its published steps are ",
+           OptionName{"method", "smkl-clipped"});
   }
   if (settings.clusters.has_value() == settings.labels.has_value()) {
-    reject("--method ", settings.method, " needs either -k or --labels, and not both");
+    reject(settings.method_option(), " needs either ", OptionName{"k"}, " or ",
+           OptionName{"labels"}, ", and not both");
   }
   if (settings.adapt_alpha && settings.labels) {
-    reject("--adapt-alpha needs -k, not --labels");
+    reject(OptionName{"adapt-alpha"}, " needs ", OptionName{"k"}, ", not ", OptionName{"labels"});
   }
   settings.alpha = settings.alpha.value_or(default_alpha);
   settings.beta = settings.beta.value_or(Consensus{}.beta);
   settings.gamma = settings.gamma.value_or(SelfExpression{}.gamma());
-  (settings.adapt_alpha ? require_positive : require_not_negative)(*settings.alpha, "--alpha");
-  require_positive(*settings.beta, "--beta");
-  require_positive(*settings.gamma, "--gamma");
+  (settings.adapt_alpha ? require_positive : require_not_negative)(
+      *settings.alpha, settings.spell(OptionName{"alpha"}));
+  require_positive(*settings.beta, settings.spell(OptionName{"beta"}));
+  require_positive(*settings.gamma, settings.spell(OptionName{"gamma"}));
 }
 
 void check_needs(const Settings& settings, const Needs& needs) {
   if (needs.labels && !settings.labels) {
-    reject(settings.method == "nlk-semi" ? settings.method_flag() : "label-zero",
-           " needs --labels");
+    reject(settings.constraints.empty() ? settings.method_option() : Message("label-zero"),
+           " needs ", OptionName{"labels"});
   }
-  if (settings.labels && !needs.labels && settings.command != "classify" &&
-      (!needs.kernels || settings.command == "cluster")) {
-    reject(settings.method_flag(),
-           " uses no --labels here; nlk-semi and label-zero do, and --truth scores clusters");
+  if (settings.labels && !needs.labels && settings.command != Command::classify &&
+      (!needs.kernels || settings.command == Command::cluster)) {
+    reject(settings.method_option(), " uses no ", OptionName{"labels"},
+           " here; nlk-semi and label-zero do, and ", OptionName{"truth"}, " scores clusters");
   }
   if (needs.kernels) {
     return;
   }
   if (settings.alpha || settings.beta || settings.gamma || settings.adapt_alpha) {
-    reject("--alpha, --beta, --gamma and --adapt-alpha need --method smkl or one of its variants");
+    reject(OptionName{"alpha"}, ", ", OptionName{"beta"}, ", ", OptionName{"gamma"}, " and ",
+           OptionName{"adapt-alpha"}, " need ", OptionName{"method", "smkl"},
+           " or one of its variants");
   }
   if (needs.k && !settings.clusters) {
-    reject(settings.method_flag(),
-           settings.method == "peng-wei"
-               ? " needs -k"
-               : ": a trace, fantope or rank needs a number, as in trace=3, or -k");
+    reject(settings.method_option(),
+           settings.constraints.empty()
+               ? Message(" needs ")
+               : Message(": a trace, fantope or rank needs a number, as in ",
+                         OptionName{"constraints", "trace=3"}, ", or "),
+           OptionName{"k"});
   }
-  if (settings.command == "forge" && settings.clusters && !needs.k) {
-    reject(
-        "forge takes -k for smkl, peng-wei and a trace, fantope or rank without a number; NLK's "
-        "rank follows --trace-norm");
+  if (settings.command == Command::forge && settings.clusters && !needs.k) {
+    reject("forge takes ", OptionName{"k"},
+           " for smkl, peng-wei and a trace, fantope or rank without a number; NLK's rank follows ",
+           OptionName{"trace-norm"});
   }
 }
 
 template <class Defaults>
 void resolve_limits(Settings& settings, const Defaults& defaults) {
-  settings.solver.tolerance = settings.tolerance.value_or(defaults.tolerance);
-  settings.solver.max_iterations = settings.max_iterations.value_or(defaults.max_iterations);
+  Options& solver = settings.solver;
+  settings.tolerance = solver.tolerance = settings.tolerance.value_or(defaults.tolerance);
+  settings.max_iterations = solver.max_iterations =
+      settings.max_iterations.value_or(defaults.max_iterations);
+  solver.time_limit = settings.time_limit.value_or(defaults.time_limit);
 }
 
 void resolve_storage(Settings& settings, const Method& method) {
-  if (settings.precision == "full") {
-    if (method.needs.kernels) {
-      reject("--precision does not apply to --method ", settings.method);
-    }
-    settings.solver.precision = Precision::full;
+  settings.solver.precision = settings.precision;
+  settings.solver.storage = settings.storage;
+  if (settings.precision == Precision::full && method.needs.kernels) {
+    reject(OptionName{"precision"}, " does not apply to ", settings.method_option());
   }
-  if (settings.storage == "dense") {
-    settings.solver.storage = Storage::dense;
-  } else if (settings.storage == "factored") {
-    settings.solver.storage = Storage::factored;
-    if (!method.outline || !may_factor(*method.outline, settings.solver)) {
-      reject("--storage factored does not apply to ", settings.method_flag(),
-             ": it needs --algorithm fused, the Frobenius objective, and convex spectral and "
-             "entrywise sets that imply PSD, with at most constant row sums beside them");
-    }
+  if (settings.storage == Storage::factored &&
+      (!method.outline || !may_factor(*method.outline, settings.solver))) {
+    reject(OptionName{"storage", "factored"}, " does not apply to ", settings.method_option(),
+           ": it needs ", OptionName{"algorithm", "fused"},
+           ", the Frobenius objective, and convex spectral and entrywise sets that imply PSD, with "
+           "at most constant row sums beside them");
   }
 }
 
@@ -136,11 +145,12 @@ void damp_strays(Matrix& graph) {
 template <class Matrix>
 std::optional<std::string> normalize_graph(Matrix& graph, const Settings& settings) {
   if (settings.returns_graph()) {
-    require_nonnegative(graph, "unless --normalize none is given, the similarities");
+    require_nonnegative(graph, settings.spell("unless ", OptionName{"normalize", "none"},
+                                              " is given, the similarities"));
   }
   std::optional<std::string> warning = drop_negative_weights(graph);
   graph = normalize_symmetric(graph);
-  if (settings.command == "cluster" && is_similarity(settings) && !settings.keep_strays) {
+  if (settings.command == Command::cluster && is_similarity(settings) && !settings.keep_strays) {
     damp_strays(graph);
   }
   return warning;
@@ -167,28 +177,40 @@ Learned Method::run(const MethodInput& input, const Settings& settings, const Ob
   return solve({{input, settings, console}, options, start});
 }
 
-void choose_default_method(Settings& settings, bool has_algorithm) {
+std::optional<std::string> choose_default_method(Settings& settings) {
   if (!settings.method.empty() || !settings.constraints.empty()) {
-    return;
+    return std::nullopt;
   }
-  settings.automatic = (settings.command == "cluster" || settings.command == "classify") &&
-                       !settings.trace_norm && !settings.trace_fraction && !has_algorithm;
+  const auto first_given = [&](ForDefaultMethod meaning) {
+    return std::ranges::find(settings.given, meaning, [](const std::string& name) {
+      return option_named(name).details.for_default_method;
+    });
+  };
+  settings.automatic =
+      (settings.command == Command::cluster || settings.command == Command::classify) &&
+      first_given(ForDefaultMethod::asks_for_nlk) == settings.given.end();
   settings.method = settings.automatic ? "none" : "nlk";
+  const auto idle = first_given(ForDefaultMethod::has_no_effect);
+  if (!settings.automatic || idle == settings.given.end()) {
+    return std::nullopt;
+  }
+  return settings.spell("the default solves nothing, so ", OptionName{*idle},
+                        " needs a method, as in ", OptionName{"method", "nlk"});
 }
 
 void resolve_method(Settings& settings, const Method& method) {
   const Needs& needs = method.needs;
   if (!settings.has_named_method()) {
-    settings.method = "constraints";
+    settings.method = sets_alone;
     settings.objective = settings.objective.value_or(std::string(Frobenius::name));
   }
   check_needs(settings, needs);
   if (settings.factor && !method.has_factor()) {
-    reject("--factor needs a graph that is kept PSD, and that of ", settings.method_flag(),
-           " is not");
+    reject(OptionName{"factor"}, " needs a graph that is kept PSD, and that of ",
+           settings.method_option(), " is not");
   }
-  settings.normalize =
-      settings.normalize.value_or(normalizes_by_default(settings, needs) ? "symmetric" : "none");
+  settings.normalize = settings.normalize.value_or(
+      normalizes_by_default(settings, needs) ? Normalization::symmetric : Normalization::none);
   resolve_radius(settings, needs.radius);
   resolve_storage(settings, method);
   if (needs.kernels) {
@@ -211,8 +233,9 @@ InputForm input_form(const Settings& settings, const Method& method) {
 
 void measure_radius(const InputMatrix& graph, Settings& settings) {
   if (settings.radius_rule == RadiusRule::clusters) {
-    settings.trace_norm = static_cast<double>(settings.clusters.value_or(0)) *
-                          (settings.normalize == "symmetric" ? 1.0 : spectral_norm(graph));
+    settings.trace_norm =
+        static_cast<double>(settings.clusters.value_or(0)) *
+        (settings.normalize == Normalization::symmetric ? 1.0 : spectral_norm(graph));
   } else if (settings.trace_fraction || settings.radius_rule == RadiusRule::spectrum) {
     const MeasuredNorm norm = graph.given_sparse() ? sparse_trace_norm(graph.sparse())
                                                    : MeasuredNorm{trace_norm(graph.dense()), false};
@@ -224,7 +247,7 @@ void measure_radius(const InputMatrix& graph, Settings& settings) {
 
 std::optional<std::string> prepare_graph(GraphMatrix& graph, Settings& settings) {
   std::optional<std::string> warning;
-  if (settings.normalize == "symmetric") {
+  if (settings.normalize == Normalization::symmetric) {
     warning = graph.modify([&](auto& matrix) { return normalize_graph(matrix, settings); });
   }
   measure_radius(graph, settings);

@@ -47,10 +47,10 @@ struct Method {
 };
 
 /// If neither a method nor sets were named: none for `cluster` and `classify`, unless a radius or
-/// an algorithm asks for one, and else NLK.
-void choose_default_method(Settings& settings, bool has_algorithm);
+/// an algorithm asks for one, and else NLK. Returns a note if a given option then has no effect.
+std::optional<std::string> choose_default_method(Settings& settings);
 
-/// Refuses flags that the method cannot use, and fills in its defaults. Needs no input.
+/// Refuses options that the method cannot use, and fills in its defaults. Needs no input.
 void resolve_method(Settings& settings, const Method& method);
 
 /// The form that the method prefers, once it is resolved.

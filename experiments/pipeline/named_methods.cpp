@@ -22,8 +22,8 @@ struct ChosenGraphBlock : GraphBlockCore {
 struct AliasCall : MethodCall {
   template <class Alias, class... Sets>
   [[nodiscard]] Learned solve(const Sets&... sets) const {
-    return settings.algorithm == "paper" ? run(PaperAlgorithm<Alias>{sets...})
-                                         : run(Alias{sets...});
+    return settings.algorithm == SolverPath::paper ? run(PaperAlgorithm<Alias>{sets...})
+                                                   : run(Alias{sets...});
   }
 
   template <class Solver>
@@ -78,45 +78,58 @@ struct NamedMethod {
   std::string_view description{};
   /// For one that alternates and can take more sets.
   Learned (AliasCall::*solve_within)(RuntimeALM) const = nullptr;
+  MethodTraits traits{};
 };
 
 /// `Parts` are the members of `AliasCall` that give the alias its parameters.
 template <class Alias, auto... Parts>
-constexpr NamedMethod alias(std::string_view name, Needs needs = {}) {
-  return {name, needs, [](const AliasCall& call) { return call.solve<Alias>((call.*Parts)()...); },
-          SolverAccess::outline<Alias>};
+constexpr NamedMethod alias(std::string_view name, Needs needs = {}, MethodTraits traits = {}) {
+  return {name,
+          needs,
+          [](const AliasCall& call) { return call.solve<Alias>((call.*Parts)()...); },
+          SolverAccess::outline<Alias>,
+          {},
+          nullptr,
+          traits};
 }
 
 template <class Alias>
 constexpr NamedMethod alternating(std::string_view name, std::string_view description,
-                                  Learned (AliasCall::*within)(RuntimeALM) const = nullptr) {
+                                  Learned (AliasCall::*within)(RuntimeALM) const,
+                                  MethodTraits traits = {}) {
   return {name,    {.kernels = true}, [](const AliasCall& call) { return call.alternate<Alias>(); },
-          nullptr, description,       within};
+          nullptr, description,       within,
+          traits};
 }
 
 constexpr std::array named_methods{
-    alias<NLK, &AliasCall::ball>("nlk", {.radius = true}),
-    alias<NLKSemi, &AliasCall::ball, &AliasCall::labels>("nlk-semi",
-                                                         {.radius = true, .labels = true}),
+    alias<NLK, &AliasCall::ball>("nlk", {.radius = true}, {.normalizes = true}),
+    alias<NLKSemi, &AliasCall::ball, &AliasCall::labels>(
+        "nlk-semi", {.radius = true, .labels = true},
+        {.normalizes = true, .without_labels = "nlk"}),
     alias<BBS>("bbs"),
     alias<KLBistochastic>("kl-bistochastic"),
     alias<SemidefiniteSpectral>("semidefinite-spectral"),
     alias<PengWei, &AliasCall::trace>("peng-wei", {.k = true}),
-    alias<NearestCorrelation>("nearest-correlation"),
+    alias<NearestCorrelation>("nearest-correlation", {}, {.takes_correlations = true}),
     alternating<SMKL>("smkl", "a graph and a consensus of several kernels",
                       &AliasCall::alternate_within<ConsensusKernel<PSD>>),
-    alternating<SMKLClipped>("smkl-clipped", "the same by the published steps"),
+    // The published steps need not converge, so where they start is part of the method.
+    alternating<SMKLClipped>("smkl-clipped", "the same by the published steps", nullptr,
+                             {.without_labels = "none"}),
     alternating<SMKLEqualWeights>("smkl-equal-weights", "the same with fixed, equal weights",
                                   &AliasCall::alternate_within<EqualWeightKernel>),
     NamedMethod{"none",
                 {},
                 [](const AliasCall& /*call*/) { return Learned{}; },
                 nullptr,
-                "the input's graph as it is"},
+                "the input's graph as it is",
+                nullptr,
+                {.forges = false}},
 };
 
 const NamedMethod& method_named(const std::string& name) {
-  return *std::ranges::find(named_methods, name, &NamedMethod::name);
+  return named_methods.at(index_of_name(name, method_names(), "method"));
 }
 
 /// The method's objective and sets, in its order, and then the other listed sets.
@@ -134,14 +147,15 @@ std::vector<ChosenPart> joined_parts(const Problem& own, std::vector<ChosenPart>
 Method alternating_within(const NamedMethod& named, std::vector<ChosenPart> listed,
                           const Settings& settings) {
   if (named.solve_within == nullptr) {
-    reject("--method ", named.name,
-           " clips a closed form, so it takes no --constraints; smkl does");
+    reject(settings.method_option(), " clips a closed form, so it takes no ",
+           OptionName{"constraints"}, "; smkl does");
   }
   std::vector<ChosenPart> parts = joined_parts(
       SolverAccess::outline<SplittingALM<Frobenius, Nonnegative>>(), std::move(listed));
   Needs needs = combine(parts, settings).needs;
   if (needs.radius) {
-    reject("beside --method ", named.name, ", trace-norm needs its radius, as in trace-norm=3");
+    reject("beside ", settings.method_option(),
+           ", trace-norm needs its radius, as in trace-norm=3");
   }
   needs.kernels = true;
   return {needs, std::nullopt, [&named, all = std::move(parts)](const MethodCall& call) {
@@ -155,6 +169,11 @@ std::vector<std::string> method_names() {
   std::vector<std::string> names(named_methods.size());
   std::ranges::transform(named_methods, names.begin(), &NamedMethod::name);
   return names;
+}
+
+MethodTraits method_traits(const std::string& name) {
+  const auto found = std::ranges::find(named_methods, name, &NamedMethod::name);
+  return found == named_methods.end() ? MethodTraits{} : found->traits;
 }
 
 std::string describe_method(const std::string& name) {
@@ -178,7 +197,7 @@ Method chosen_method(const Settings& settings, std::vector<ChosenPart> listed) {
   }
   Method method{named.needs};
   if (named.outline != nullptr) {
-    method.outline.emplace(named.outline()).plan(settings.algorithm == "fused");
+    method.outline.emplace(named.outline()).plan(settings.algorithm == SolverPath::fused);
   }
   method.solve = [&named](const MethodCall& call) { return named.solve({call}); };
   return method;

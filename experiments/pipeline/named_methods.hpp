@@ -7,8 +7,6 @@
 
 namespace gramsmith::detail {
 
-std::vector<std::string> method_names();
-
 /// A few words, from the parts of its type where it has one.
 std::string describe_method(const std::string& name);
 

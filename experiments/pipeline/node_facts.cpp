@@ -8,14 +8,14 @@ namespace gramsmith::detail {
 namespace {
 
 Copies copies_in(const Dataset& data, const Settings& settings) {
-  if (settings.kind == "features") {
+  if (settings.kind == DataKind::features) {
     return data.visit([](const auto& matrix) { return copies_among_rows(matrix); });
   }
-  if (settings.kind == "distance") {
+  if (settings.kind == DataKind::distance) {
     return data.is_sparse() ? copies_in_list(data.sparse_values) : copies_by_distance(data.values);
   }
-  return settings.kind == "edges" || data.is_sparse() ? no_copies(data.rows())
-                                                      : copies_in_kernel(data.values);
+  return settings.kind == DataKind::edges || data.is_sparse() ? no_copies(data.rows())
+                                                              : copies_in_kernel(data.values);
 }
 
 /// The squares, which have the same order.
@@ -31,24 +31,24 @@ std::function<arma::vec(arma::uword)> distances_between(Matrix points) {
 }  // namespace
 
 void note_copies(const Dataset& data, const Settings& settings, Input& input) {
-  if (settings.command == "cluster") {
+  if (settings.command == Command::cluster) {
     std::optional<Copies>& copies = input.facts.copies;
     copies = copies ? common_copies(*copies, copies_in(data, settings)) : copies_in(data, settings);
   }
 }
 
 void keep_distances(Dataset data, const Settings& settings, Input& input) {
-  if (settings.command != "cluster" || is_similarity(settings)) {
+  if (settings.command != Command::cluster || is_similarity(settings)) {
     return;
   }
-  if (settings.kind == "distance" && data.is_sparse()) {
+  if (settings.kind == DataKind::distance && data.is_sparse()) {
     input.facts.distances =
         [list = std::make_shared<const arma::sp_mat>(std::move(data.sparse_values))](
             arma::uword point) { return listed_distances(*list, point); };
-  } else if (settings.kind == "distance") {
+  } else if (settings.kind == DataKind::distance) {
     input.facts.distances = [all = std::make_shared<const arma::mat>(std::move(data.values))](
                                 arma::uword point) -> arma::vec { return all->col(point); };
-  } else if (settings.affinity == "adaptive") {
+  } else if (settings.affinity == AffinityKind::adaptive) {
     input.facts.distances = distances_between(input.mapped.front().coordinates);
   } else if (data.is_sparse()) {
     input.facts.distances = distances_between(std::move(data.sparse_values));

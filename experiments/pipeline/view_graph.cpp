@@ -16,7 +16,7 @@ namespace {
 template <class Affinity>
 arma::sp_mat neighbor_graph(const Affinity& affinity, const Dataset& data,
                             const Settings& settings) {
-  if (settings.kind == "distance") {
+  if (settings.kind == DataKind::distance) {
     return data.is_sparse() ? affinity.sparse_from_neighbors(data.sparse_values)
                             : affinity.sparse_from_distances(data.values);
   }
@@ -25,7 +25,7 @@ arma::sp_mat neighbor_graph(const Affinity& affinity, const Dataset& data,
 
 arma::mat gaussian_graph(const GaussianAffinity& affinity, const Dataset& data,
                          const Settings& settings) {
-  if (settings.kind == "distance") {
+  if (settings.kind == DataKind::distance) {
     return data.is_sparse() ? affinity.from_neighbors(data.sparse_values)
                             : affinity.from_distances(data.values);
   }
@@ -54,7 +54,7 @@ arma::sp_mat adaptive_graph(arma::uword neighbors, const Dataset& data, const Se
   }
   AdaptiveGraph learned = data.visit([&](const auto& matrix) { return affinity.learn(matrix); });
   std::ranges::move(learned.views, std::back_inserter(input.mapped));
-  if (settings.plot && settings.method == "none") {
+  if (settings.plot && !settings.traits().forges) {
     add_to(input.plain_graph, neighbor_graph(KnnAffinity{}, data, settings));
   }
   return std::move(learned.graph);
@@ -77,60 +77,64 @@ void prepare_features(Dataset& data, const Settings& settings, Input& input) {
 
 arma::sp_mat sparse_graph_of(arma::uword neighbors, const Dataset& data, const Settings& settings,
                              Input& input) {
-  if (settings.affinity == "adaptive") {
+  if (settings.affinity == AffinityKind::adaptive) {
     return adaptive_graph(neighbors, data, settings, input);
   }
-  return settings.affinity == "entropic"
+  return settings.affinity == AffinityKind::entropic
              ? neighbor_graph(EntropicAffinity{neighbors}, data, settings)
              : neighbor_graph(KnnAffinity{neighbors}, data, settings);
 }
 
-std::string default_affinity(const Settings& settings) {
+AffinityKind default_affinity(const Settings& settings) {
   if (settings.returns_graph()) {
-    return "knn";
+    return AffinityKind::knn;
   }
-  return settings.kind == "features" ? "adaptive" : "entropic";
+  return settings.kind == DataKind::features ? AffinityKind::adaptive : AffinityKind::entropic;
 }
 
 void choose_affinity(Settings& settings) {
   settings.affinity = settings.affinity.value_or(default_affinity(settings));
-  if (settings.affinity == "adaptive") {
-    if (settings.kind != "features") {
-      reject("--affinity adaptive learns a metric from features; for distances there is entropic");
+  if (settings.affinity == AffinityKind::adaptive) {
+    if (settings.kind != DataKind::features) {
+      reject(OptionName{"affinity", "adaptive"},
+             " learns a metric from features; for distances there is entropic");
     }
     settings.dimensions = settings.dimensions.value_or(AdaptiveAffinity{}.dimensions);
   } else if (settings.dimensions) {
-    reject("--dimensions needs --affinity adaptive");
-  } else if (settings.kind == "features") {
+    reject(OptionName{"dimensions"}, " needs ", OptionName{"affinity", "adaptive"});
+  } else if (settings.kind == DataKind::features) {
     settings.standardize = settings.standardize.value_or(false);
   }
-  if (settings.affinity != "gaussian") {
+  if (settings.affinity != AffinityKind::gaussian) {
     if (settings.bandwidth) {
-      reject("--bandwidth needs --affinity gaussian");
+      reject(OptionName{"bandwidth"}, " needs ", OptionName{"affinity", "gaussian"});
     }
     settings.neighbors = settings.neighbors.value_or(KnnAffinity{}.neighbors);
   } else if (settings.neighbors) {
-    reject("--neighbors needs --affinity knn, entropic or adaptive");
+    reject(OptionName{"neighbors"}, " needs ", OptionName{"affinity", "knn"},
+           ", entropic or adaptive");
   }
 }
 
 }  // namespace
 
 bool is_similarity(const Settings& settings) {
-  return settings.kind == "similarity" || settings.kind == "edges" || settings.kind == "kernels";
+  return settings.kind == DataKind::similarity || settings.kind == DataKind::edges ||
+         settings.kind == DataKind::kernels;
 }
 
 void resolve_affinity(Settings& settings, bool as_kernels) {
-  if (settings.standardize && settings.kind != "features") {
-    reject("--standardize applies to features only");
+  if (settings.standardize && settings.kind != DataKind::features) {
+    reject(OptionName{"standardize"}, " applies to features only");
   }
   if (settings.shapes_graph() && as_kernels) {
-    reject("--method ", settings.method, " builds a bank of kernels, so ", graph_flags,
+    reject(settings.method_option(), " builds a bank of kernels, so ", shaping_options(),
            " do not apply");
   }
   if (settings.shapes_graph() && is_similarity(settings)) {
-    reject(graph_flags,
-           " apply to features and distances, but the input was taken as a similarity; see --kind");
+    reject(shaping_options(),
+           " apply to features and distances, but the input was taken as a similarity; see ",
+           OptionName{"kind"});
   }
   if (!as_kernels && !is_similarity(settings)) {
     choose_affinity(settings);
@@ -138,7 +142,7 @@ void resolve_affinity(Settings& settings, bool as_kernels) {
 }
 
 void add_graph(Dataset& data, const Settings& settings, InputForm form, Input& input) {
-  if (settings.affinity != "adaptive") {
+  if (settings.affinity != AffinityKind::adaptive) {
     prepare_features(data, settings, input);
   }
   if (form == InputForm::sparse_graph) {
@@ -155,15 +159,15 @@ void add_graph(Dataset& data, const Settings& settings, InputForm form, Input& i
 }
 
 std::string describe_affinity(const Settings& settings, const Input& input) {
-  if (!settings.neighbors) {
+  if (!settings.affinity || !settings.neighbors) {
     return "Gaussian graph";
   }
-  if (settings.affinity == "knn") {
+  if (settings.affinity == AffinityKind::knn) {
     return concat("graph of ", *settings.neighbors, " nearest neighbours");
   }
-  std::string text = concat(settings.affinity.value_or(""), " graph of ", *settings.neighbors,
+  std::string text = concat(enum_name(*settings.affinity), " graph of ", *settings.neighbors,
                             " effective neighbours");
-  if (settings.affinity == "adaptive") {
+  if (settings.affinity == AffinityKind::adaptive) {
     constexpr std::array<std::string_view, 4> phrases{"the given units", "columns of equal range",
                                                       "columns of equal variance",
                                                       "rows of unit length"};

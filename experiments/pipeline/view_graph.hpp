@@ -10,7 +10,7 @@ namespace gramsmith::detail {
 /// Whether the views are graphs already.
 bool is_similarity(const Settings& settings);
 
-/// Fills in the affinity and its defaults. A flag that would change nothing is refused.
+/// Fills in the affinity and its defaults. An option that would change nothing is refused.
 void resolve_affinity(Settings& settings, bool as_kernels);
 
 /// A few words on the graph of features or distances, once it is built.

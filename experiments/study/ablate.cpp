@@ -102,7 +102,7 @@ StudyResult run_ablation(const LabelledData& data, const AblationOptions& option
   const SetNames names(ablation.set_names);
   const auto spec_of = [&](const OwnMethod& method) {
     MethodSpec spec{method.name, {.own = std::make_shared<OwnMethod>(method)}};
-    spec.recipe.settings.normalize = "none";
+    spec.recipe.settings.normalize = Normalization::none;
     spec.recipe.settings.tolerance = options.tolerance;
     spec.recipe.settings.max_iterations = options.max_iterations;
     return spec;

@@ -1,8 +1,6 @@
 #include <cmath>
 #include <set>
 
-#include <boost/algorithm/string/join.hpp>
-
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
@@ -87,8 +85,8 @@ DataSpec data_from(std::string name, std::deque<View> views, const Settings& set
   std::ostringstream unseen;
   Input points = read_points(views, settings, {unseen, unseen});
   if (!points.truth) {
-    reject(views.front().source,
-           " has no true classes to score with; name them by --label-column or --truth");
+    reject(views.front().source, " has no true classes to score with; name them by ",
+           OptionName{"label-column"}, " or ", OptionName{"truth"});
   }
   DataSpec data{.name = std::move(name),
                 .views = std::move(views),
@@ -99,33 +97,23 @@ DataSpec data_from(std::string name, std::deque<View> views, const Settings& set
 }
 
 Settings with_reading_of(const Settings& data, Settings graph) {
-  graph.kind = data.kind;
-  graph.id_column = data.id_column;
-  graph.weight_column = data.weight_column;
-  graph.drop = data.drop;
-  graph.feature_columns = data.feature_columns;
-  graph.missing = data.missing;
-  graph.decimal_mark = data.decimal_mark;
-  graph.standardize = graph.standardize ? graph.standardize : data.standardize;
+  graph.speller = data.speller;
+  for (const Option& option : options_in(used_in::study_data)) {
+    const OptionValue own = option.field.get(graph);
+    const OptionValue value = option.field.get(data);
+    // A graph's own value outranks the data set's.
+    if (own == option.first_value() && value != own) {
+      option.field.set(graph, value);
+    }
+  }
   return graph;
 }
 
-Texts study_learner_names() {
-  Texts names = learner_names();
-  names.insert(names.begin(), "ncut");
-  return names;
-}
-
 std::vector<NamedSettings> learners_named(const Texts& names) {
-  const Texts valid = study_learner_names();
   std::vector<NamedSettings> learners;
   for (const std::string& name : names) {
     NamedSettings& learner = learners.emplace_back(NamedSettings{lower_case(name)});
-    if (std::ranges::count(valid, learner.name) == 0) {
-      reject("the learner ", excerpt(name), " is unknown; the valid ones are ",
-             boost::algorithm::join(valid, ", "));
-    }
-    learner.settings.learner = learner.name;
+    learner.settings.learner = enum_named<LearnerKind>(learner.name, "learner");
     resolve_learner(learner.settings);
   }
   return learners;
@@ -158,7 +146,7 @@ void check_design(const Design& design) {
     reject("the study has no methods");
   }
   for (const NamedSettings& learner : design.learners) {
-    if ((learner.settings.learner == "ncut") != design.clusters()) {
+    if ((learner.settings.learner == LearnerKind::ncut) != design.clusters()) {
       reject(learner.place,
              "a study either clusters, with ncut, or classifies, with the other learners");
     }

@@ -115,7 +115,9 @@ struct Design {
   std::vector<MethodSpec> methods{};
   std::vector<NamedSettings> learners{};
 
-  [[nodiscard]] bool clusters() const { return learners.front().settings.learner == "ncut"; }
+  [[nodiscard]] bool clusters() const {
+    return learners.front().settings.learner == LearnerKind::ncut;
+  }
 };
 
 /// Reads the files that `settings` names, which must give true classes.
@@ -123,9 +125,6 @@ DataSpec read_data(std::string name, const Settings& settings);
 
 /// The same for views that are read already.
 DataSpec data_from(std::string name, std::deque<View> views, const Settings& settings);
-
-/// "ncut" and the classifiers.
-Texts study_learner_names();
 
 /// With their defaults.
 std::vector<NamedSettings> learners_named(const Texts& names);

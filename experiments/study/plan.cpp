@@ -102,7 +102,7 @@ class Planner {
       try {
         add_cell(method, data);
       } catch (const InputError& error) {
-        reject(method.place, as_keys(error.what(), method.place));
+        reject(method.place, method.recipe.settings.spell(error));
       }
     }
   }
@@ -120,9 +120,9 @@ class Planner {
         }
       }
     } catch (const InputError& error) {
-      reject(graph.place, data.name, ": ", as_keys(error.what(), graph.place));
+      reject(graph.place, data.name, ": ", graph.settings.spell(error));
     }
-    settings.command = plan_.design.clusters() ? "cluster" : "classify";
+    settings.command = plan_.design.clusters() ? Command::cluster : Command::classify;
     return settings;
   }
 

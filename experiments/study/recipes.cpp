@@ -1,5 +1,3 @@
-#include <boost/algorithm/string/replace.hpp>
-
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/term.hpp>
 #include <gramsmith/experiments/study/recipes.hpp>
@@ -81,7 +79,7 @@ Recipe resolve_recipe(const MethodSpec& method, const Design& design, const Data
     settings.trace_norm = *method.radius_per_class * static_cast<double>(classes);
   }
   needs.radius = needs.radius || std::ranges::count(recipe.dropped, TraceNormBall::name) > 0;
-  settings.command = design.clusters() ? "cluster" : "classify";
+  settings.command = design.clusters() ? Command::cluster : Command::classify;
   settings.clusters = design.clusters() || needs.k ? std::optional(classes) : std::nullopt;
   settings.labels = design.clusters() ? std::nullopt : std::optional<std::string>("the split");
   resolve_method(settings, chosen);
@@ -104,15 +102,15 @@ Recipe without_labels(Recipe recipe) {
   Settings& settings = recipe.settings;
   std::erase_if(settings.constraints,
                 [](const std::string& text) { return Term::parse(text).name == LabelZero::name; });
+  const std::string stand_in(settings.traits().without_labels);
   if (recipe.own && recipe.own->without_labels) {
     recipe.own = std::shared_ptr(recipe.own->without_labels);
     settings.method = recipe.own->name;
-  } else if (recipe.own || settings.method == "smkl-clipped" ||
+  } else if (recipe.own || !method_traits(stand_in).forges ||
              (settings.objective && settings.constraints.empty())) {
-    // The published steps need not converge, so where they start is part of the method.
     make_plain(recipe);
-  } else if (settings.method == "nlk-semi") {
-    settings.method = "nlk";
+  } else if (!stand_in.empty()) {
+    settings.method = stand_in;
   } else if (settings.alpha) {
     settings.alpha = 0.0;
   }
@@ -154,7 +152,7 @@ std::map<std::string, double> dropped_violations(const Recipe& recipe, const Met
     Settings alone = recipe.settings;
     alone.constraints = {term};
     alone.objective.reset();
-    alone.algorithm = "fused";
+    alone.algorithm = SolverPath::fused;
     std::ostringstream unseen;
     measure(Term::parse(term).name,
             solver_of(listed_parts(alone), {input, alone, {unseen, unseen}}).solve(graph));
@@ -165,13 +163,6 @@ std::map<std::string, double> dropped_violations(const Recipe& recipe, const Met
     }
   }
   return violations;
-}
-
-std::string as_keys(std::string message, const std::string& place) {
-  if (!place.empty()) {
-    message = boost::algorithm::replace_all_copy(concat(' ', message), " --", " ").substr(1);
-  }
-  return message;
 }
 
 }  // namespace gramsmith::detail

@@ -30,7 +30,4 @@ Learned solve_recipe(const Recipe& recipe, const MethodInput& input, const Obser
 std::map<std::string, double> dropped_violations(const Recipe& recipe, const MethodInput& input,
                                                  const arma::mat& graph);
 
-/// A message about flags, with them spelt as keys if `place` is in a study file.
-std::string as_keys(std::string message, const std::string& place);
-
 }  // namespace gramsmith::detail

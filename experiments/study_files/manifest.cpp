@@ -11,18 +11,6 @@
 namespace gramsmith::detail {
 namespace {
 
-/// Only those that are set, so that a flag of a later release leaves the description as it is.
-Json chosen_options(const Settings& settings, std::initializer_list<const char*> keys) {
-  const Json all = options_of(settings);
-  Json chosen = Json::object();
-  for (const char* key : keys) {
-    if (!all.at(key).empty()) {
-      chosen[key] = all.at(key);
-    }
-  }
-  return chosen;
-}
-
 Json describe_checksums(const std::vector<Checksum>& checksums) {
   Json list = Json::array();
   for (const Checksum& checksum : checksums) {
@@ -67,17 +55,7 @@ Json describe_variant(const StudyPlan& plan, const Cell& cell) {
 }  // namespace
 
 Json describe_recipe(const Recipe& recipe) {
-  Json json = chosen_options(
-      recipe.settings, {"method", "constraints", "objective", "algorithm", "normalize",
-                        "trace_norm", "trace_fraction", "alpha", "beta", "gamma", "adapt_alpha",
-                        "tolerance", "max_iterations", "time_limit"});
-  // Absent means automatic.
-  for (const auto& [key, value] : {std::pair("storage", recipe.settings.storage),
-                                   std::pair("precision", recipe.settings.precision)}) {
-    if (value != "automatic") {
-      json[key] = value;
-    }
-  }
+  Json json = recorded_options(recipe.settings, used_in::study_method);
   if (recipe.own) {
     json["parameters"] = recipe.parameters;
   }
@@ -98,7 +76,7 @@ Json describe_study(const StudyPlan& plan) {
   for (const NamedSettings& learner : design.learners) {
     study["learners"].push_back(
         {{"name", learner.name},
-         {"options", chosen_options(learner.settings, {"learner", "spread", "class_mass"})}});
+         {"options", recorded_options(learner.settings, used_in::study_learner)}});
     // Absent means that they are kept, as in format 1.
     if (design.clusters() && !learner.settings.keep_strays) {
       study["learners"].back()["options"]["attach_strays"] = true;
@@ -113,10 +91,7 @@ Json describe_study(const StudyPlan& plan) {
     Json& data = study["datasets"][input.data->name];
     data["trials"] = cell.trials;
     Json& graph = data["graphs"][input.graph];
-    graph["options"] =
-        chosen_options(input.settings, {"kind", "standardize", "affinity", "neighbors",
-                                        "dimensions", "bandwidth", "id_column", "weight_column",
-                                        "drop", "feature_columns", "missing", "decimal_mark"});
+    graph["options"] = recorded_options(input.settings, used_in::study_data | used_in::study_graph);
     graph["variants"][cell.method->name()] = describe_variant(plan, cell);
     trials = std::max(trials, cell.trials);
   }

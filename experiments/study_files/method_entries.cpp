@@ -111,7 +111,7 @@ MethodSpec read_setting(const StudyTable& table, SweepPoint point, MethodSpec me
       reject("graphs does not apply to a method that learns from kernels");
     }
   } catch (const InputError& error) {
-    table.refuse(radius ? "trace-norm" : "constraints", as_keys(error.what(), method.place));
+    table.refuse(radius ? "trace-norm" : "constraints", error);
   }
   return method;
 }
@@ -123,7 +123,8 @@ std::vector<MethodSpec> read_methods(const StudyTable& root, const MethodTable& 
   std::vector<MethodSpec> methods;
   for (const StudyTable& table : root.tables("methods", "method")) {
     MethodSpec family = read_family(table, own, graphs);
-    const Texts flags = family.recipe.own ? keys_of_own(*family.recipe.own) : method_keys();
+    const Texts flags =
+        family.recipe.own ? keys_of_own(*family.recipe.own) : keys_in(used_in::study_method);
     Texts keys = flags;
     std::erase(keys, "method");
     keys.insert(keys.begin(), {"name", "method", "graphs", "from-factor", "warm-start", "pick-best",

@@ -54,7 +54,7 @@ std::deque<View> views_of(const DataSource& source, Settings& settings) {
     case Layout::plain:
       return read_views(settings);
     case Layout::edges_then_labels:
-      settings.kind = "edges";
+      settings.kind = DataKind::edges;
       settings.truth = settings.inputs.back();
       settings.inputs.pop_back();
       return read_views(settings);

@@ -5,7 +5,6 @@
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
-#include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/experiments/study_files/method_entries.hpp>
 #include <gramsmith/experiments/study_files/named_data.hpp>
 #include <gramsmith/experiments/study_files/study_file.hpp>
@@ -25,7 +24,7 @@ decltype(auto) at_place(const std::string& place, const Read& read) {
   try {
     return read();
   } catch (const InputError& error) {
-    reject(place, as_keys(error.what(), place));
+    reject(place, Message(error).spell(as_key));
   }
 }
 
@@ -39,40 +38,42 @@ std::string swept_name(const std::string& name, const SweepPoint& point) {
 }
 
 std::vector<NamedSettings> read_graphs(const StudyTable& root, const std::string& unnamed) {
-  const Texts keys{"affinity", "neighbors", "dimensions", "bandwidth", "standardize"};
+  const Texts keys = keys_in(used_in::study_graph);
   std::vector<NamedSettings> graphs;
   for (const StudyTable& table : root.tables("graphs", "affinity")) {
     table.allow_only(with_name(keys), "for a graph");
     for (const SweepPoint& point : sweep(table, keys)) {
       const Settings settings = settings_from(point, table);
+      const std::string name = settings.affinity ? enum_name(*settings.affinity) : unnamed;
       graphs.push_back(
-          {swept_name(table.text("name").value_or(settings.affinity.value_or(unnamed)), point),
-           settings, table.place()});
+          {swept_name(table.text("name").value_or(name), point), settings, table.place()});
     }
   }
   if (graphs.empty()) {
-    graphs.push_back({"default", {}, root.place()});
+    graphs.push_back({"default", settings_from({}, root), root.place()});
   }
   return graphs;
 }
 
 std::vector<NamedSettings> read_learners(const StudyTable& root) {
-  const Texts keys{"spread", "class-mass", "keep-strays"};
+  // A table has one learner, which may also be ncut.
+  Texts keys = keys_in(used_in::study_learner);
+  std::erase(keys, "learner");
   std::vector<NamedSettings> learners;
   for (const StudyTable& table : root.tables("learners", "learner")) {
-    table.allow_only({"name", "learner", "spread", "class-mass", "keep-strays"}, "for a learner");
+    table.allow_only(with_name(keys_in(used_in::study_learner)), "for a learner");
     const std::string given = table.text("learner").value_or("");
-    const std::string learner =
-        at_place(table.place("learner"), [&] { return learners_named({given}); }).front().name;
+    const NamedSettings learner =
+        at_place(table.place("learner"), [&] { return learners_named({given}); }).front();
     for (const SweepPoint& point : sweep(table, keys)) {
       Settings settings = settings_from(point, table);
-      settings.learner = learner;
-      if (settings.keep_strays && learner != "ncut") {
+      settings.learner = learner.settings.learner;
+      if (settings.keep_strays && settings.learner != LearnerKind::ncut) {
         table.refuse("keep-strays", "keep-strays is for the learner ncut");
       }
       at_place(table.place(), [&] { resolve_learner(settings); });
       learners.push_back(
-          {swept_name(table.text("name").value_or(learner), point), settings, table.place()});
+          {swept_name(table.text("name").value_or(learner.name), point), settings, table.place()});
     }
   }
   return learners.empty() ? learners_named({"ncut"}) : learners;
@@ -86,12 +87,6 @@ struct DataEntry {
   const DataSource* source = nullptr;
   std::optional<double> noise{};
 };
-
-/// Those of one value.
-Texts data_keys() {
-  return {"kind",    "label-column", "id-column", "weight-column",
-          "missing", "decimal-mark", "truth",     "standardize"};
-}
 
 /// A list, or one text with commas, as the flag takes it.
 Texts listed_columns(const StudyTable& table, const std::string& key) {
@@ -116,27 +111,39 @@ std::string file_in(const Path& folder, const std::string& file, const StudyTabl
 
 void read_own_files(DataEntry& entry, const Path& folder) {
   const StudyTable& table = entry.table;
-  Texts keys = data_keys();
+  Texts keys = keys_in(used_in::study_data);
   keys.insert(keys.begin(), {"name", "source", "file"});
-  keys.insert(keys.end(), {"drop", "feature-columns"});
   table.allow_only(keys, "for a data set");
   for (const std::string& file : table.texts("file")) {
     entry.settings.inputs.push_back(file_in(folder, file, table, "file"));
   }
-  entry.settings.drop = listed_columns(table, "drop");
-  entry.settings.feature_columns = listed_columns(table, "feature-columns");
   if (entry.settings.inputs.empty()) {
     table.refuse("", "a data set needs a file, or a source such as \"att\"");
   }
   entry.name = Path(entry.settings.inputs.front()).stem().string();
 }
 
-DataEntry read_data_entry(const StudyTable& table, const Path& folder) {
-  const std::vector<SweepPoint> points = sweep(table, data_keys());
+Settings read_data_options(const StudyTable& table) {
+  const auto is_list = [](const std::string& key) {
+    return option_named(key).type() == OptionType::list;
+  };
+  Texts keys = keys_in(used_in::study_data);
+  std::erase_if(keys, is_list);
+  const std::vector<SweepPoint> points = sweep(table, keys);
   if (points.size() > 1) {
     table.refuse("", "a data set takes single values; standardize can be swept under [[graphs]]");
   }
-  DataEntry entry{table, "", settings_from(points.front(), table)};
+  Settings settings = settings_from(points.front(), table);
+  for (const std::string& key : keys_in(used_in::study_data)) {
+    if (is_list(key)) {
+      option_named(key).field.set(settings, listed_columns(table, key));
+    }
+  }
+  return settings;
+}
+
+DataEntry read_data_entry(const StudyTable& table, const Path& folder) {
+  DataEntry entry{table, "", read_data_options(table)};
   if (auto& truth = entry.settings.truth) {
     truth = file_in(folder, *truth, table, "truth");
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <gramsmith/experiments/files/io/bytes.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 
@@ -31,7 +32,7 @@ class StudyTable {
 
   template <class... Parts>
   [[noreturn]] void refuse(std::string_view key, const Parts&... parts) const {
-    reject(place(key), parts...);
+    reject(place(key), Message(parts...).spell(as_key));
   }
 
   void allow_only(const Texts& keys, std::string_view where) const;

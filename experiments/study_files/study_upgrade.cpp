@@ -10,7 +10,8 @@ void upgrade_method(MethodSpec& method, bool clusters) {
   const Needs needs = needs_of(recipe);
   const bool normalized =
       recipe.own ? recipe.own->has_ball() : needs.radius && settings.has_named_method();
-  settings.normalize = settings.normalize.value_or(normalized ? "symmetric" : "none");
+  settings.normalize =
+      settings.normalize.value_or(normalized ? Normalization::symmetric : Normalization::none);
   if (needs.radius && !settings.trace_norm && !settings.trace_fraction &&
       !method.radius_per_class) {
     if (clusters || needs.k) {
@@ -25,7 +26,7 @@ void upgrade_method(MethodSpec& method, bool clusters) {
 
 void upgrade_from_format_1(Design& design) {
   for (NamedSettings& graph : design.graphs) {
-    graph.settings.affinity = graph.settings.affinity.value_or("knn");
+    graph.settings.affinity = graph.settings.affinity.value_or(AffinityKind::knn);
   }
   for (NamedSettings& learner : design.learners) {
     learner.settings.keep_strays = design.clusters();

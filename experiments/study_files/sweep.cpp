@@ -1,7 +1,5 @@
 #include <boost/algorithm/string/replace.hpp>
 
-#include <gramsmith/experiments/frontend/flags.hpp>
-#include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/experiments/study_files/sweep.hpp>
 
 namespace gramsmith::detail {
@@ -44,21 +42,6 @@ Texts choices_for(const StudyTable& table, const std::string& key) {
   return choices;
 }
 
-void add_as_flag(const CLI::App& app, const std::string& key, const std::string& value,
-                 const StudyTable& table, Texts& arguments) {
-  const std::string flag = concat("--", key);
-  if (app.get_option(flag)->get_expected_min() > 0) {
-    arguments.push_back(concat(flag, '=', value));
-  } else if (value == "true") {
-    arguments.push_back(flag);
-  } else if (value != "false") {
-    table.refuse(key, key, " must be true or false");
-  } else if (const std::string opposite = concat("--no-", key);
-             app.get_option_no_throw(opposite) != nullptr) {
-    arguments.push_back(opposite);
-  }
-}
-
 }  // namespace
 
 std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
@@ -88,38 +71,22 @@ std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
   return points;
 }
 
-Texts method_keys() {
-  Settings unused;
-  CLI::App app;
-  app.set_help_flag();
-  add_method_options(app, unused);
-  add_solver_options(app, unused);
+Texts keys_in(Places place) {
   Texts keys;
-  for (const CLI::Option* option : std::as_const(app).get_options()) {
-    keys.push_back(option->get_lnames().front());
-  }
+  std::ranges::transform(options_in(place), std::back_inserter(keys), &Option::name);
   return keys;
 }
 
 Settings settings_from(const SweepPoint& point, const StudyTable& table) {
   Settings settings;
-  CLI::App app;
-  for (const auto add : {add_input_options, add_method_options, add_learner_options,
-                         add_cut_options, add_solver_options}) {
-    add(app, settings);
-  }
-  Texts arguments;
-  for (const auto& [key, value] : point.values) {
-    add_as_flag(app, key, value, table, arguments);
-  }
+  settings.speller = as_key;
   try {
-    app.parse(arguments);
-  } catch (const CLI::ParseError& error) {
-    const std::string message = error.what();
-    const auto named = std::ranges::find_if(point.values, [&](const auto& given) {
-      return message.find(concat("--", given.first)) != std::string::npos;
-    });
-    table.refuse(named == point.values.end() ? "" : named->first, as_keys(message, table.place()));
+    for (const auto& [key, value] : point.values) {
+      option_named(key).give_text(settings, value);
+    }
+    settle_options(settings);
+  } catch (const OptionError& error) {
+    table.refuse(error.message().subject(), error.message());
   }
   return settings;
 }

@@ -7,7 +7,7 @@
 #include <gramsmith/experiments/pipeline/settings.hpp>
 #include <gramsmith/experiments/study_files/study_table.hpp>
 
-// From the keys of a study file to settings, through the command line's own flags.
+// From the keys of a study file to settings, through the option table.
 namespace gramsmith::detail {
 
 /// One value for each key.
@@ -20,10 +20,10 @@ struct SweepPoint {
 /// Every combination of the lists among `keys`. The last key in the file changes fastest.
 std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys);
 
-/// The flags of the groups Method, SMKL and Solver, without their dashes.
-Texts method_keys();
+/// The names of the options that apply in a table of a study file.
+Texts keys_in(Places place);
 
-/// Parses values as flags of the same names. `table` places the complaints.
+/// `table` places the complaints.
 Settings settings_from(const SweepPoint& point, const StudyTable& table);
 
 }  // namespace gramsmith::detail

@@ -4,21 +4,18 @@
 #include <gramsmith/learners/classification/voters.hpp>
 
 namespace gramsmith {
-namespace {
 
-template <class Matrix>
-Classification count_votes(const Predictor& predictor, const Matrix& features) {
-  const std::vector<std::string>& names = predictor.labels().class_names();
-  const arma::uword n = features.n_rows;
+Classification detail::count_votes(const std::vector<arma::sp_mat>& ballots, const Labels& labels) {
+  const std::vector<std::string>& names = labels.class_names();
+  const arma::uword n = ballots.front().n_cols;
   // The last column is for the old points without a label.
   arma::mat votes(n, names.size() + 1);
-  for (const MappedPoints& view : predictor.views()) {
-    const arma::sp_mat voters = detail::nearest_voters(view.coordinates, view.metric.map(features));
+  for (const arma::sp_mat& voters : ballots) {
     for (auto voter = voters.begin(); voter != voters.end(); ++voter) {
-      votes(voter.col(), predictor.labels()[voter.row()].value_or(names.size())) += *voter;
+      votes(voter.col(), labels[voter.row()].value_or(names.size())) += *voter;
     }
   }
-  votes /= static_cast<double>(predictor.views().size());
+  votes /= static_cast<double>(ballots.size());
   votes.rows(arma::find(arma::index_max(votes, 1) == names.size())).zeros();
   votes.shed_col(names.size());
   const arma::vec confidence = arma::clamp(arma::max(votes, 1), 0.0, 1.0);
@@ -29,10 +26,22 @@ Classification count_votes(const Predictor& predictor, const Matrix& features) {
   Classification result{
       Labels(std::move(classes), names), votes, confidence, arma::find(confidence == 0.0), {}};
   if (!result.unreached.is_empty()) {
-    result.warnings.push_back(
-        detail::concat(result.unreached.n_elem, " of the ", n,
-                       " points lie among old ones that no label reached, and so have no class"));
+    result.warnings.push_back(concat("no label reaches ", result.unreached.n_elem,
+                                     " of the new points, so they have none"));
   }
+  return result;
+}
+
+namespace {
+
+template <class Matrix>
+Classification vote_on(const Predictor& predictor, const Matrix& features) {
+  std::vector<arma::sp_mat> ballots;
+  ballots.reserve(predictor.views().size());
+  for (const MappedPoints& view : predictor.views()) {
+    ballots.push_back(detail::nearest_voters(view.coordinates, view.metric.map(features)));
+  }
+  Classification result = detail::count_votes(ballots, predictor.labels());
   if (const auto warning = detail::outlier_warning(predictor.views().front().metric, features)) {
     result.warnings.push_back(*warning);
   }
@@ -59,11 +68,11 @@ Predictor::Predictor(std::vector<MappedPoints> views, Labels labels)
 }
 
 Classification Predictor::predict(const arma::mat& features) const {
-  return count_votes(*this, features);
+  return vote_on(*this, features);
 }
 
 Classification Predictor::predict(const arma::sp_mat& features) const {
-  return count_votes(*this, features);
+  return vote_on(*this, features);
 }
 
 }  // namespace gramsmith

@@ -30,4 +30,10 @@ class Predictor {
   Labels labels_;
 };
 
+namespace detail {
+
+/// Each of the ballots, of which there is one at least, has a column of voters for each new point.
+Classification count_votes(const std::vector<arma::sp_mat>& ballots, const Labels& labels);
+
+}  // namespace detail
 }  // namespace gramsmith

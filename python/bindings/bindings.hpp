@@ -17,6 +17,7 @@
 // python/gramsmith/_core.pyi describes the module that these make up.
 namespace gramsmith::detail {
 
+void bind_settings(nb::module_& module);
 void bind_parts(nb::module_& module);
 void bind_factored_graph(nb::module_& module);
 void bind_solves(nb::module_& module);
@@ -28,11 +29,15 @@ auto without_gil(const Work& work) {
   return work();
 }
 
+/// For Python: max_iterations=, method='nlk'.
+std::string as_parameter(const OptionName& option);
+
 /// From the Python parameters by name. One that is missing or None keeps its default.
 Settings read_parameters(const nb::dict& parameters);
 
 /// A negative code is an unknown class. Classes past the `names` are named by their codes.
 Labels labels_of_codes(nb::handle codes, std::vector<std::string> names = {});
+arma::ivec codes_of_labels(const Labels& labels);
 
 /// The fields of `Result` or `KernelResult`. Their arrays share the ownership of `learned`.
 nb::dict export_result(const std::shared_ptr<const Learned>& learned);

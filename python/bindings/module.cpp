@@ -1,5 +1,3 @@
-#include <gramsmith/experiments/pipeline/named_methods.hpp>
-
 #include "bindings.hpp"
 
 // NOLINTNEXTLINE: nanobind's macro.
@@ -7,9 +5,16 @@ NB_MODULE(_core, module) {
   using namespace gramsmith::detail;
   // A daemon thread that still solves at exit would print a page of false leaks.
   nb::set_leak_warnings(false);
-  const nb::exception<gramsmith::InputError> error(module, "InputError", PyExc_ValueError);
+  // nanobind turns any other InputError into a ValueError by itself.
+  nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const OptionError& error) {
+      PyErr_SetString(PyExc_ValueError, error.message().spell(as_parameter).c_str());
+    }
+  });
   module.attr("version") = GRAMSMITH_VERSION;
-  module.def("method_names", method_names);
+  bind_settings(module);
   bind_parts(module);
   bind_factored_graph(module);
   bind_solves(module);

@@ -1,6 +1,7 @@
 #include <array>
 #include <nanobind/stl/tuple.h>
 
+#include <gramsmith/learners/classification/predictor.hpp>
 #include <gramsmith/learners/classification/voters.hpp>
 
 #include "bindings.hpp"
@@ -82,6 +83,22 @@ nb::object voters_of_precomputed(nb::handle matrix, bool distances) {
   }));
 }
 
+/// The shares are among the old points that have a label.
+nb::tuple vote_on_new_points(const nb::list& given, nb::handle codes, std::size_t classes) {
+  std::vector<arma::sp_mat> ballots;
+  for (const nb::handle ballot : given) {
+    ballots.push_back(copy_sparse(ballot));
+  }
+  const Labels labels = labels_of_codes(codes, Texts(classes));
+  if (ballots.empty() || labels.size() != ballots.front().n_rows) {
+    reject("there are ", labels.size(), " labels, which is not one for each point of the fit");
+  }
+  const Classification found = count_votes(ballots, labels);
+  return nb::make_tuple(export_vector(codes_of_labels(found.labels)),
+                        export_matrix(arma::mat(arma::normalise(found.scores, 1, 1))),
+                        found.warnings);
+}
+
 }  // namespace
 
 nb::object export_codes(const std::vector<MissingCode>& codes) {
@@ -111,6 +128,7 @@ void bind_new_points(nb::module_& module) {
   module.def("fill_features", fill_features);
   module.def("map_plainly", map_plainly);
   module.def("voters_under_metric", voters_under_metric);
+  module.def("count_votes", vote_on_new_points);
   module.def("voters_of_precomputed", voters_of_precomputed);
 }
 

@@ -74,6 +74,19 @@ std::vector<const CatalogueItem*> all_items() {
   return items;
 }
 
+/// What Python makes a class from, for each item.
+nb::list describe_catalogue() {
+  nb::list items;
+  for (const CatalogueItem* item : all_items()) {
+    nb::list parameters;
+    for (const auto& [name, type, stand_in] : item->parameters) {
+      parameters.append(nb::make_tuple(name, enum_name(type), stand_in != StandIn::nothing));
+    }
+    items.append(nb::make_tuple(item->name, item->kind, item->class_name, item->doc, parameters));
+  }
+  return items;
+}
+
 ChosenPart built_in_part(const std::string& name, std::optional<double> number, double lower,
                          double upper, const std::optional<Grid>& array, nb::handle labels) {
   const auto items = all_items();
@@ -179,13 +192,7 @@ nb::tuple check_part(const ChosenPart& part, arma::uword n, std::uint64_t seed, 
 
 void bind_parts(nb::module_& module) {
   const nb::class_<ChosenPart> part(module, "Part");
-  module.def("catalogue", [] {
-    nb::dict kinds;
-    for (const CatalogueItem* item : all_items()) {
-      kinds[nb::cast(item->name)] = item->kind;
-    }
-    return kinds;
-  });
+  module.def("catalogue", describe_catalogue);
   module.def("built_in_part", built_in_part, nb::arg("name"), nb::arg("number") = nb::none(),
              nb::arg("lower") = Interval{}.lower, nb::arg("upper") = Interval{}.upper,
              nb::arg("array") = nb::none(), nb::arg("labels") = nb::none());

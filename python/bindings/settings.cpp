@@ -1,102 +1,109 @@
-#include <boost/algorithm/string/join.hpp>
-
-#include <gramsmith/experiments/pipeline/learners.hpp>
-#include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <map>
 
 #include "bindings.hpp"
 
 namespace gramsmith::detail {
 namespace {
 
-class ParameterReader {
- public:
-  explicit ParameterReader(nb::dict parameters) : parameters_(std::move(parameters)) {}
+template <class Value>
+OptionValue cast_or_unset(nb::handle given) {
+  Value value{};
+  return nb::try_cast(given, value) ? OptionValue(value) : OptionValue();
+}
 
-  template <class Target>
-  void number(const char* name, Target& target) const {
-    read<double>(name, target, "a number", [](double /*value*/) { return true; });
+/// It is unset if the parameter has another type than the option.
+OptionValue value_of_parameter(const Option& option, nb::handle given) {
+  switch (option.type()) {
+    case OptionType::flag:
+      return cast_or_unset<bool>(given);
+    case OptionType::count:
+      return cast_or_unset<std::uint64_t>(given);
+    case OptionType::count_or_auto:
+      return nb::isinstance<nb::str>(given) ? cast_or_unset<std::string>(given)
+                                            : cast_or_unset<std::uint64_t>(given);
+    case OptionType::number:
+      return cast_or_unset<double>(given);
+    case OptionType::list:
+      return cast_or_unset<Texts>(given);
+    case OptionType::text:
+      break;
   }
+  return cast_or_unset<std::string>(given);
+}
 
-  template <class Target>
-  void whole(const char* name, Target& target, arma::uword least) const {
-    read<arma::uword>(name, target, concat("a whole number of ", least, " or more"),
-                      [&](arma::uword value) { return value >= least; });
+Places estimator_of(Command command) {
+  if (command == Command::cluster) {
+    return used_in::clustering;
   }
+  return command == Command::classify ? used_in::classifier : used_in::transformer;
+}
 
-  template <class Target>
-  void flag(const char* name, Target& target) const {
-    read<bool>(name, target, "True or False", [](bool /*value*/) { return true; });
+/// The name, the type, the default and the help of each that an estimator has.
+nb::list describe_parameters(const std::string& command) {
+  const Texts types{"flag", "count", "count", "number", "text", "list"};
+  const Places place = estimator_of(enum_named<Command>(command));
+  nb::list parameters;
+  for (const Option& option : options_in(place)) {
+    const OptionValue first = option.first_value();
+    const auto* on = std::get_if<bool>(&first);
+    parameters.append(
+        nb::make_tuple(option.python_name(), types.at(static_cast<std::size_t>(option.type())),
+                       on != nullptr ? nb::cast(*on) : nb::none(), option.help_in(place)));
   }
-
-  template <class Target>
-  void choice(const char* name, Target& target, const std::vector<std::string>& names) const {
-    read<std::string>(
-        name, target, "one of " + boost::algorithm::join(names, ", "),
-        [&](const std::string& value) { return std::ranges::count(names, value) > 0; });
-  }
-
- private:
-  template <class Value, class Target, class Test>
-  void read(const char* name, Target& target, const std::string& wanted,
-            const Test& allowed) const {
-    const nb::object given = parameters_.get(name, nb::none());
-    if (given.is_none()) {
-      return;
-    }
-    Value value{};
-    if (!nb::try_cast(given, value) || !allowed(value)) {
-      reject(name, " must be ", wanted, ", but is ", nb::repr(given).c_str());
-    }
-    target = value;
-  }
-
-  nb::dict parameters_;
-};
+  return parameters;
+}
 
 }  // namespace
 
+std::string as_parameter(const OptionName& option) {
+  // Python says these in other ways than by a parameter of the option's name.
+  static const std::map<std::pair<std::string, std::string>, std::string> phrases{
+      {{"kind", ""}, "affinity= and metric="},
+      {{"kind", "similarity"}, "affinity='precomputed'"},
+      {{"kind", "distance"}, "metric='precomputed'"},
+      {{"labels", ""}, "known labels"},
+      {{"history", ""}, "callback="},
+      {{"constraints", "trace=3"}, "Trace(3)"}};
+  if (const auto phrase = phrases.find({option.name, option.value}); phrase != phrases.end()) {
+    return phrase->second;
+  }
+  return concat(option_named(option.name).python_name(), '=',
+                option.value.empty() ? "" : concat('\'', option.value, '\''));
+}
+
 Settings read_parameters(const nb::dict& parameters) {
   Settings settings;
-  const ParameterReader read(parameters);
-  read.choice("command", settings.command, {"forge", "transform", "cluster", "classify"});
-  read.choice("kind", settings.kind, {"features", "similarity", "distance", "edges"});
-  read.choice("missing", settings.missing, missing_names());
-  read.choice("affinity", settings.affinity, affinity_names());
-  read.whole("n_neighbors", settings.neighbors, 1);
-  read.whole("dimensions", settings.dimensions, 1);
-  read.number("bandwidth", settings.bandwidth);
-  read.flag("standardize", settings.standardize);
-
-  read.choice("method", settings.method, method_names());
-  settings.constraints = nb::cast<std::vector<std::string>>(parameters["constraint_names"]);
-  read.choice("normalize", settings.normalize, normalization_names());
-  read.number("trace_norm", settings.trace_norm);
-  read.number("trace_fraction", settings.trace_fraction);
-  if (settings.trace_norm && settings.trace_fraction) {
-    reject("give trace_norm or trace_fraction, not both");
+  settings.speller = as_parameter;
+  settings.command = enum_named<Command>(nb::cast<std::string>(parameters["command"]));
+  if (parameters.contains("kind")) {
+    settings.kind = enum_named<DataKind>(nb::cast<std::string>(parameters["kind"]));
   }
-  read.number("alpha", settings.alpha);
-  read.number("beta", settings.beta);
-  read.number("gamma", settings.gamma);
-  read.flag("adapt_alpha", settings.adapt_alpha);
-
-  read.choice("algorithm", settings.algorithm, algorithm_names());
-  read.choice("storage", settings.storage, storage_names());
-  read.choice("precision", settings.precision, precision_names());
-  read.number("tolerance", settings.tolerance);
-  read.whole("max_iterations", settings.max_iterations, 1);
-  read.number("time_limit", settings.solver.time_limit);
-
-  read.whole("n_clusters", settings.clusters, 1);
-  read.whole("max_clusters", settings.max_clusters, 2);
-  read.flag("keep_strays", settings.keep_strays);
-  read.whole("random_state", settings.seed, 0);
-  read.choice("learner", settings.learner, learner_names());
-  read.number("spread", settings.spread);
-  read.flag("class_mass", settings.class_mass);
-  read.whole("keep_edges", settings.keep_edges, 1);
-  choose_default_method(settings, !parameters.get("algorithm", nb::none()).is_none());
+  for (Option& option : options_in(estimator_of(settings.command))) {
+    // Python turns this choice into a kind, but a complaint must list it.
+    if (option.name == "affinity") {
+      option.field.choices.insert(option.field.choices.begin(), "precomputed");
+    }
+    if (const nb::object given = parameters.get(option.python_name().c_str(), nb::none());
+        !given.is_none()) {
+      option.give(settings, value_of_parameter(option, given), nb::repr(given).c_str());
+    }
+  }
+  // A callback sees each iteration, as the command's history does.
+  if (!parameters.get("callback", nb::none()).is_none()) {
+    settings.given.emplace_back("history");
+  }
+  settle_options(settings);
   return settings;
+}
+
+void bind_settings(nb::module_& module) {
+  module.def("parameters", describe_parameters);
+  module.def("method_names", method_names);
+  module.def("default_method", [](const nb::dict& parameters) {
+    Settings settings = read_parameters(parameters);
+    choose_default_method(settings);
+    return nb::make_tuple(settings.method, settings.automatic);
+  });
 }
 
 Labels labels_of_codes(nb::handle codes, std::vector<std::string> names) {
@@ -108,6 +115,15 @@ Labels labels_of_codes(nb::handle codes, std::vector<std::string> names) {
     }
   }
   return {std::move(classes), std::move(names)};
+}
+
+arma::ivec codes_of_labels(const Labels& labels) {
+  arma::ivec codes(labels.size());
+  for (arma::uword point = 0; point < codes.n_elem; ++point) {
+    const auto label = labels[point];
+    codes[point] = label ? static_cast<arma::sword>(*label) : -1;
+  }
+  return codes;
 }
 
 }  // namespace gramsmith::detail

@@ -68,10 +68,13 @@ class Fit {
   Fit(const nb::list& matrices, const nb::dict& parameters, nb::handle known)
       : settings_(read_parameters(parameters)) {
     settings_.predicts = true;
+    if (const auto note = choose_default_method(settings_)) {
+      input_.warnings.push_back(*note);
+    }
     for (const nb::handle matrix : matrices) {
       const std::string name = concat("view ", views_.size() + 1);
       views_.push_back({matrices.size() > 1 ? name : "X", name,
-                        copy_matrix(matrix, settings_.kind == "distance")});
+                        copy_matrix(matrix, settings_.kind == DataKind::distance)});
     }
     if (!known.is_none()) {
       input_.known =
@@ -83,7 +86,7 @@ class Fit {
   void run(const std::vector<ChosenPart>& parts, const Watcher& watcher) {
     const Method method = chosen_method(settings_, parts);
     resolve_method(settings_, method);
-    if (settings_.command == "classify") {
+    if (settings_.command == Command::classify) {
       resolve_learner(settings_);
     }
     build(method);
@@ -121,7 +124,6 @@ class Fit {
     outcome["scores"] = export_matrix(std::move(scores_));
     outcome["confidence"] = export_vector(std::move(confidence_));
     outcome["n_clusters"] = nb::cast(settings_.clusters);
-    outcome["automatic"] = settings_.automatic;
     outcome["standardized"] = settings_.standardize == true;
     outcome["kernel_names"] = input_.kernels.names();
     outcome["metrics"] = export_metrics();
@@ -144,19 +146,15 @@ class Fit {
   }
 
   void answer() {
-    if (settings_.command == "cluster" && settings_.clusters) {
+    if (settings_.command == Command::cluster && settings_.clusters) {
       Clustering cut = find_clusters(*settings_.clusters, learned_, input_, settings_);
       add_warnings(cut.warnings);
       codes_ = cut.signed_clusters();
       scores_ = std::move(cut.embedding);
-    } else if (settings_.command == "classify" && input_.known) {
+    } else if (settings_.command == Command::classify && input_.known) {
       Classification found = find_labels(*input_.known, learned_, input_, settings_);
       add_warnings(found.warnings);
-      codes_.set_size(input_.points);
-      for (arma::uword point = 0; point < input_.points; ++point) {
-        const auto label = found.labels[point];
-        codes_[point] = label ? static_cast<arma::sword>(*label) : -1;
-      }
+      codes_ = codes_of_labels(found.labels);
       scores_ = std::move(found.scores);
       confidence_ = std::move(found.confidence);
     } else if (const auto count = settings_.keep_edges) {
@@ -204,7 +202,8 @@ nb::dict fit_matrices(const nb::list& matrices, const std::vector<ChosenPart>& p
 }
 
 bool takes_labels(const std::vector<ChosenPart>& parts, const nb::dict& parameters) {
-  const Settings settings = read_parameters(parameters);
+  Settings settings = read_parameters(parameters);
+  choose_default_method(settings);
   const Needs needs = chosen_method(settings, parts).needs;
   return needs.labels || (needs.kernels && !settings.clusters);
 }
@@ -213,7 +212,6 @@ bool takes_labels(const std::vector<ChosenPart>& parts, const nb::dict& paramete
 
 void bind_solves(nb::module_& module) {
   const nb::class_<Resumable> resumable(module, "Resumable");
-  module.attr("default_most_clusters") = default_most_clusters;
   module.def("takes_labels", takes_labels);
   module.def("forge", forge_matrix, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg().none());

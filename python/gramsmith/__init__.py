@@ -1,33 +1,8 @@
 """Learn better similarity graphs, and cluster or classify on them."""
 
-from ._catalogue import (
-    PSD,
-    Bistochastic,
-    Box,
-    CannotLink,
-    EigenvalueBounds,
-    Fantope,
-    FixedEntries,
-    Frobenius,
-    FrobeniusBall,
-    HalfSpace,
-    KLDivergence,
-    L1Ball,
-    L1Distance,
-    LabelZero,
-    Linear,
-    MustLink,
-    Nonnegative,
-    Objective,
-    Rank,
-    RowSums,
-    Support,
-    Trace,
-    TraceNormBall,
-    UnitDiagonal,
-    WeightedFrobenius,
-    ZeroDiagonal,
-)
+from typing import TYPE_CHECKING, Any
+
+from ._catalogue import BUILT_INS, Objective
 from ._classifier import GraphClassifier
 from ._clustering import GraphClustering
 from ._core import version as _version
@@ -42,47 +17,31 @@ from ._transformer import GraphTransformer
 __version__: str = _version
 
 __all__ = [
-    "PSD",
-    "Bistochastic",
-    "Box",
-    "CannotLink",
     "ConstraintSet",
-    "EigenvalueBounds",
     "FactoredGraph",
-    "Fantope",
-    "FixedEntries",
-    "Frobenius",
-    "FrobeniusBall",
     "GraphClassifier",
     "GraphClustering",
     "GraphTransformer",
     "GraphWarning",
-    "HalfSpace",
-    "KLDivergence",
     "KernelResult",
-    "L1Ball",
-    "L1Distance",
-    "LabelZero",
     "LawFailure",
     "LawReport",
-    "Linear",
-    "MustLink",
-    "Nonnegative",
     "Objective",
     "Progress",
-    "Rank",
     "Result",
-    "RowSums",
     "SetReport",
-    "Support",
-    "Trace",
-    "TraceNormBall",
-    "UnitDiagonal",
-    "WeightedFrobenius",
-    "ZeroDiagonal",
     "check_laws",
     "forge",
 ]
+
+# PSD, Box, L1Distance and the other sets and objectives.
+globals().update(BUILT_INS)
+__all__ += list(BUILT_INS)
+
+if TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any: ...
+
 
 # Pickles then name the package, and its files are free to move.
 for _name in __all__:

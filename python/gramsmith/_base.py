@@ -1,12 +1,12 @@
 """What the estimators share: their parameters, the fit, and the vote on new points."""
 
-import warnings
+import re
+import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any, ClassVar
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -14,20 +14,13 @@ from . import _core
 from ._arrays import Floats, Graph, Integers, from_core, to_core
 from ._catalogue import Objective
 from ._labels import encode_labels
-from ._messages import GraphWarning, issue_warnings, library_errors
+from ._messages import issue_warnings
 from ._networks import is_network
 from ._pickling import format_of, stamped, unstamped
 from ._results import Callback, KernelResult, Result, any_result_of, observer_of
-from ._sets import ConstraintSet, parts_of
+from ._sets import ConstraintSet, name_of, parts_of
 from ._upgrade import upgrade_from_format_1
 from ._views import has_nan, read_views
-
-_NEED_A_SOLVE = ("tolerance", "max_iterations", "time_limit", "callback")
-
-
-def winners(shares: Floats) -> Integers:
-    """Each row's largest share, or -1 if it has none."""
-    return np.where(shares.any(axis=1), shares.argmax(axis=1), -1)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -52,8 +45,7 @@ class GraphEstimator(BaseEstimator):
     n_neighbors, dimensions, bandwidth, standardize
         Of the affinity.
     method : str
-        "nlk", "nlk-semi", "bbs", "kl-bistochastic", "semidefinite-spectral", "peng-wei",
-        "nearest-correlation", "smkl", "smkl-clipped", "smkl-equal-weights" or "none".
+        {methods}
     constraints, objective
         As for `forge`. Beside a method, the sets are added to it.
     trace_norm, trace_fraction, normalize
@@ -69,38 +61,16 @@ class GraphEstimator(BaseEstimator):
 
     _command: ClassVar[str]
 
-    affinity: str | None = None
+    # `with_options` adds the other parameters, from the core's table of options.
     metric: str = "euclidean"
     views: Sequence[Any] | None = None
     feature_columns: Sequence[Any] | None = None
     drop: Sequence[Any] | None = None
     id_column: str | int | None = None
     missing: str = "refuse"
-    n_neighbors: int | None = None
-    dimensions: int | None = None
-    bandwidth: float | None = None
-    standardize: bool | None = None
-    method: str | None = None
     constraints: Sequence[ConstraintSet] | None = None
     objective: Objective | None = None
-    trace_norm: float | None = None
-    trace_fraction: float | None = None
-    normalize: str | None = None
-    alpha: float | None = None
-    beta: float | None = None
-    gamma: float | None = None
-    tolerance: float | None = None
-    max_iterations: int | None = None
-    time_limit: float | None = None
     callback: Callback | None = None
-    algorithm: str | None = None
-    storage: str | None = None
-    precision: str | None = None
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        if "_command" in vars(cls) and cls.__doc__:
-            cls.__doc__ += GraphEstimator.__doc__ or ""
 
     @property
     def graph_(self) -> Graph:
@@ -121,16 +91,14 @@ class GraphEstimator(BaseEstimator):
             raise ValueError(f"metric must be euclidean or precomputed, but is {self.metric!r}")
         if self.metric == self.affinity:
             raise ValueError("X holds distances or similarities: set metric or affinity, not both")
-        if self.objective is not None and self.method is not None:
-            raise ValueError("give method or objective, not both")
-        if self.constraints is None and self.objective is not None:
-            raise ValueError("objective needs constraints")
-        given = {field.name: getattr(self, field.name) for field in fields(self)}
+        given = {one.name: getattr(self, one.name) for one in fields(self)}
         parameters = {
             name: value.item() if isinstance(value, np.generic) else value
             for name, value in given.items()
         }
-        parameters |= {"command": self._command, "kind": self._fitted_kind, "constraint_names": []}
+        parameters |= {"command": self._command, "kind": self._fitted_kind}
+        if self.objective is not None:
+            parameters["objective"] = name_of(self.objective)
         if self.affinity == "precomputed":
             parameters["affinity"] = None
         return parameters
@@ -154,21 +122,16 @@ class GraphEstimator(BaseEstimator):
     def _fit(self, views: list[Any], y: Any) -> dict[str, Any]:
         """y counts only if the method or the command takes labels."""
         parameters = self._parameters()
-        with library_errors():
-            parts: list[_core.Part] = []
-            if self.constraints is not None:
-                parts, parameters["constraint_names"] = parts_of(self.constraints, self.objective)
-            known = None
-            takes_labels = self._command == "classify" or _core.takes_labels(parts, parameters)
-            if takes_labels and y is not None:
-                classes, known = encode_labels(y)
-                parameters["class_names"] = [str(name) for name in classes.tolist()]
-            matrices = [to_core(view, "X") for view in views]
-            outcome = _core.fit(matrices, parts, parameters, observer_of(self.callback), known)
-        idle = [name for name in _NEED_A_SOLVE if parameters[name] is not None]
-        if outcome["automatic"] and idle:
-            message = f"the default solves nothing, so {idle[0]} needs a method such as nlk"
-            warnings.warn(message, GraphWarning, stacklevel=3)
+        parts: list[_core.Part] = []
+        if self.constraints is not None:
+            parts, parameters["constraints"] = parts_of(self.constraints, self.objective)
+        known = None
+        takes_labels = self._command == "classify" or _core.takes_labels(parts, parameters)
+        if takes_labels and y is not None:
+            classes, known = encode_labels(y)
+            parameters["class_names"] = [str(name) for name in classes.tolist()]
+        matrices = [to_core(view, "X") for view in views]
+        outcome = _core.fit(matrices, parts, parameters, observer_of(self.callback), known)
         issue_warnings(outcome["warnings"], stacklevel=3)
         self._graph: Any = from_core(outcome["graph"]) if "graph" in outcome else None
         self._widths = [view.shape[1] for view in views]
@@ -181,8 +144,8 @@ class GraphEstimator(BaseEstimator):
         self.result_: Result | KernelResult | None = any_result_of(outcome)
         return outcome
 
-    def _voters(self, X: Any) -> Any:
-        """Sparse, with a row of weights on the old points for each new one."""
+    def _ballots(self, X: Any) -> list[Any]:
+        """For each view and metric, the weights of the old points in each new point's vote."""
         check_is_fitted(self)
         given = self._read(X, reset=False)
         if (widths := [view.shape[1] for view in given]) != self._widths:
@@ -190,14 +153,10 @@ class GraphEstimator(BaseEstimator):
         if len({view.shape[0] for view in given}) > 1:
             raise ValueError("the views differ in their numbers of rows")
         views = [to_core(view, "X") for view in given]
-        with library_errors():
-            if self._fitted_kind == "features":
-                ballots = self._ballots_of_features(views)
-            else:
-                distances = self._fitted_kind == "distance"
-                ballots = [_core.voters_of_precomputed(view, distances) for view in views]
-        voters = [from_core(ballot).T for ballot in ballots]
-        return sparse.csr_array(sum(voters[1:], voters[0]) / len(voters))
+        if self._fitted_kind == "features":
+            return self._ballots_of_features(views)
+        distances = self._fitted_kind == "distance"
+        return [_core.voters_of_precomputed(view, distances) for view in views]
 
     def _ballots_of_features(self, views: list[Any]) -> list[Any]:
         metrics = self._metrics or [
@@ -217,18 +176,11 @@ class GraphEstimator(BaseEstimator):
             return [(view, None) for view in views]
         return [_core.fill_features(*pair) for pair in zip(self._estimates, views, strict=True)]
 
-    def _vote(self, X: Any, codes: Integers, classes: int) -> Floats:
-        """Each class's share of the votes, or zeros where old points with the code -1 win."""
-        voters = self._voters(X)
-        choices = (np.ones(len(codes)), (np.arange(len(codes)), codes % (classes + 1)))
-        votes: Floats = (voters @ sparse.csr_array(choices, (len(codes), classes + 1))).toarray()
-        reached = votes.any(axis=1) & (votes.argmax(axis=1) < classes)
-        if not reached.all():
-            message = f"no label reaches {(~reached).sum()} of the new points, so they have none"
-            warnings.warn(message, GraphWarning, stacklevel=3)
-        shares = np.zeros((len(votes), classes))
-        shares[reached] = votes[reached, :-1] / votes[reached, :-1].sum(axis=1, keepdims=True)
-        return shares
+    def _vote(self, X: Any, codes: Integers, classes: int) -> tuple[Integers, Floats]:
+        """The winning class and each class's share, or -1 and zeros if no label reaches a point."""
+        winners, shares, messages = _core.count_votes(self._ballots(X), codes, classes)
+        issue_warnings(messages, stacklevel=3)
+        return winners.view(np.int64), np.ascontiguousarray(shares)
 
     def __sklearn_is_fitted__(self) -> bool:
         return "result_" in vars(self)
@@ -247,3 +199,31 @@ class GraphEstimator(BaseEstimator):
         super().__setstate__(unstamped(state))
         if format_of(state) == 1:
             upgrade_from_format_1(self)
+
+
+Estimator = TypeVar("Estimator", bound=type[GraphEstimator])
+
+_ANNOTATIONS = {"flag": bool, "count": int, "number": float, "text": str, "list": Sequence[str]}
+
+
+def _shared_docs() -> str:
+    *others, last = (f'"{name}"' for name in _core.method_names())
+    lines = textwrap.wrap(f"{', '.join(others)} or {last}.", 92, break_on_hyphens=False)
+    return (GraphEstimator.__doc__ or "").format(methods="\n        ".join(lines))
+
+
+def with_options(cls: Estimator) -> Estimator:
+    """Makes it a dataclass, with a keyword for each option of its command that it lacks."""
+    annotations = dict(cls.__annotations__)
+    declared = {*annotations, *GraphEstimator.__annotations__}
+    docs = (cls.__doc__ or "") + _shared_docs()
+    for name, kind, default, summary in _core.parameters(cls._command):
+        if name not in declared:
+            annotation: Any = _ANNOTATIONS[kind]
+            annotations[name] = annotation | None if default is None else annotation
+            setattr(cls, name, field(default=default, kw_only=True))
+        if not re.search(rf"\b{name}\b", docs):
+            docs += f"\n    {name}\n        {summary}.\n"
+    cls.__annotations__, cls.__doc__ = annotations, docs
+    dataclass(eq=False, repr=False)(cls)
+    return cls

@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,12 +7,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_or_1d
 
 from ._arrays import Floats, Integers
-from ._base import GraphEstimator, winners
+from ._base import GraphEstimator, with_options
 from ._labels import decode_labels, encode_labels, is_unlabelled
 from ._views import paired_labels
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+@with_options
 class GraphClassifier(ClassifierMixin, GraphEstimator):
     """Learn a graph of the points and spread a few labels over it, as `gramsmith classify` does.
 
@@ -29,10 +28,6 @@ class GraphClassifier(ClassifierMixin, GraphEstimator):
     """
 
     _command: ClassVar[str] = "classify"
-
-    learner: str | None = None
-    spread: float | None = None
-    class_mass: bool = False
 
     def fit(self, X: Any, y: Any) -> Self:
         """In y, a point without a label is -1, None, NaN or empty text."""
@@ -56,18 +51,21 @@ class GraphClassifier(ClassifierMixin, GraphEstimator):
     def predict_proba(self, X: Any) -> Floats:
         """Shares of the nearest old points' votes, not calibrated. Zeros if it is unreached."""
         check_is_fitted(self)
-        return self._vote(X, self._codes, len(self.classes_))
+        return self._vote(X, self._codes, len(self.classes_))[1]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """A point that no label reaches is marked as the unlabelled ones were in `fit`."""
-        return decode_labels(winners(self.predict_proba(X)), self.classes_, self._unlabelled)
+        check_is_fitted(self)
+        found, _ = self._vote(X, self._codes, len(self.classes_))
+        return decode_labels(found, self.classes_, self._unlabelled)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on the labelled points, so that a search can use partial labels."""
         labels = column_or_1d(paired_labels(X, y))
         weights = np.ones(len(labels)) if sample_weight is None else np.asarray(sample_weight)
         known = ~is_unlabelled(labels)
-        found = winners(self.predict_proba(X))
+        check_is_fitted(self)
+        found, _ = self._vote(X, self._codes, len(self.classes_))
         if not len(found) == len(labels) == len(weights) or not known.any():
             raise ValueError(
                 "score needs a y and any weight for each point, and some y that is a label"

@@ -1,4 +1,4 @@
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from numbers import Integral
 from typing import Any, ClassVar, Literal, Self
 
@@ -7,13 +7,12 @@ from sklearn.base import ClusterMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from . import _core
 from ._arrays import Floats, Integers
-from ._base import GraphEstimator, winners
+from ._base import GraphEstimator, with_options
 from ._views import paired_labels
 
 
-@dataclass(eq=False, repr=False)
+@with_options
 class GraphClustering(ClusterMixin, GraphEstimator):
     """Learn a graph of the points and cut it, as `gramsmith cluster` does.
 
@@ -35,22 +34,12 @@ class GraphClustering(ClusterMixin, GraphEstimator):
 
     n_clusters: int | Literal["auto"] = 8
     _: KW_ONLY
-    max_clusters: int | None = None
-    keep_strays: bool = False
-    adapt_alpha: bool = False
     random_state: int | np.random.RandomState | None = 0
 
     def _parameters(self) -> dict[str, Any]:
         parameters = super()._parameters()
         if self.n_clusters is None:
             raise ValueError("n_clusters must be a whole number or 'auto', but is None")
-        if self.n_clusters == "auto":
-            # Until the graph is built, the least that there can be.
-            parameters["n_clusters"] = 1
-            if self.max_clusters is None:
-                parameters["max_clusters"] = _core.default_most_clusters
-        elif self.max_clusters is not None:
-            raise ValueError("max_clusters needs n_clusters='auto'")
         if not isinstance(self.random_state, Integral):
             parameters["random_state"] = int(check_random_state(self.random_state).randint(2**31))
         return parameters
@@ -69,4 +58,4 @@ class GraphClustering(ClusterMixin, GraphEstimator):
     def predict(self, X: Any) -> Integers:
         """Give each new point the cluster that its nearest old points vote for, or -1."""
         check_is_fitted(self)
-        return winners(self._vote(X, self.labels_, self.n_clusters_))
+        return self._vote(X, self.labels_, self.n_clusters_)[0]

@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import Floats, read_only, real_array
-from ._messages import library_errors
 from ._pickling import stamped, unstamped
 
 
@@ -34,15 +33,13 @@ class FactoredGraph:
 
     def toarray(self) -> Floats:
         """The n by n matrix, read-only, which the first call builds and later ones share."""
-        with library_errors():
-            return read_only(self._graph.dense())
+        return read_only(self._graph.dense())
 
     def __matmul__(self, block: ArrayLike) -> Floats:
         given = real_array(block, "the block")
         if given.ndim not in (1, 2) or len(given) != self.shape[0]:
             raise ValueError(f"cannot multiply the shapes {self.shape} and {given.shape}")
-        with library_errors():
-            return self._graph.times(given.reshape(len(given), -1)).reshape(given.shape)
+        return self._graph.times(given.reshape(len(given), -1)).reshape(given.shape)
 
     matvec = rmatvec = matmat = __matmul__
 

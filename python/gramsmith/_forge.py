@@ -4,7 +4,7 @@ from typing import Literal
 from . import _core
 from ._arrays import MatrixLike, to_core
 from ._catalogue import Objective
-from ._messages import issue_warnings, library_errors
+from ._messages import issue_warnings
 from ._results import Callback, Result, observer_of, result_of
 from ._sets import ConstraintSet, parts_of
 
@@ -53,19 +53,18 @@ def forge(
     start = getattr(warm_start, "_resumable", None)
     if warm_start is not None and start is None:
         raise ValueError("warm_start must be a result of forge itself, not a copy or a pickle")
-    with library_errors():
-        parts, names = parts_of(constraints, objective)
-        parameters = {
-            "command": "forge",
-            "constraint_names": names,
-            "tolerance": tolerance,
-            "max_iterations": max_iterations,
-            "time_limit": time_limit,
-            "algorithm": algorithm,
-            "storage": storage,
-            "precision": precision,
-        }
-        given = to_core(matrix, "the input matrix")
-        outcome = _core.forge(given, parts, parameters, observer_of(callback), start)
+    parts, names = parts_of(constraints, objective)
+    parameters = {
+        "command": "forge",
+        "constraints": names,
+        "tolerance": tolerance,
+        "max_iterations": max_iterations,
+        "time_limit": time_limit,
+        "algorithm": algorithm,
+        "storage": storage,
+        "precision": precision,
+    }
+    given = to_core(matrix, "the input matrix")
+    outcome = _core.forge(given, parts, parameters, observer_of(callback), start)
     issue_warnings(outcome["warnings"], stacklevel=2)
     return result_of(outcome)

@@ -5,7 +5,6 @@ import numpy as np
 from . import _core
 from ._arrays import Floats, MatrixLike, dense_matrix
 from ._catalogue import BuiltIn, Objective
-from ._messages import library_errors
 from ._sets import ConstraintSet, Prototype, require_instance
 
 
@@ -58,9 +57,8 @@ def check_laws(
         raise ValueError("check_laws needs whole numbers of 0 or more for n, trials and seed")
     subject = part if isinstance(part, BuiltIn) else Prototype(part)
     given = None if matrix is None else dense_matrix(matrix, "the matrix")
-    with library_errors():
-        ready = subject._part()
-        name, checked, failures, text = _core.check_laws(ready, n, seed, trials, tolerance, given)
+    ready = subject._part()
+    name, checked, failures, text = _core.check_laws(ready, n, seed, trials, tolerance, given)
     if isinstance(subject, Prototype) and subject.interrupted:
         raise KeyboardInterrupt
     return LawReport(name, checked, [LawFailure(*failure) for failure in failures], text)

@@ -9,7 +9,6 @@ import numpy as np
 from . import _core
 from ._arrays import Floats, read_only
 from ._factored import FactoredGraph
-from ._messages import in_python_terms
 from ._pickling import stamped, unstamped
 
 Status: TypeAlias = Literal[
@@ -114,7 +113,6 @@ class KernelResult(_Solve):
 def _fields_of(outcome: dict[str, Any]) -> dict[str, Any]:
     fields = dict(outcome["result"])
     fields["constraints"] = [SetReport(*report) for report in fields["constraints"]]
-    fields["warnings"] = [in_python_terms(message) for message in fields["warnings"]]
     return fields
 
 

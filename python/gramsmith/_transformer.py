@@ -1,14 +1,14 @@
-from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from ._arrays import Graph
-from ._base import GraphEstimator
+from ._arrays import Graph, from_core
+from ._base import GraphEstimator, with_options
 from ._views import paired_labels
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+@with_options
 class GraphTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GraphEstimator):
     """Turn points into their learned graph, as `gramsmith forge` does; by default with NLK.
 
@@ -24,10 +24,6 @@ class GraphTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GraphE
 
     _command: ClassVar[str] = "transform"
 
-    keep_edges: int | None = None
-    n_clusters: int | None = None
-    adapt_alpha: bool = False
-
     def fit(self, X: Any, y: Any = None) -> Self:
         """y is ignored, except by "nlk-semi", `LabelZero()`, and SMKL without `n_clusters`."""
         views = self._read(X, reset=True)
@@ -41,5 +37,6 @@ class GraphTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GraphE
 
     def transform(self, X: Any) -> Graph:
         """Each new point's edges to the old ones: a mean of its nearest old points' rows."""
-        edges: Graph = self._voters(X) @ self.graph_
+        voters = [from_core(ballot).T for ballot in self._ballots(X)]
+        edges: Graph = sparse.csr_array(sum(voters[1:], voters[0]) / len(voters)) @ self.graph_
         return edges

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ._catalogue import TraceNormBall
+from . import _core
+from ._catalogue import BUILT_INS
 
 
 def upgrade_from_format_1(estimator: Any) -> None:
@@ -22,15 +23,18 @@ def upgrade_from_format_1(estimator: Any) -> None:
 
 def _spell_out_defaults(old: Any) -> None:
     radius = old.trace_norm is not None or old.trace_fraction is not None
-    named = old.method is not None or old.constraints is not None
-    automatic = old._command != "transform" and not (named or radius or old.algorithm)
-    nlk = old.method in ("nlk", "nlk-semi") or not (named or automatic)
+    method, automatic = old.method, False
+    if method is None and old.constraints is None:
+        given = {name: getattr(old, name) for name in ("trace_norm", "trace_fraction", "algorithm")}
+        method, automatic = _core.default_method({"command": old._command, **given})
+    nlk = method in ("nlk", "nlk-semi")
     kernels = str(old.method).startswith("smkl")
     if old.affinity is None and not automatic and not kernels:
         old.affinity = "knn"
     old.normalize = old.normalize or ("symmetric" if nlk else "none")
     open_ball = any(
-        isinstance(part, TraceNormBall) and part.radius is None for part in old.constraints or []
+        isinstance(part, BUILT_INS["TraceNormBall"]) and vars(part)["radius"] is None
+        for part in old.constraints or []
     )
     if (nlk or open_ball) and not radius:
         clusters = getattr(old, "n_clusters", None)

@@ -183,12 +183,15 @@ def test_a_limit_warns_and_progress_shows(blobs):
     ("options", "message"),
     [
         ({"n_clusters": 46}, "46"),
-        ({"n_clusters": 0}, "n_clusters must be a whole number of 1 or more, but is 0"),
-        ({"method": "nkl"}, "method must be one of nlk, nlk-semi"),
-        ({"method": "nlk-semi"}, "method nlk-semi needs known labels"),
-        ({"method": "bbs", "trace_norm": 2}, "method bbs has no radius for trace_norm"),
+        ({"n_clusters": 0}, "n_clusters= must be a whole number of 1 or more, or auto, but is 0"),
+        ({"method": "nkl"}, "method= must be one of nlk, nlk-semi"),
+        ({"method": "nlk-semi"}, "method='nlk-semi' needs known labels"),
+        ({"method": "bbs", "trace_norm": 2}, "method='bbs' has no radius for trace_norm="),
         ({"method": "nlk", "objective": gs.L1Distance()}, "not both"),
-        ({"affinity": "gaussian", "n_neighbors": 3}, "n_neighbors needs affinity knn"),
+        ({"affinity": "gaussian", "n_neighbors": 3}, "n_neighbors= needs affinity='knn'"),
+        ({"affinity": "precomputd"}, "one of precomputed, adaptive"),
+        ({"max_clusters": 5}, "max_clusters= needs n_clusters='auto'"),
+        ({"objective": gs.L1Distance()}, "objective= needs constraints="),
         ({"affinity": "precomputed"}, "square"),
         ({"views": [[0], [9]]}, r"views: \[9\]"),
         ({"constraints": [gs.Nonnegative(), gs.Trace(-1)]}, "no graph satisfies"),
@@ -228,5 +231,5 @@ def test_new_points_that_would_be_misread_are_refused(blobs):
 def test_warnings_name_the_users_classes_and_idle_parameters(blobs):
     with pytest.warns(gs.GraphWarning, match="'7' is the only labelled class"):
         gs.GraphClassifier().fit(blobs[0], np.where(np.arange(45) % 2 == 0, 7, -1))
-    with pytest.warns(gs.GraphWarning, match="tolerance needs a method"):
+    with pytest.warns(gs.GraphWarning, match="tolerance= needs a method"):
         gs.GraphClustering(3, tolerance=0.1).fit(blobs[0])

@@ -1,3 +1,4 @@
+import inspect
 import signal
 import threading
 import time
@@ -75,7 +76,10 @@ def test_balls_end_on_their_boundaries(noisy):
 
 def test_every_item_of_the_catalogue_has_a_class():
     names = {getattr(getattr(gs, name), "name", None) for name in gs.__all__}
-    assert names - {None} == set(_core.catalogue())
+    assert names - {None} == {name for name, *_ in _core.catalogue()}
+    assert repr(gs.MustLink([], bound=2)) == "MustLink(pairs=[], bound=2)"
+    assert str(inspect.signature(gs.Rank)) == "(k: int | None = None) -> None"
+    assert gs.Box.__doc__ == "lower ≤ G_ij ≤ upper."
 
 
 def test_the_result_holds_its_evidence(kernel):
@@ -186,9 +190,9 @@ def test_a_factored_graph_acts_as_its_matrix(kernel):
         (EYE, [gs.RowSums([1, 2])], {}, "12"),
         (EYE, [gs.L1Ball([1, 2])], {}, "one number"),
         (EYE, [gs.PSD()], {"tolerance": -1}, "tolerance"),
-        (EYE, [gs.PSD()], {"max_iterations": 1.5}, "max_iterations must be a whole number"),
+        (EYE, [gs.PSD()], {"max_iterations": 1.5}, "max_iterations= must be a whole number"),
         (EYE, [gs.PSD()], {"storage": "thin"}, "one of automatic, dense, factored"),
-        (EYE, [gs.Nonnegative()], {"storage": "factored"}, "^storage factored does not apply"),
+        (EYE, [gs.Nonnegative()], {"storage": "factored"}, "^storage='factored' does not apply"),
     ],
 )
 def test_bad_input_names_its_cause(matrix, sets, options, message):

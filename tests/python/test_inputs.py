@@ -66,7 +66,7 @@ def test_a_new_frame_needs_the_features_alone_in_any_order(table):
         ({"feature_columns": ["a"], "drop": ["a"]}, "no feature is left"),
         ({"feature_columns": ["a"], "views": [["a"]]}, "not both"),
         ({"drop": ["a"], "affinity": "precomputed"}, "one matrix of features"),
-        ({"drop": ["batch"], "missing": "mean"}, "missing must be one of refuse, fill"),
+        ({"drop": ["batch"], "missing": "mean"}, "missing= must be one of refuse, fill"),
     ],
 )
 def test_a_wrong_role_is_named(table, options, message):

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/experiments/files/binary/stack.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 #include <gramsmith/framework/graphs/one_triangle.hpp>
 
 namespace gramsmith::detail {
@@ -88,10 +89,12 @@ Datasets split_stack(const arma::cube& stack, StackAxis usual, std::optional<Dat
   const std::string size = concat(stack.n_rows, " by ", stack.n_cols, " by ", stack.n_slices);
   if (likely.are_square()) {
     reject("the slices of this array of ", size, " are not symmetric, so they could be images or ",
-           "directed graphs; say which with --kind features or --kind kernels");
+           "directed graphs; say which with ", OptionName{"kind", "features"}, " or ",
+           OptionName{"kind", "kernels"});
   }
   reject("an array of three dimensions must hold square kernels, n by n by r, but is ", size,
-         "; with --kind features it is ", likely.count(), " images, each a point");
+         "; with ", OptionName{"kind", "features"}, " it is ", likely.count(),
+         " images, each a point");
 }
 
 }  // namespace gramsmith::detail

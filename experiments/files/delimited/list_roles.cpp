@@ -4,6 +4,7 @@
 
 #include <gramsmith/experiments/files/delimited/column_names.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -97,8 +98,9 @@ EdgeRoles edge_roles(const Layout& layout, const ReadOptions& options) {
   const Columns& columns = roles.columns;
   if (const std::vector<std::size_t> open = columns.open(); !open.empty()) {
     reject("has ", layout.width, " columns, and ", columns.describe(open[0]), " or ",
-           columns.describe(open[1]), " could be the weight; pick one, as in --weight-column ",
-           columns.flag_value(open[0]), ", or use --weight-column none");
+           columns.describe(open[1]), " could be the weight; pick one, as in ",
+           OptionName{"weight-column", columns.flag_value(open[0])}, ", or use ",
+           OptionName{"weight-column", "none"});
   }
   const std::optional<std::size_t> weight = columns.with(Role::weight);
   if (!weight && roles.distances) {
@@ -109,10 +111,10 @@ EdgeRoles edge_roles(const Layout& layout, const ReadOptions& options) {
   }
   const Sign sign = sign_of_distance(columns.name(*weight));
   if (sign == Sign::weak && !options.weight_column) {
-    reject(columns.describe(*weight),
-           " could hold distances or strengths; use --kind distance if close nodes have small "
-           "values, --weight-column ",
-           columns.flag_value(*weight), " if they have large ones, or --weight-column none");
+    reject(columns.describe(*weight), " could hold distances or strengths; use ",
+           OptionName{"kind", "distance"}, " if close nodes have small values, ",
+           OptionName{"weight-column", columns.flag_value(*weight)},
+           " if they have large ones, or ", OptionName{"weight-column", "none"});
   }
   roles.distances = sign == Sign::strong;
   return roles;

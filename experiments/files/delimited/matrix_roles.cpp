@@ -1,6 +1,7 @@
 #include <gramsmith/experiments/files/delimited/matrix_roles.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/storage.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -30,7 +31,7 @@ bool picks_columns(const ReadOptions& options) {
 
 void apply_roles(Dataset& data, ReadOptions options) {
   if (options.weight_column) {
-    reject("is no edge list, so it has no column for --weight-column");
+    reject("is no edge list, so it has no column for ", OptionName{"weight-column"});
   }
   if (!data.true_labels.empty()) {
     options.label_column.reset();

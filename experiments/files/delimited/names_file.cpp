@@ -2,6 +2,7 @@
 #include <gramsmith/experiments/files/delimited/names_file.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 

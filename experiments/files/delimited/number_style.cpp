@@ -2,6 +2,7 @@
 
 #include <gramsmith/experiments/files/delimited/number_style.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -26,8 +27,8 @@ bool proves_grouping(std::string_view cell) {
 
 [[noreturn]] void refuse_marks(const std::string& cell, char mark) {
   reject(cell, " could have a decimal ", mark == ',' ? "comma" : "point",
-         " or a thousands separator; save the file with one decimal mark, and say which with "
-         "--decimal-mark point or --decimal-mark comma");
+         " or a thousands separator; save the file with one decimal mark, and say which with ",
+         OptionName{"decimal-mark", "point"}, " or ", OptionName{"decimal-mark", "comma"});
 }
 
 }  // namespace
@@ -82,11 +83,13 @@ double NumberStyle::read_unusual(std::string_view cell, const std::function<std:
   }
   const std::optional<double> value = parse_value(cell);
   if (!value || !std::isfinite(*value)) {
-    const char* remedy = is_missing(cell) ? "; --missing fill estimates it"
-                                          : "; mend or remove the row, or --drop the column";
+    const Message remedy =
+        is_missing(cell)
+            ? Message("; ", OptionName{"missing", "fill"}, " estimates it")
+            : Message("; mend or remove the row, or ", OptionName{"drop"}, " the column");
     reject(place(), ": ",
            cell.empty() ? "the cell is empty" : excerpt(cell) + " is not a finite number",
-           missing_ == Missing::refused ? "" : remedy);
+           missing_ == Missing::refused ? Message() : remedy);
   }
   if (parse_truth(cell)) {
     return *value;

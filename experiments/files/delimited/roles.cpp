@@ -23,23 +23,23 @@ std::string listed(Texts names) {
 
 Columns::Columns(Texts header, std::size_t width, const ReadOptions& options)
     : header_(std::move(header)), roles_(width, Role::open) {
-  const auto take = [&](const std::optional<std::string>& name, std::string_view flag, Role role) {
+  const auto take = [&](const std::optional<std::string>& name, const OptionName& flag, Role role) {
     if (!name || (*name == "none" && role != Role::label)) {
       return;
     }
     const std::size_t column = find(*name, flag);
     if (roles_[column] != Role::open) {
-      reject(describe(column), " is named by ", flag, " and by another flag");
+      reject(describe(column), " is named by ", flag, " and by another option");
     }
     assign(column, role);
   };
-  for (const std::size_t column : find_all(options.drop, "--drop")) {
+  for (const std::size_t column : find_all(options.drop, {"drop"})) {
     assign(column, Role::left_out);
   }
-  take(options.label_column, "--label-column", Role::label);
-  take(options.id_column, "--id-column", Role::id);
-  take(options.weight_column, "--weight-column", Role::weight);
-  for (const std::size_t column : find_all(options.feature_columns, "--feature-columns")) {
+  take(options.label_column, {"label-column"}, Role::label);
+  take(options.id_column, {"id-column"}, Role::id);
+  take(options.weight_column, {"weight-column"}, Role::weight);
+  for (const std::size_t column : find_all(options.feature_columns, {"feature-columns"})) {
     if (roles_[column] == Role::open) {
       assign(column, Role::feature);
     }
@@ -64,7 +64,7 @@ std::optional<std::size_t> Columns::search(const std::string& name) const {
   return static_cast<std::size_t>(found - header_.begin());
 }
 
-std::size_t Columns::find(const std::string& name, std::string_view flag) const {
+std::size_t Columns::find(const std::string& name, const OptionName& flag) const {
   if (const auto column = search(name)) {
     return *column;
   }
@@ -74,7 +74,7 @@ std::size_t Columns::find(const std::string& name, std::string_view flag) const 
   reject("has no column '", name, "'; its columns are ", listed(header_));
 }
 
-std::vector<std::size_t> Columns::find_all(const Texts& names, std::string_view flag) const {
+std::vector<std::size_t> Columns::find_all(const Texts& names, const OptionName& flag) const {
   std::vector<std::size_t> columns;
   for (const std::string& name : names) {
     const std::size_t dash = name.find('-');

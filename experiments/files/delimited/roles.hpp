@@ -10,6 +10,7 @@
 #include <gramsmith/experiments/files/delimited/column_facts.hpp>
 #include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/io/read_options.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 // The step that gives every column a role, by the table in docs/files.md. The user's flags come
 // first. Then a plain role is applied with a note, and one in doubt is an InputError.
@@ -59,8 +60,8 @@ class Columns {
 
  private:
   [[nodiscard]] std::optional<std::size_t> search(const std::string& name) const;
-  [[nodiscard]] std::size_t find(const std::string& name, std::string_view flag) const;
-  [[nodiscard]] std::vector<std::size_t> find_all(const Texts& names, std::string_view flag) const;
+  [[nodiscard]] std::size_t find(const std::string& name, const OptionName& flag) const;
+  [[nodiscard]] std::vector<std::size_t> find_all(const Texts& names, const OptionName& flag) const;
 
   Texts header_;
   std::vector<Role> roles_;

@@ -7,6 +7,7 @@
 #include <gramsmith/experiments/files/delimited/table_layout.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -32,7 +33,8 @@ std::size_t usual_width(const std::vector<Row>& rows) {
   if (counts.empty()) {
     reject(
         "holds no numbers in cells separated by commas, semicolons, tabs, bars or spaces; for a "
-        "list of edges, use --kind edges");
+        "list of edges, use ",
+        OptionName{"kind", "edges"});
   }
   const std::size_t usual =
       std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
@@ -138,9 +140,8 @@ bool add_corner(Layout& table) {
       std::all_of(rows.begin() + 1, rows.end(), [](const Row& row) {
         return !row.quoted && parse_number(row.cells.front()) && parse_count(row.cells.back());
       })) {
-    reject(
-        "could be one column with decimal commas, or two with one name; use --decimal-mark "
-        "comma, or name both");
+    reject("could be one column with decimal commas, or two with one name; use ",
+           OptionName{"decimal-mark", "comma"}, ", or name both");
   }
   rows.front().cells.insert(rows.front().cells.begin(), "");
   return true;

@@ -4,6 +4,7 @@
 #include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -72,12 +73,13 @@ void refuse_doubt(const Columns& columns, std::size_t column, const ColumnFacts&
   if (ids_wanted && (counts || (facts.is_whole() && nearly_all_differ(facts) &&
                                 sign_of_id(columns.name(column)) == Sign::weak))) {
     reject(columns.describe(column), counts ? " counts the rows" : " differs in each row",
-           ", so it could be an id or a feature; for an id, use --id-column ", value, " or --drop ",
-           value, "; for a feature, use --id-column none or list it in --feature-columns");
+           ", so it could be an id or a feature; for an id, use ", OptionName{"id-column", value},
+           " or ", OptionName{"drop", value}, "; for a feature, use ",
+           OptionName{"id-column", "none"}, " or list it in ", OptionName{"feature-columns"});
   }
   if ((facts.unix_times || (facts.day_counts && facts.is_whole())) && facts.rising) {
-    reject(columns.describe(column), " could hold time stamps or a feature; use --drop ", value,
-           ", or list it in --feature-columns");
+    reject(columns.describe(column), " could hold time stamps or a feature; use ",
+           OptionName{"drop", value}, ", or list it in ", OptionName{"feature-columns"});
   }
 }
 
@@ -132,8 +134,8 @@ void record_guesses(Columns& columns, std::span<const std::size_t> guessed,
 
 void require_features(const Columns& columns) {
   if (columns.features().empty()) {
-    reject("has no column of numbers that could be a feature; --feature-columns picks some, and ",
-           "--kind edges reads a list of edges");
+    reject("has no column of numbers that could be a feature; ", OptionName{"feature-columns"},
+           " picks some, and ", OptionName{"kind", "edges"}, " reads a list of edges");
   }
 }
 

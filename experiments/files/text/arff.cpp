@@ -6,6 +6,7 @@
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/text/arff.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -217,13 +218,13 @@ class ArffRows {
   }
 
   void store(std::size_t column, const std::string& cell, std::size_t line) {
-    const auto refuse = [&](std::string_view why) {
+    const auto refuse = [&](const Message& why) {
       reject("line ", line, ", ", columns_.describe(column), ": ", excerpt(cell), why);
     };
     const bool missing = cell == "?" || cell.empty();
     if (const auto& declared = attributes_[column].declared;
         !declared.empty() && !missing && !declared.contains(cell)) {
-      refuse(" is not among the values that its @attribute line declares");
+      refuse(Message(" is not among the values that its @attribute line declares"));
     }
     if (column == label_) {
       data_.true_labels.back() = is_missing(cell) ? "?" : cell;
@@ -233,8 +234,9 @@ class ArffRows {
       const std::optional<double> plain = parse_number(cell);
       const double number = plain ? *plain : parse_truth(cell).value_or(NAN);
       if (!std::isfinite(number) && !(keep_missing_ && is_missing(cell))) {
-        refuse(is_missing(cell) ? " is a missing value; --missing fill estimates it"
-                                : " is not a finite number");
+        refuse(is_missing(cell) ? Message(" is a missing value; ", OptionName{"missing", "fill"},
+                                          " estimates it")
+                                : Message(" is not a finite number"));
       }
       if (is_sparse_) {
         sparse_.add(rows_ - 1, *feature, number);

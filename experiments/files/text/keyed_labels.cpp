@@ -10,6 +10,7 @@
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/text/keyed_labels.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -138,7 +139,8 @@ std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points,
   if (const auto other = std::ranges::find(other_ids, plain_name(key), plain_name);
       other != other_ids.end() && plain_name(key) != "id") {
     reject("its ids are ", excerpt(*other),
-           ", but that column of the input does not name its rows; give it to --id-column");
+           ", but that column of the input does not name its rows; give it to ",
+           OptionName{"id-column"});
   }
   std::vector<KeyedLabel> keyed = keyed_labels(layout, columns);
   const bool from_one = count_from_zero(keyed, points);

@@ -3,6 +3,7 @@
 #include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/delimited/separator.hpp>
 #include <gramsmith/experiments/files/text/pair_file.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {

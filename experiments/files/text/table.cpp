@@ -6,6 +6,7 @@
 #include <gramsmith/experiments/files/delimited/table_layout.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/text/table.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 #include <gramsmith/framework/base/thread_pool.hpp>
 
 namespace gramsmith::detail {
@@ -58,8 +59,9 @@ class TableBuilder {
     for (std::size_t column = 0; column < columns_.width(); ++column) {
       if (columns_.role(column) == Role::text && is_stray_number(row.cells[column], column)) {
         reject(place(column), ": ", excerpt(row.cells[column]),
-               " is a number below text or empty cells; use --drop ", columns_.flag_value(column),
-               ", or list it in --feature-columns");
+               " is a number below text or empty cells; use ",
+               OptionName{"drop", columns_.flag_value(column)}, ", or list it in ",
+               OptionName{"feature-columns"});
       }
     }
     add_texts(row.cells[id_.value_or(0)], row.cells[label_.value_or(0)], row.line);

@@ -13,6 +13,7 @@
 #include <gramsmith/experiments/files/text/table.hpp>
 #include <gramsmith/experiments/files/text/text_file.hpp>
 #include <gramsmith/experiments/files/text/triangle.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -42,9 +43,8 @@ bool holds_edges(const std::string& extension, const std::vector<Row>& head, cha
            (likeness == Likeness::some && head.size() > head.back().used_width() + 1);
   }
   if (likeness == Likeness::some) {
-    reject(
-        "could be an edge list or a table of features; say which with --kind edges or --kind "
-        "features");
+    reject("could be an edge list or a table of features; say which with ",
+           OptionName{"kind", "edges"}, " or ", OptionName{"kind", "features"});
   }
   return likeness == Likeness::plain;
 }

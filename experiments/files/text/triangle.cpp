@@ -4,6 +4,7 @@
 #include <gramsmith/experiments/files/delimited/number_style.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/text/triangle.hpp>
+#include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -85,7 +86,9 @@ class TriangleRows {
       data_.values = matrix_of_triangle(values, rows_ + 1, step_ > 0, false);
     } else if (shortest == 1 && !has_true_diagonal(data_.values)) {
       reject("holds one triangle of a matrix, which seems to lack its diagonal; save the whole ",
-             "matrix", first_ == 0 ? ", or for distances use --kind distance" : "");
+             "matrix",
+             first_ == 0 ? Message(", or for distances use ", OptionName{"kind", "distance"})
+                         : Message());
     }
     data_.notes.push_back(
         concat("the ", step_ > 0 ? "lower" : "upper", " triangle stands for both"));

@@ -52,12 +52,13 @@ TEST_CASE_FIXTURE(SecondRun, "values out of range are refused") {
   check_both_refuse("@w.csv --trace-fraction -0.5", "--trace-fraction: the radius must be");
   check_both_refuse("@w.csv --tolerance 0", "tolerance must be a positive number");
   check_both_refuse("@w.csv --time-limit -1", "time limit must be zero or more");
-  check_both_refuse("@w.csv --max-iterations -5", "'-5' is not a whole number");
-  check_both_refuse("@x.csv --neighbors 0", "'0' is not a whole number of 1 or more");
+  check_both_refuse("@w.csv --max-iterations -5",
+                    "--max-iterations must be a whole number of 1 or more, but is '-5'");
+  check_both_refuse("@x.csv --neighbors 0", "a whole number of 1 or more, but is '0'");
   check_both_refuse("@x.csv --affinity gaussian --bandwidth 0", "bandwidth must be a positive");
-  check_both_refuse("@w.csv --method best", "best not in");
+  check_both_refuse("@w.csv --method best", "--method must be one of nlk, nlk-semi, ");
   check_refused("cluster @w.csv -k 5 -o @out.csv", "but is 5");
-  check_refused("cluster @w.csv -k 2.5 -o @out.csv", "'2.5' is not a whole number");
+  check_refused("cluster @w.csv -k 2.5 -o @out.csv", "or auto, but is '2.5'");
   check_refused("demo --noise -1 -o @figure.png", "--noise must be between");
 }
 

@@ -113,7 +113,7 @@ TEST_CASE_FIXTURE(Program,
   manual << std::ifstream(GRAMSMITH_ROOT "/docs/catalogue.md").rdbuf();
   for (const auto items : {detail::catalogue_sets(), detail::catalogue_objectives()}) {
     for (const detail::CatalogueItem& item : items) {
-      const std::string usage = detail::concat(item.name, item.usage);
+      const std::string usage = detail::concat(item.name, item.usage());
       const std::string kind = item.kind == "objective" ? "" : detail::concat(item.kind, " | ");
       CHECK_MENTIONS(list, usage.c_str());
       CHECK_MENTIONS(list, std::string(item.formula).c_str());

@@ -85,9 +85,9 @@ TEST_CASE_FIXTURE(Distances, "a full matrix saved as sparse keeps the zeros betw
 TEST_CASE_FIXTURE(Distances, "edges that hold distances need no --kind, and outrank --kind edges") {
   put_matrix("all.csv", all);
   const arma::mat expected = graph_of("@all.csv --kind distance");
-  for (const std::optional<std::string>& kind : {std::optional<std::string>(), {"edges"}}) {
+  for (const std::optional<DataKind> kind : {std::optional<DataKind>(), {DataKind::edges}}) {
     detail::Settings settings;
-    settings.command = "forge";
+    settings.command = detail::Command::forge;
     settings.kind = kind;
     const std::deque<detail::View> views{
         {"edges", "", {.sparse_values = arma::sp_mat(all), .kind = DataKind::distance}}};

@@ -139,7 +139,7 @@ TEST_CASE("flags pick columns by name, number or range, in long tables too") {
   CHECK(identical(last_row({.label_column = "e", .drop = {"c"}, .feature_columns = {"2-last"}}),
                   arma::mat{2, 4}));
   CHECK_REJECTS(last_row({.drop = {"f"}}), "no column 'f'; its columns are a, b, c, d, e");
-  CHECK_REJECTS(last_row({.label_column = "a", .id_column = "1"}), "and by another flag");
+  CHECK_REJECTS(last_row({.label_column = "a", .id_column = "1"}), "and by another option");
   CHECK_REJECTS(last_row({.feature_columns = {"c"}}), "'x7' is not a finite number");
 }
 
