@@ -106,14 +106,12 @@ if(GRAMSMITH_INSTALL)
   install(TARGETS gramsmith gramsmith_experiments EXPORT targets)
   if(TARGET gramsmith_cli)
     install(TARGETS gramsmith_cli)
-    install(TARGETS gramsmith_files gramsmith_pipeline gramsmith_studies EXPORT targets)
+    install(TARGETS gramsmith_files gramsmith_pipeline gramsmith_engine gramsmith_studies EXPORT targets)
     install(FILES experiments/files/dataset.hpp experiments/files/graph_file.hpp
             DESTINATION ${headers}/experiments/files)
     install(FILES experiments/files/io/read_options.hpp DESTINATION ${headers}/experiments/files/io)
-    install(FILES experiments/pipeline/learned.hpp DESTINATION ${headers}/experiments/pipeline)
-    foreach(name ablate ablated anatomy own_methods study trial)
-      install(FILES experiments/study/${name}.hpp DESTINATION ${headers}/experiments/study)
-    endforeach()
+    install(DIRECTORY experiments/pipeline experiments/study DESTINATION ${headers}/experiments
+            FILES_MATCHING PATTERN *.hpp)
     install(DIRECTORY experiments/examples/studies DESTINATION ${CMAKE_INSTALL_DATADIR}/gramsmith)
   endif()
 

@@ -16,6 +16,14 @@ if(GRAMSMITH_TOOLS OR GRAMSMITH_PYTHON)
   target_link_libraries(gramsmith_pipeline PUBLIC gramsmith_experiments)
   target_precompile_headers(gramsmith_pipeline PRIVATE <armadillo>)
   target_compile_options(gramsmith_pipeline PRIVATE $<$<CONFIG:Release,>:-O1>)
+
+  # Nor does the study engine. A build for Python alone leaves it out until something links it.
+  file(GLOB sources CONFIGURE_DEPENDS reports/*.cpp study/*.cpp)
+  add_library(gramsmith_engine STATIC EXCLUDE_FROM_ALL ${sources} metrics/statistics.cpp)
+  set_target_properties(gramsmith_engine PROPERTIES EXPORT_NAME detail_engine)
+  target_link_libraries(gramsmith_engine PUBLIC gramsmith_pipeline)
+  target_precompile_headers(gramsmith_engine PRIVATE <armadillo>)
+  target_compile_options(gramsmith_engine PRIVATE $<$<CONFIG:Release,>:-O1>)
 endif()
 if(NOT GRAMSMITH_TOOLS)
   return()
@@ -65,15 +73,15 @@ target_link_libraries(gramsmith_files PUBLIC gramsmith_experiments
           $<BUILD_INTERFACE:FastFloat::fast_float>)
 
 include(frontend/build_facts.cmake)
-file(GLOB sources CONFIGURE_DEPENDS frontend/*.cpp reports/*.cpp study/*.cpp study_files/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS frontend/*.cpp mpi/*.cpp study_files/*.cpp)
 add_library(gramsmith_studies STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp
-            data/checksum.cpp data/sources.cpp metrics/statistics.cpp)
+            data/checksum.cpp data/sources.cpp)
 add_library(gramsmith::studies ALIAS gramsmith_studies)
 set_target_properties(gramsmith_studies PROPERTIES EXPORT_NAME studies)
 target_include_directories(gramsmith_studies SYSTEM PRIVATE ${libcrypto_INCLUDE_DIRS})
 # Debian's toml++ is a library, which an installed Gramsmith must link too. conda's is headers alone.
 get_target_property(toml_library tomlplusplus::tomlplusplus IMPORTED_LOCATION)
-target_link_libraries(gramsmith_studies PUBLIC gramsmith_files gramsmith_pipeline
+target_link_libraries(gramsmith_studies PUBLIC gramsmith_files gramsmith_engine
   PRIVATE $<BUILD_INTERFACE:tomlplusplus::tomlplusplus> $<$<BOOL:${toml_library}>:${toml_library}>
           ${libcrypto_LINK_LIBRARIES}
           $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,10 +1,9 @@
 #include <gramsmith/experiments/cli/ablate.hpp>
 #include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
-#include <gramsmith/experiments/frontend/term.hpp>
 #include <gramsmith/experiments/study/ablation.hpp>
 #include <gramsmith/experiments/study/method_table.hpp>
-#include <gramsmith/projections/label_zero.hpp>
+#include <gramsmith/experiments/study_files/study_data.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -23,70 +22,58 @@ Settings as_constraints(Settings settings, const Problem& outline) {
   return settings;
 }
 
-Recipe subset_recipe(const Settings& whole, SetMask subset) {
-  Recipe recipe{whole};
-  recipe.settings.constraints.clear();
-  for (std::size_t set = 0; set < whole.constraints.size(); ++set) {
-    const std::string& text = whole.constraints[set];
-    const Term term = Term::parse(text);
-    if (((subset >> set) & 1U) != 0) {
-      recipe.settings.constraints.push_back(text);
-    } else if (term.name != LabelZero::name) {
-      recipe.dropped.push_back(term.value ? text : term.name);
-    }
-  }
-  if (subset == 0) {
-    recipe.settings.method = "none";
-    recipe.settings.objective.reset();
-  }
-  return recipe;
+MethodConfig config_of(const Settings& settings) {
+  return catalogue_config(settings, listed_parts(settings));
 }
 
-void add_subsets_of(const Settings& whole, const AblateSettings& settings, Design& design) {
+void add_sets_of(const Settings& whole, const Texts& radii, Ablation& ablation) {
   const std::size_t sets = whole.constraints.size();
-  if (const std::size_t most =
-          settings.leave_one_out ? most_sets_to_leave_out : most_sets_for_subsets;
-      sets > most) {
+  if (sets > (ablation.leave_one_out ? most_sets_to_leave_out : most_sets_for_subsets)) {
     reject(sets, " sets are too many: all subsets take ", most_sets_for_subsets,
            ", and --leave-one-out ", most_sets_to_leave_out);
   }
-  const SetNames names(whole.constraints);
-  std::vector<SetMask> subsets;
-  for (std::size_t index = 0; index < subset_count(sets, settings.leave_one_out); ++index) {
-    const SetMask subset = subsets.emplace_back(nth_subset(index, sets, settings.leave_one_out));
-    design.methods.push_back({names.of(subset), subset_recipe(whole, subset)});
+  const MethodConfig config = config_of(whole);
+  for (std::size_t set = 0; set < sets; ++set) {
+    ablation.sets.push_back({whole.constraints[set], config.listed[set]});
   }
-  design.presentation.contrasts = names.contrasts(subsets);
-
-  for (std::size_t index = 0; index < settings.radii.size(); ++index) {
-    MethodSpec step{.family = concat("radius ", settings.radii[index]),
-                    .recipe = {whole},
+  ablation.with_sets = [whole](SetMask subset) {
+    Settings settings = whole;
+    settings.constraints.clear();
+    for (std::size_t set = 0; set < whole.constraints.size(); ++set) {
+      if (has_set(subset, set)) {
+        settings.constraints.push_back(whole.constraints[set]);
+      }
+    }
+    return config_of(settings);
+  };
+  for (std::size_t index = 0; index < radii.size(); ++index) {
+    MethodSpec step{.family = concat("radius ", radii[index]),
+                    .config = config,
                     .place_in_sweep = index,
                     .warm_start = true};
-    step.recipe.settings.trace_fraction.reset();
-    set_radius(step, settings.radii[index]);
-    add_rival(design, step, names.of(names.all()));
+    step.config.settings.trace_fraction.reset();
+    set_radius(step, radii[index]);
+    ablation.variants.push_back(std::move(step));
   }
 }
 
 /// SMKL's parts are its blocks: the exact steps, the self-weighting, the indicator, and the graph.
-void add_blocks_of(const Settings& whole, Design& design) {
-  design.presentation.notes.clear();
-  design.methods.push_back({whole.method, {whole}});
+std::vector<MethodSpec> block_variants(const Settings& whole) {
+  std::vector<MethodSpec> variants{{whole.method, config_of(whole)}};
   for (const std::string other : {"smkl", "smkl-clipped", "smkl-equal-weights"}) {
     if (other != whole.method && (other != "smkl-clipped" || whole.constraints.empty())) {
-      MethodSpec rival{other, {whole}};
-      rival.recipe.settings.method = other;
-      add_rival(design, rival, whole.method);
+      Settings settings = whole;
+      settings.method = other;
+      variants.push_back({other, config_of(settings)});
     }
   }
-  MethodSpec no_indicator{"alpha 0", {whole}};
-  no_indicator.recipe.settings.alpha = 0.0;
-  no_indicator.recipe.settings.adapt_alpha = false;
-  add_rival(design, no_indicator, whole.method);
-  add_rival(design,
-            {std::string(mean_kernel), {.own = MethodTable().find(std::string(mean_kernel))}},
-            whole.method);
+  Settings no_indicator = whole;
+  no_indicator.alpha = 0.0;
+  no_indicator.adapt_alpha = false;
+  variants.push_back({"alpha 0", config_of(no_indicator)});
+  const Method baseline = mean_kernel_method();
+  variants.push_back({baseline.name, {.method = baseline}});
+  return variants;
 }
 
 }  // namespace
@@ -118,9 +105,15 @@ Design design_ablation(AblateSettings settings) {
   check_protocol(settings.protocol);
 
   const std::string name = Source::parse(given.inputs.front()).file.stem().string();
-  Design design = ablation_design(read_data(name, given),
-                                  given.constraints.empty() ? given.method : "the constraints",
-                                  settings.protocol, needs.labels || splits);
+  DataSpec data = read_data(name, given);
+  Ablation ablation{.method = given.constraints.empty() ? given.method : "the constraints",
+                    .leave_one_out = settings.leave_one_out};
+  if (outline) {
+    add_sets_of(as_constraints(given, *outline), settings.radii, ablation);
+  } else {
+    ablation.variants = block_variants(given);
+  }
+  Design design = design_of(ablation, std::move(data), settings.protocol, needs.labels || splits);
   if (splits && design.clusters()) {
     reject("--labelled needs a learner that classifies, such as gfhf");
   }
@@ -129,11 +122,6 @@ Design design_ablation(AblateSettings settings) {
     reject("--keep-strays is for the learner ncut");
   }
   design.learners.front().settings.keep_strays = given.keep_strays;
-  if (outline) {
-    add_subsets_of(as_constraints(given, *outline), settings, design);
-  } else {
-    add_blocks_of(given, design);
-  }
   return design;
 }
 

@@ -3,8 +3,8 @@
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
-#include <gramsmith/experiments/study/engine.hpp>
-#include <gramsmith/experiments/study/launch.hpp>
+#include <gramsmith/experiments/mpi/launch.hpp>
+#include <gramsmith/experiments/study_files/run_design.hpp>
 #include <gramsmith/experiments/study_files/study_file.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 

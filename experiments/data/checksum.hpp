@@ -4,13 +4,9 @@
 #include <string_view>
 
 #include <gramsmith/experiments/files/io/bytes.hpp>
+#include <gramsmith/experiments/study/provenance.hpp>
 
 namespace gramsmith::detail {
-
-struct Checksum {
-  std::string name;
-  std::string sha256;
-};
 
 /// In lower-case hexadecimal.
 std::string sha256(std::string_view bytes);

@@ -158,6 +158,10 @@ std::optional<std::string> normalize_graph(Matrix& graph, const Settings& settin
 
 }  // namespace
 
+bool Method::has_set(std::string_view set) const {
+  return outline && std::ranges::count(outline->sets, set, &AnySet::name) > 0;
+}
+
 bool Method::has_factor() const {
   return outline && std::ranges::any_of(outline->sets, &AnySet::implies_psd);
 }
@@ -174,7 +178,7 @@ Learned Method::run(const MethodInput& input, const Settings& settings, const Ob
   Options options = settings.solver;
   options.observer = observer;
   options.warm_start = std::get_if<Result>(start);
-  return solve({{input, settings, console}, options, start});
+  return solve({{input, settings, console}, options, start, parameters});
 }
 
 std::optional<std::string> choose_default_method(Settings& settings) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 
 #include <gramsmith/experiments/pipeline/input.hpp>
@@ -15,6 +16,8 @@ struct Needs {
   bool labels = false;
   bool k = false;
   bool kernels = false;
+  /// A dense copy of the graph, even where its solver keeps the graph sparse.
+  bool dense_copy = false;
 };
 
 /// What the parts of a method are built from.
@@ -24,18 +27,43 @@ struct PartContext {
   const Console& console;
 };
 
+template <class Solver>
+concept SolvesKernels = requires(const Solver& solver, const KernelList& kernels) {
+  { solver.solve(kernels) } -> std::same_as<AlternatingResult>;
+};
+
 struct MethodCall : PartContext {
   const Options& options;
   const Learned* start;
+  const std::map<std::string, double>& parameters;
+
+  /// Gives a `SplittingALM` the graph, dense or sparse as it is, and an `Alternating` the kernels.
+  template <class Solver>
+  [[nodiscard]] Learned run(const Solver& solver) const {
+    if constexpr (SolvesKernels<Solver>) {
+      return solver.solve(input.kernels, alternating_options(options, settings.seed, start));
+    } else {
+      return input.graph.visit_matrix(
+          [&](const auto& graph) { return solver.solve(graph, options); });
+    }
+  }
 };
 
-/// A published method, or a combination of sets.
+/// A published method, a combination of sets, or a user's method.
 struct Method {
-  Needs needs;
+  Needs needs{};
   /// The objective, the sets and their plan, if it is a SplittingALM.
   std::optional<Problem> outline{};
   std::function<Learned(const MethodCall&)> solve{};
+  /// Empty for a method of the catalogue, which its settings name.
+  std::string name{};
+  /// Numbers that are no option of ours, by name.
+  std::map<std::string, double> parameters{};
+  /// Whether its code is in a user's program.
+  bool is_users = false;
 
+  [[nodiscard]] bool in_catalogue() const { return name.empty(); }
+  [[nodiscard]] bool has_set(std::string_view set) const;
   [[nodiscard]] bool has_factor() const;
 
   /// The n × n matrices that it holds at its peak, if its storage is dense.

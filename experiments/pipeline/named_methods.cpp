@@ -26,12 +26,6 @@ struct AliasCall : MethodCall {
                                                    : run(Alias{sets...});
   }
 
-  template <class Solver>
-  [[nodiscard]] Result run(const Solver& solver) const {
-    return input.graph.visit_matrix(
-        [&](const auto& graph) { return solver.solve(graph, options); });
-  }
-
   // NOLINTBEGIN(bugprone-unchecked-optional-access): resolve_method and run_method fill these in.
   [[nodiscard]] TraceNormBall ball() const { return TraceNormBall{settings.trace_norm.value()}; }
   [[nodiscard]] LabelZero labels() const { return LabelZero{input.known.value()}; }
@@ -55,15 +49,13 @@ struct AliasCall : MethodCall {
   template <class Alias, class GraphPart>
   [[nodiscard]] Learned alternate_with(const GraphPart& objective) const {
     const Consensus consensus{settings.beta.value()};
-    const AlternatingOptions limits = alternating_options(options, settings.seed, start);
     if (input.known) {
       using Semi = typename Alias::template WithIndicator<LabelIndicator>;
-      return Semi{objective, consensus, LabelIndicator{*input.known, settings.alpha.value()}}.solve(
-          input.kernels, limits);
+      return run(Semi{objective, consensus, LabelIndicator{*input.known, settings.alpha.value()}});
     }
     const SpectralIndicator indicator{settings.clusters.value(),
                                       {settings.alpha.value(), settings.adapt_alpha}};
-    return Alias{objective, consensus, indicator}.solve(input.kernels, limits);
+    return run(Alias{objective, consensus, indicator});
   }
   // NOLINTEND(bugprone-unchecked-optional-access)
 };

@@ -1,5 +1,3 @@
-#include <set>
-
 #include <gramsmith/experiments/reports/compose.hpp>
 #include <gramsmith/experiments/reports/pictures.hpp>
 #include <gramsmith/experiments/reports/plots.hpp>
@@ -126,7 +124,7 @@ void add_pictures(const Findings& findings, const DataSpec& data, Section& secti
        picture_plot(pictures)});
 }
 
-Section sources_section(const Findings& findings, const Json& runs) {
+Section sources_section(const Findings& findings, const Texts& builds) {
   Section section{"Data and software"};
   for (const DataSpec& data : findings.design().data) {
     std::string text =
@@ -141,19 +139,13 @@ Section sources_section(const Findings& findings, const Json& runs) {
     }
     section.paragraphs.push_back(text);
   }
-  std::set<std::string> builds;
-  for (const Json& run : runs) {
-    builds.insert(concat("Gramsmith ", run.value("version", ""), ", commit ",
-                         run.value("commit", "").substr(0, 12), ", with ", run.value("blas", ""),
-                         '.'));
-  }
   section.paragraphs.insert(section.paragraphs.end(), builds.begin(), builds.end());
   return section;
 }
 
 }  // namespace
 
-Document compose_report(const Findings& findings, const Texts& warnings, const Json& runs) {
+Document compose_report(const Findings& findings, const Texts& warnings, const Texts& builds) {
   const Design& design = findings.design();
   Document document{{design.presentation.title, design.presentation.notes}};
   for (const std::string& warning : warnings) {
@@ -170,7 +162,7 @@ Document compose_report(const Findings& findings, const Texts& warnings, const J
       document.push_back(std::move(section));
     }
   }
-  document.push_back(sources_section(findings, runs));
+  document.push_back(sources_section(findings, builds));
   return document;
 }
 

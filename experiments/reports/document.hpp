@@ -5,8 +5,9 @@
 #include <variant>
 #include <vector>
 
-#include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/reports/gnuplot.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/text.hpp>
 
 // A report before it has a format. All its strings are plain text, and may be a user's.
 namespace gramsmith::detail {

@@ -1,6 +1,6 @@
 #include <boost/algorithm/string/join.hpp>
+#include <boost/locale/utf.hpp>
 
-#include <gramsmith/experiments/files/json.hpp>
 #include <gramsmith/experiments/reports/document.hpp>
 
 namespace gramsmith::detail {
@@ -58,8 +58,18 @@ void write_markdown(std::ostream& out, const ReportTable& table) {
 }  // namespace
 
 std::string printable(const std::string& text) {
-  std::string line = as_utf8(text);
-  std::ranges::replace_if(line, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+  namespace utf = boost::locale::utf;
+  std::string line;
+  for (auto next = text.begin(); next != text.end();) {
+    const auto first = next;
+    const utf::code_point letter = utf::utf_traits<char>::decode(next, text.end());
+    if (letter == utf::illegal || letter == utf::incomplete) {
+      line += "\uFFFD";
+      next = first + 1;
+    } else {
+      line += letter < ' ' || letter == 0x7F ? " " : std::string(first, next);
+    }
+  }
   return line;
 }
 

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <variant>
 
-#include <gramsmith/experiments/study/ablated.hpp>
+#include <gramsmith/experiments/study/ablation_types.hpp>
 #include <gramsmith/experiments/study/study.hpp>
 
 namespace gramsmith {
@@ -41,14 +41,14 @@ struct SwapPolicies {
 template <class Block>
 struct SwapGraph {
   template <class Method>
-  using Apply = typename detail::Anatomy<Method>::template WithGraph<Block>;
+  using Apply = typename detail::SolverParts<Method>::template WithGraph<Block>;
   static std::string name() { return detail::type_names({&typeid(Block)}); }
 };
 
 template <class Block>
 struct SwapKernel {
   template <class Method>
-  using Apply = typename detail::Anatomy<Method>::template WithKernelBlock<Block>;
+  using Apply = typename detail::SolverParts<Method>::template WithKernelBlock<Block>;
   static std::string name() { return detail::type_names({&typeid(Block)}); }
 };
 
@@ -61,7 +61,7 @@ struct SwapIndicator {
 
 namespace detail {
 StudyResult run_ablation(const LabelledData& data, const AblationOptions& options,
-                         Ablation ablation);
+                         CompiledVariants variants);
 }  // namespace detail
 
 /// Runs `Method` with every subset of its sets on the same trials, and reports each set's effect.
@@ -70,9 +70,7 @@ StudyResult run_ablation(const LabelledData& data, const AblationOptions& option
 template <class Method, class... Variations, class... Parts>
 StudyResult ablate(const LabelledData& data, const AblationOptions& options = {},
                    const Parts&... parts) {
-  using Anatomy = detail::Anatomy<Method>;
-  constexpr const typename Anatomy::Sets* list = nullptr;
-  constexpr std::size_t sets = std::tuple_size_v<typename Anatomy::Sets>;
+  constexpr std::size_t sets = std::tuple_size_v<typename detail::SolverParts<Method>::Sets>;
   constexpr bool one_out = detail::count_of<LeaveOneOut, Variations...> > 0;
   static_assert(one_out || sets <= detail::most_sets_for_subsets,
                 "More than six sets have too many subsets: use `ablate<Method, LeaveOneOut>`.");
@@ -83,13 +81,11 @@ StudyResult ablate(const LabelledData& data, const AblationOptions& options = {}
                 "`ablate` was passed something that is not among the method's parts.");
 
   const std::tuple<Parts...> given(parts...);
-  detail::Ablation ablation{detail::type_names({&typeid(Method)}),
-                            detail::names_of_sets(list, Anatomy::graph_sets),
-                            detail::mask_of<LabelZero>(list)};
-  detail::add_subsets<Method, one_out>(
-      given, ablation, std::make_index_sequence<detail::subset_count(sets, one_out)>());
-  (detail::add_swap<Method, Variations>(given, ablation), ...);
-  return detail::run_ablation(data, options, std::move(ablation));
+  detail::CompiledVariants variants = detail::compile_subsets<Method, one_out>(
+      given, std::make_index_sequence<sets>(),
+      std::make_index_sequence<detail::subset_count(sets, one_out)>());
+  (detail::add_swap<Method, Variations>(given, variants), ...);
+  return detail::run_ablation(data, options, std::move(variants));
 }
 
 }  // namespace gramsmith

@@ -1,38 +1,26 @@
 #include <gramsmith/experiments/study/ablation.hpp>
 
 namespace gramsmith::detail {
+namespace {
 
-SetNames::SetNames(Texts names) : names_(names) {
-  for (auto name = names.begin(); name != names.end(); ++name) {
-    if (const auto before = std::count(names.begin(), name, *name); before > 0) {
-      names_[name - names.begin()] = concat(*name, ' ', before + 1);
-    }
-  }
-}
-
-std::string SetNames::of(SetMask subset) const {
-  std::string text;
-  for (std::size_t set = 0; set < names_.size(); ++set) {
-    if (((subset >> set) & 1U) != 0) {
-      text += concat(text.empty() ? "" : " + ", names_[set]);
-    }
-  }
-  return text.empty() ? "none" : text;
-}
-
-std::vector<Contrast> SetNames::contrasts(const std::vector<SetMask>& subsets) const {
+/// Each set's effect, from the subsets that are run.
+std::vector<Contrast> contrasts_of(const Ablation& ablation, const std::vector<SetMask>& subsets) {
+  const std::size_t sets = ablation.sets.size();
+  const SetMask all = subsets.front();
+  const auto difference = [&](SetMask subset, SetMask left_out) {
+    return std::pair(ablation.name_of(subset), ablation.name_of(subset & ~left_out));
+  };
   std::vector<Contrast> contrasts;
-  if (names_.size() > 1) {
-    contrasts.push_back({"all sets", {{of(all()), of(0)}}});
+  if (sets > 1) {
+    contrasts.push_back({"all sets", {difference(all, all)}});
   }
-  for (std::size_t set = 0; set < names_.size(); ++set) {
-    const SetMask bit = 1U << set;
-    contrasts.push_back({names_[set] + ", added last", {{of(all()), of(all() & ~bit)}}});
-    if (names_.size() > 1 && subsets.size() == subset_count(names_.size(), false)) {
-      Contrast& overall = contrasts.emplace_back(Contrast{names_[set] + ", over all subsets"});
+  for (SetMask bit = 1; bit <= all; bit <<= 1U) {
+    contrasts.push_back({ablation.name_of(bit) + ", added last", {difference(all, bit)}});
+    if (sets > 1 && subsets.size() == subset_count(sets, false)) {
+      contrasts.push_back({ablation.name_of(bit) + ", over all subsets"});
       for (const SetMask subset : subsets) {
         if ((subset & bit) != 0) {
-          overall.pairs.emplace_back(of(subset), of(subset & ~bit));
+          contrasts.back().pairs.push_back(difference(subset, bit));
         }
       }
     }
@@ -40,26 +28,72 @@ std::vector<Contrast> SetNames::contrasts(const std::vector<SetMask>& subsets) c
   return contrasts;
 }
 
-Design ablation_design(DataSpec data, const std::string& method, const Protocol& protocol,
-                       bool uses_labels) {
-  Design design{{.title = concat("Ablation of ", method, " on ", data.name),
-                 .notes = {"A set's effect is the accuracy with it less that without it. \"Added "
-                           "last\" compares the whole method with "
-                           "all but that set. \"Over all subsets\" is the mean over every subset "
-                           "of the other sets."},
-                 .curves = true},
-                protocol};
+void add_subsets(const Ablation& ablation, Design& design) {
+  const std::size_t sets = ablation.sets.size();
+  const MethodConfig whole = ablation.with_sets(nth_subset(0, sets, false));
+  std::vector<SetMask> subsets;
+  for (std::size_t index = 0; index < subset_count(sets, ablation.leave_one_out); ++index) {
+    const SetMask subset = subsets.emplace_back(nth_subset(index, sets, ablation.leave_one_out));
+    // An objective alone may have no minimum, or one that is not the input.
+    MethodConfig config = subset == 0 && !whole.method.needs.kernels ? input_as_it_is(whole)
+                                                                     : ablation.with_sets(subset);
+    config.dropped = ablation.dropped_from(subset);
+    design.methods.push_back({ablation.name_of(subset), std::move(config)});
+  }
+  design.presentation.contrasts = contrasts_of(ablation, subsets);
+  design.presentation.notes = {
+      "A set's effect is the accuracy with it less that without it. \"Added last\" compares the "
+      "whole method with all but that set. \"Over all subsets\" is the mean over every subset of "
+      "the other sets."};
+}
+
+}  // namespace
+
+std::string Ablation::name_of(SetMask subset) const {
+  std::string name;
+  std::map<std::string, int> seen;
+  for (std::size_t set = 0; set < sets.size(); ++set) {
+    // A name that comes again gets a number.
+    if (const int count = ++seen[sets[set].text]; has_set(subset, set)) {
+      name +=
+          concat(name.empty() ? "" : " + ", sets[set].text, count > 1 ? concat(' ', count) : "");
+    }
+  }
+  return name.empty() ? "none" : name;
+}
+
+std::vector<AblatedSet> Ablation::dropped_from(SetMask subset) const {
+  std::vector<AblatedSet> dropped;
+  for (std::size_t set = 0; set < sets.size(); ++set) {
+    if (!has_set(subset, set) && sets[set].part.add && !sets[set].part.needs.labels) {
+      dropped.push_back(sets[set]);
+    }
+  }
+  return dropped;
+}
+
+Design design_of(const Ablation& ablation, DataSpec data, const Protocol& protocol,
+                 bool uses_labels) {
+  Design design{
+      .presentation = {.title = concat("Ablation of ", ablation.method, " on ", data.name),
+                       .curves = true},
+      .protocol = protocol,
+      .dense = true};
   design.data.push_back(std::move(data));
   design.graphs.push_back({"input"});
   design.learners = learners_named(
       protocol.learners.empty() ? Texts{uses_labels ? "adaptive" : "ncut"} : protocol.learners);
+  if (ablation.with_sets) {
+    add_subsets(ablation, design);
+  }
+  for (const MethodSpec& variant : ablation.variants) {
+    if (!design.methods.empty()) {
+      design.presentation.contrasts.push_back({variant.name() + ", less the whole method",
+                                               {{variant.name(), design.methods.front().name()}}});
+    }
+    design.methods.push_back(variant);
+  }
   return design;
-}
-
-void add_rival(Design& design, MethodSpec method, const std::string& whole) {
-  design.presentation.contrasts.push_back(
-      {method.name() + ", less the whole method", {{method.name(), whole}}});
-  design.methods.push_back(std::move(method));
 }
 
 }  // namespace gramsmith::detail

@@ -1,35 +1,34 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include <gramsmith/experiments/study/anatomy.hpp>
 #include <gramsmith/experiments/study/design.hpp>
+#include <gramsmith/experiments/study/solver_parts.hpp>
 
-// What `ablate<>` and `gramsmith ablate` share.
+// The design of an ablation, for `ablate<>` and `gramsmith ablate` alike.
 namespace gramsmith::detail {
 
-/// The names of a method's sets, and of its subsets.
-class SetNames {
- public:
-  /// A name that comes again gets a number.
-  explicit SetNames(Texts names);
+struct Ablation {
+  /// For the title.
+  std::string method;
+  std::vector<AblatedSet> sets{};
+  bool leave_one_out = false;
+  /// The method with only these sets. If this is empty, the first of `variants` is the whole
+  /// method.
+  std::function<MethodConfig(SetMask)> with_sets{};
+  /// Each is compared with the whole method.
+  std::vector<MethodSpec> variants{};
 
-  [[nodiscard]] SetMask all() const { return nth_subset(0, names_.size(), false); }
-  [[nodiscard]] std::string of(SetMask subset) const;
+  [[nodiscard]] std::string name_of(SetMask subset) const;
 
-  /// Each set's effect, from the subsets that are run.
-  [[nodiscard]] std::vector<Contrast> contrasts(const std::vector<SetMask>& subsets) const;
-
- private:
-  Texts names_;
+  /// Those of the sets that `subset` lacks whose distance from a graph can be measured.
+  [[nodiscard]] std::vector<AblatedSet> dropped_from(SetMask subset) const;
 };
 
-/// With its data, title, protocol and learners, but no method yet.
-Design ablation_design(DataSpec data, const std::string& method, const Protocol& protocol,
-                       bool uses_labels);
-
-/// Adds a variant, and its difference from `whole`.
-void add_rival(Design& design, MethodSpec method, const std::string& whole);
+/// `uses_labels` chooses the learner, if the protocol names none.
+Design design_of(const Ablation& ablation, DataSpec data, const Protocol& protocol,
+                 bool uses_labels);
 
 }  // namespace gramsmith::detail

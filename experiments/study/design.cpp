@@ -1,11 +1,8 @@
 #include <cmath>
 #include <set>
 
-#include <gramsmith/experiments/files/io/numbers.hpp>
-#include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/study/design.hpp>
-#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -21,22 +18,6 @@ void require_distinct(const Specs& specs, std::string_view what, const Name& nam
       reject("two ", what, " are both called ", excerpt(name), "; each needs a name of its own");
     }
   }
-}
-
-std::string sha256_of_values(const std::deque<View>& views) {
-  std::string digests;
-  const auto add = [&]<class Number>(const Number* numbers, arma::uword count) {
-    digests += sha256({reinterpret_cast<const char*>(numbers), count * sizeof(Number)});
-  };
-  for (const View& view : views) {
-    const arma::sp_mat& sparse = view.data.sparse_values;
-    sparse.sync();
-    add(view.data.values.memptr(), view.data.values.n_elem);
-    add(sparse.values, sparse.n_nonzero);
-    add(sparse.row_indices, sparse.n_nonzero);
-    add(sparse.col_ptrs, sparse.n_cols);
-  }
-  return sha256(digests);
 }
 
 }  // namespace
@@ -64,36 +45,6 @@ arma::uvec DataSpec::class_sizes() const {
     }
   }
   return sizes;
-}
-
-DataSpec read_data(std::string name, const Settings& settings) {
-  DataSpec data = data_from(std::move(name), read_views(settings), settings);
-  for (const std::string& input : settings.inputs) {
-    data.checksums.push_back(is_stream(input) ? Checksum{"stream", sha256_of_values(data.views)}
-                                              : checksum_of(input));
-  }
-  // The manifest has a checksum of the classes themselves too.
-  if (settings.truth && !is_stream(*settings.truth)) {
-    data.checksums.push_back(checksum_of(*settings.truth));
-  }
-  return data;
-}
-
-DataSpec data_from(std::string name, std::deque<View> views, const Settings& settings) {
-  naming_file(views.front().source, [&] { require_within_limit(views.front().data.rows()); });
-  // The notes stay in the first view.
-  std::ostringstream unseen;
-  Input points = read_points(views, settings, {unseen, unseen});
-  if (!points.truth) {
-    reject(views.front().source, " has no true classes to score with; name them by ",
-           OptionName{"label-column"}, " or ", OptionName{"truth"});
-  }
-  DataSpec data{.name = std::move(name),
-                .views = std::move(views),
-                .point_names = std::move(points.names),
-                .truth = std::move(*points.truth)};
-  data.settings = with_reading_of(settings, {});
-  return data;
 }
 
 Settings with_reading_of(const Settings& data, Settings graph) {
@@ -129,7 +80,7 @@ void set_radius(MethodSpec& method, const std::string& text) {
         "a radius is a number, or a multiple of the number of classes such as k or 0.5k, but not ",
         excerpt(text));
   }
-  (per_class ? method.radius_per_class : method.recipe.settings.trace_norm) = number;
+  (per_class ? method.radius_per_class : method.config.settings.trace_norm) = number;
 }
 
 void check_design(const Design& design) {

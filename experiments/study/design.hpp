@@ -8,9 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include <gramsmith/experiments/data/checksum.hpp>
 #include <gramsmith/experiments/pipeline/input.hpp>
+#include <gramsmith/experiments/study/method_config.hpp>
+#include <gramsmith/experiments/study/provenance.hpp>
 #include <gramsmith/experiments/study/study.hpp>
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/text.hpp>
 
 // A study as it was asked for, whether by a file, by `gramsmith ablate` or by `ablate<>`.
 namespace gramsmith::detail {
@@ -50,21 +53,11 @@ struct NamedSettings {
   std::string place{};
 };
 
-/// How to get a graph from an input.
-struct Recipe {
-  Settings settings{};
-  /// In place of the method of `settings`.
-  std::shared_ptr<const OwnMethod> own{};
-  std::map<std::string, double> parameters{};
-  /// Sets that an ablation left out, as in --constraints.
-  Texts dropped{};
-};
-
 /// One setting of a method.
 struct MethodSpec {
   /// The settings of a sweep share it.
   std::string family;
-  Recipe recipe{};
+  MethodConfig config{};
   std::string setting{};
   std::size_t place_in_sweep = 0;
   std::string place{};
@@ -110,6 +103,8 @@ struct Design {
   Protocol protocol{};
   /// Whether to keep and draw the graphs themselves.
   bool pictures = false;
+  /// Whether every method gets the same dense graph, even one that could keep it sparse.
+  bool dense = false;
   std::deque<DataSpec> data{};
   std::vector<NamedSettings> graphs{};
   std::vector<MethodSpec> methods{};
@@ -119,12 +114,6 @@ struct Design {
     return learners.front().settings.learner == LearnerKind::ncut;
   }
 };
-
-/// Reads the files that `settings` names, which must give true classes.
-DataSpec read_data(std::string name, const Settings& settings);
-
-/// The same for views that are read already.
-DataSpec data_from(std::string name, std::deque<View> views, const Settings& settings);
 
 /// With their defaults.
 std::vector<NamedSettings> learners_named(const Texts& names);

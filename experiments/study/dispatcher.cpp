@@ -5,8 +5,8 @@
 namespace gramsmith::detail {
 
 Dispatcher::Dispatcher(const StudyPlan& plan, const std::vector<Record>& records)
-    : plan_(plan), groups_(plan.forgings.size()), costs_(plan.jobs.size()) {
-  std::vector<bool> counted(plan.forgings.size());
+    : plan_(plan), groups_(plan.solves.size()), costs_(plan.jobs.size()) {
+  std::vector<bool> counted(plan.solves.size());
   for (std::size_t job = 0; job < plan.jobs.size(); ++job) {
     if (!records[job].rows.empty() && !records[job].failed()) {
       continue;
@@ -16,8 +16,8 @@ Dispatcher::Dispatcher(const StudyPlan& plan, const std::vector<Record>& records
     // A rough guess: a solve costs as much as a hundred trials, and both grow a little slower than
     // n³.
     const Cell& cell = plan.cells[plan.jobs[job].cell];
-    const double solves = (cell.per_split ? 1.0 : 0.0) + (counted[cell.forging] ? 0.0 : 1.0);
-    counted[cell.forging] = true;
+    const double solves = (cell.per_split ? 1.0 : 0.0) + (counted[cell.solve] ? 0.0 : 1.0);
+    counted[cell.solve] = true;
     group_of(job).solves += cell.per_split ? 1 : 0;
     costs_[job] = (0.01 + solves) * std::pow(plan.data_of(cell).points(), 2.5);
     cost_left_ += costs_[job];
@@ -25,14 +25,14 @@ Dispatcher::Dispatcher(const StudyPlan& plan, const std::vector<Record>& records
 }
 
 Dispatcher::Group& Dispatcher::group_of(std::size_t job) {
-  std::size_t first = plan_.cells[plan_.jobs[job].cell].forging;
-  while (const auto before = plan_.forgings[first].start) {
+  std::size_t first = plan_.cells[plan_.jobs[job].cell].solve;
+  while (const auto before = plan_.solves[first].start) {
     first = *before;
   }
   return groups_[first];
 }
 
-// Another rank would have to forge again, which pays only where each split needs a solve anyway.
+// Another rank would have to solve again, which pays only where each split needs a solve anyway.
 Dispatcher::Group* Dispatcher::group_to_join(int rank) {
   Group* best = nullptr;
   for (Group& group : groups_) {

@@ -9,7 +9,7 @@
 
 namespace gramsmith::detail {
 
-/// Hands out the jobs that are left, so that each graph is forged by one thread, and keeps count.
+/// Hands out the jobs that are left, so that each graph is learned by one thread, and keeps count.
 class Dispatcher {
  public:
   /// Jobs that have rows in `records` are done, unless they failed.
@@ -23,7 +23,7 @@ class Dispatcher {
   [[nodiscard]] StudyProgress progress(double seconds) const;
 
  private:
-  /// The jobs that share a forging, or a chain of them.
+  /// The jobs that share a solve, or a chain of them.
   struct Group {
     std::deque<std::size_t> jobs;
     /// How many of them need a solve of their own.
@@ -35,7 +35,7 @@ class Dispatcher {
   Group* group_to_join(int rank);
 
   const StudyPlan& plan_;
-  /// By the first forging of each.
+  /// By the first solve of each.
   std::vector<Group> groups_;
   std::size_t first_unstarted_ = 0;
   std::vector<double> costs_;

@@ -1,77 +1,50 @@
-#include <gramsmith/experiments/study/crew.hpp>
+#include <gramsmith/experiments/study/dispatcher.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
-#include <gramsmith/experiments/study/launch.hpp>
-#include <gramsmith/experiments/study_files/manifest.hpp>
-#include <gramsmith/experiments/study_files/publish.hpp>
-#include <gramsmith/experiments/study_files/results_folder.hpp>
-#include <gramsmith/framework/base/address_space.hpp>
-#include <gramsmith/framework/base/memory.hpp>
-#include <gramsmith/framework/base/threads.hpp>
+#include <gramsmith/experiments/study/worker_pool.hpp>
+#include <gramsmith/framework/base/stopwatch.hpp>
 
 namespace gramsmith::detail {
-namespace {
 
-constexpr std::size_t most_threads_per_rank = 256;
-
-std::size_t threads_fitting(double bytes, const StudyPlan& plan) {
-  // Without a limit the bytes are infinite, which no integer holds.
-  return static_cast<std::size_t>(std::min(1e6, bytes / plan.bytes_per_thread));
-}
-
-/// The ranks of a node share its memory, but each has an address space of its own.
-std::size_t threads_for(const StudyPlan& plan, const StudyOptions& options, const Ranks& ranks) {
-  const std::size_t threads =
-      std::min({options.threads.value_or(ranks.count() > 1 ? 1 : usable_cores()), plan.jobs.size(),
-                most_threads_per_rank, threads_in_address_space(),
-                ranks.share(threads_fitting(node_memory(), plan))});
-  reserve_blas_buffers(threads);
-  return std::min(threads, std::max<std::size_t>(threads_fitting(address_space_left(), plan), 1));
-}
-
-}  // namespace
-
-std::size_t reading_threads(const StudyOptions& options) {
-  const bool among_ranks = options.mpi && !launch_of_process().alone();
-  return std::clamp<std::size_t>(options.threads.value_or(among_ranks ? 1 : thread_count()), 1,
-                                 usable_cores());
-}
-
-StudyResult run_design(const Design& design, const StudyOptions& options,
-                       const std::function<bool()>& interrupted) {
-  // The BLAS rounds differently with each number of threads.
-  const SerialBlas serial;
-  const StudyPlan plan = make_plan(design, options);
-  check_presentation(plan);
-  const Json study = describe_study(plan);
-  const Ranks ranks(options.mpi);
-  const Crew crew{plan, ranks, threads_for(plan, options, ranks), sha256(as_text(study))};
-  if (ranks.rank() > 0) {
-    const bool finished = follow(crew, interrupted);
-    ranks.part();
-    return {finished};
-  }
-
-  const Json run = describe_run(crew.threads, ranks.count());
-  std::optional<ResultsFolder> folder;
-  std::vector<Record> records(plan.jobs.size());
-  if (options.out) {
-    records = folder.emplace(*options.out, study, run).read_records(plan);
-  }
-  const auto keep = [&](const Record& record) {
-    if (folder) {
-      folder->append(record);
+bool run_trials(const StudyPlan& plan, std::vector<Record>& records, std::size_t threads,
+                const TrialHooks& hooks) {
+  constexpr double seconds_between_reports = 0.1;
+  const Stopwatch watch;
+  records.resize(plan.jobs.size());
+  Dispatcher dispatcher(plan, records);
+  const JobExchange exchange = [&](int rank, std::optional<std::size_t> last, Record record) {
+    if (last) {
+      if (hooks.save) {
+        hooks.save(record);
+      }
+      records[*last] = std::move(record);
+      dispatcher.mark_done(*last);
+    }
+    return dispatcher.next(rank, last);
+  };
+  WorkerPool pool(plan, std::bind_front(exchange, 0));
+  const JobExchange unless_stopping = [&](int rank, auto last, Record record) {
+    return pool.stopping() ? std::nullopt : exchange(rank, last, std::move(record));
+  };
+  StudyProgress progress;
+  const auto report = [&] {
+    auto guard = pool.lock();
+    progress = dispatcher.progress(watch.seconds());
+    guard.unlock();
+    if (hooks.observer && hooks.observer(progress) == Control::stop) {
+      pool.stop();
     }
   };
-  const bool finished = lead(crew, records, keep, options.observer);
-  ranks.part();
-  if (!finished) {
-    return {};
-  }
-  return publish(plan, records, folder ? folder->runs() : Json::array({run}), options.out, [&] {
-    if (folder) {
-      folder->write_manifest(true);
+  report();
+  // Other ranks are idle while they wait for an answer.
+  pool.run(threads, std::chrono::milliseconds(hooks.serve_ranks ? 1 : 50), [&] {
+    if (watch.seconds() > progress.seconds + seconds_between_reports) {
+      report();
     }
+    const auto guard = pool.lock();
+    return hooks.serve_ranks && hooks.serve_ranks(unless_stopping);
   });
+  report();
+  return progress.done == progress.total;
 }
 
 }  // namespace gramsmith::detail

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
-#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -12,17 +10,17 @@
 
 #include <armadillo>
 
-#include <gramsmith/experiments/pipeline/learned.hpp>
-#include <gramsmith/framework/graphs/labels.hpp>
+#include <gramsmith/experiments/pipeline/methods.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
 #include <gramsmith/solvers/alternation/alternating.hpp>
 
 namespace gramsmith {
 
 /// What a study tells a method of your own. It holds no label.
-struct MethodContext {
+template <class Graph>
+struct BasicMethodContext {
   /// The one that the method does not solve for is empty.
-  const arma::mat& graph;
+  const Graph& graph;
   const KernelList& kernels;
   arma::uword classes;
   /// From `trace-norm` or `trace-fraction`, if the method has a `TraceNormBall`.
@@ -31,68 +29,67 @@ struct MethodContext {
   const std::map<std::string, double>& parameters;
 };
 
+/// Its `graph` is a dense copy if the study's is sparse. The solver still gets the sparse one.
+using MethodContext = BasicMethodContext<arma::mat>;
+
+/// For graphs that are too large for a dense copy.
+using SparseMethodContext = BasicMethodContext<arma::sp_mat>;
+
 namespace detail {
 
-class MethodTable;
-
-struct SolveRequest {
-  MethodContext context;
-  const std::optional<Labels>& known;
-  Options options;
-  std::uint64_t seed;
-  const Learned* start;
-};
-
-/// A set that an ablation left out, and the projection of a graph on it.
-struct DroppedSet {
-  std::string name;
-  std::function<Result(const arma::mat& graph, const SolveRequest&)> project;
-};
-
-struct OwnMethod {
-  std::string name;
-  std::function<Learned(const SolveRequest&)> solve{};
-  /// Of a SplittingALM.
-  std::optional<Problem> outline{};
-  bool kernels = false;
-  bool labels = false;
-  /// Whether it reads `MethodContext::radius`.
-  bool takes_radius = false;
-  std::vector<std::string> parameters{};
-  /// The same without labels, whose solution each split then starts from.
-  std::shared_ptr<const OwnMethod> without_labels{};
-  std::vector<DroppedSet> dropped{};
-  /// Whether it is ours, and not part of a user's program.
-  bool built_in = false;
-
-  [[nodiscard]] bool has_ball() const {
-    return outline && std::ranges::count(outline->sets, TraceNormBall::name, &AnySet::name) > 0;
-  }
-};
-
+/// All but its `solve`.
 template <class Solver>
-concept SolvesKernels = requires(const Solver& solver, const KernelList& kernels) {
-  { solver.solve(kernels) } -> std::same_as<AlternatingResult>;
-};
-
-/// `make` gives a solver for each request.
-template <class Make>
-OwnMethod erase_method(std::string name, const Make& make) {
-  using Solver = std::remove_cvref_t<std::invoke_result_t<const Make&, const SolveRequest&>>;
-  OwnMethod method{.name = std::move(name), .kernels = SolvesKernels<Solver>};
-  if constexpr (SolvesKernels<Solver>) {
-    method.solve = [make](const SolveRequest& request) -> Learned {
-      return make(request).solve(request.context.kernels,
-                                 alternating_options(request.options, request.seed, request.start));
-    };
-  } else {
+Method outline_method() {
+  Method method{.needs = {.kernels = SolvesKernels<Solver>}, .is_users = true};
+  if constexpr (!SolvesKernels<Solver>) {
     method.outline = SolverAccess::outline<Solver>();
-    method.solve = [make](const SolveRequest& request) -> Learned {
-      return make(request).solve(request.context.graph, request.options);
-    };
   }
   return method;
 }
+
+/// `make` gives a solver for each call. The method's copies share it, since it may hold matrices.
+template <class Make>
+Method method_made_by(Make make) {
+  Method method = outline_method<std::invoke_result_t<const Make&, const MethodCall&>>();
+  method.solve = [shared = std::make_shared<const Make>(std::move(make))](const MethodCall& call) {
+    return call.run((*shared)(call));
+  };
+  return method;
+}
+
+template <class Function, class Context>
+concept MakesSolver = std::invocable<const Function&, const Context&> ||
+                      std::invocable<const Function&, const Context&, const Labels&>;
+
+template <class Graph, class Function>
+Method method_of_function(Function function, const Graph& (InputMatrix::*form)() const) {
+  using Context = BasicMethodContext<Graph>;
+  constexpr bool with_labels = std::invocable<const Function&, const Context&, const Labels&>;
+  const auto make = [shared = std::make_shared<const Function>(std::move(function))](
+                        const Context& context, [[maybe_unused]] const MethodInput& input) {
+    if constexpr (with_labels) {
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): such a method always gets a split.
+      return (*shared)(context, input.known.value());
+    } else {
+      return (*shared)(context);
+    }
+  };
+  Method method =
+      outline_method<std::invoke_result_t<decltype(make), const Context&, const MethodInput&>>();
+  method.needs.radius = method.has_set(TraceNormBall::name);
+  method.needs.labels = with_labels;
+  method.needs.dense_copy = std::same_as<Graph, arma::mat>;
+  method.solve = [make, form](const MethodCall& call) {
+    // These outlive the solver, whose sets may refer to them.
+    const InputMatrix graph = call.input.graph;
+    const Context context{(graph.*form)(), call.input.kernels, call.settings.clusters.value_or(0),
+                          call.settings.trace_norm.value_or(arma::datum::nan), call.parameters};
+    return call.run(make(context, call.input));
+  };
+  return method;
+}
+
+class MethodTable;
 
 }  // namespace detail
 
@@ -100,38 +97,33 @@ OwnMethod erase_method(std::string name, const Make& make) {
 class OwnMethods {
  public:
   /// `method` is a `SplittingALM` or an `Alternating`, or a function that makes one from a
-  /// `MethodContext`. A function that also takes `Labels` is called for each split, with its known
-  /// labels. `parameters` are keys that the study file must then give a number, or a list to sweep.
-  template <class Method>
-  OwnMethods& add(const std::string& name, Method method,
+  /// `MethodContext` or a `SparseMethodContext`. A function that also takes `Labels` is called for
+  /// each split, with its known labels. `parameters` are keys that the study file must then give a
+  /// number, or a list to sweep.
+  template <class Given>
+  OwnMethods& add(const std::string& name, Given method,
                   const std::vector<std::string>& parameters = {}) {
-    constexpr bool with_labels = std::invocable<const Method&, const MethodContext&, const Labels&>;
-    constexpr bool is_function = with_labels || std::invocable<const Method&, const MethodContext&>;
-    detail::OwnMethod own = detail::erase_method(
-        name, [method = std::move(method)]([[maybe_unused]] const detail::SolveRequest& request) {
-          if constexpr (with_labels) {
-            // NOLINTNEXTLINE(bugprone-unchecked-optional-access): such a method always gets a
-            // split.
-            return method(request.context, request.known.value());
-          } else if constexpr (is_function) {
-            return method(request.context);
-          } else {
-            return method;
-          }
-        });
-    own.labels = with_labels;
-    own.takes_radius = is_function && own.has_ball();
-    own.parameters = parameters;
-    insert(std::move(own));
+    using detail::InputMatrix;
+    detail::Method erased;
+    if constexpr (detail::MakesSolver<Given, MethodContext>) {
+      erased = detail::method_of_function(std::move(method), &InputMatrix::dense);
+    } else if constexpr (detail::MakesSolver<Given, SparseMethodContext>) {
+      erased = detail::method_of_function(std::move(method), &InputMatrix::sparse);
+    } else {
+      erased = detail::method_made_by(
+          [solver = std::move(method)](const detail::MethodCall& /*call*/) { return solver; });
+    }
+    insert(name, std::move(erased), parameters);
     return *this;
   }
 
  private:
   friend class detail::MethodTable;
 
-  void insert(detail::OwnMethod method);
+  void insert(const std::string& name, detail::Method method,
+              const std::vector<std::string>& parameters);
 
-  std::vector<std::shared_ptr<const detail::OwnMethod>> methods_;
+  std::vector<detail::Method> methods_;
 };
 
 }  // namespace gramsmith

@@ -1,14 +1,13 @@
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <set>
 
-#include <gramsmith/experiments/frontend/settings_json.hpp>
 #include <gramsmith/experiments/study/method_table.hpp>
 #include <gramsmith/experiments/study/plan.hpp>
-#include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
-#include <gramsmith/experiments/study_files/manifest.hpp>
 #include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -18,6 +17,80 @@ constexpr arma::uword most_points_in_picture = 300;
 
 /// The learners' copies of a graph and their factors, and the input before it was normalised.
 constexpr double learner_matrices = 4.0;
+/// The solution that a warm start resumes from.
+constexpr double start_matrices = 3.0;
+
+/// Builds the sets once, without a graph or real labels, so that a bad value or file shows at the
+/// start.
+void check_parameters(const MethodConfig& config, const DataSpec& data) {
+  const GraphMatrix graph(arma::mat(1, 1, arma::fill::ones));
+  const std::optional<Labels> known = Labels(Texts(data.points(), "?"));
+  Settings settings = config.settings;
+  settings.trace_norm = 1.0;
+  std::ostringstream unseen;
+  solver_of(
+      config.listed,
+      {{graph, KernelList(), data.points(), data.point_names, known}, settings, {unseen, unseen}});
+}
+
+/// With the defaults of `cluster` or `classify`, for this data.
+MethodConfig resolve_config(const MethodSpec& spec, const Design& design, const DataSpec& data) {
+  const arma::uword classes = data.classes();
+  MethodConfig config = spec.config;
+  Settings& settings = config.settings;
+  Method& method = config.method;
+  Needs& needs = method.needs;
+  if (needs.labels && design.clusters()) {
+    reject(spec.name(), " uses known labels, so it needs a learner that classifies, such as gfhf");
+  }
+  if (method.is_users && needs.labels && spec.warm_start) {
+    reject("warm-start does not apply to a method of your own that takes labels");
+  }
+  if (!method.in_catalogue()) {
+    settings.method = method.name;
+  }
+  if (spec.radius_per_class) {
+    settings.trace_norm = *spec.radius_per_class * static_cast<double>(classes);
+  }
+  for (const AblatedSet& set : config.dropped) {
+    needs.radius |= set.part.needs.radius;
+  }
+  settings.command = design.clusters() ? Command::cluster : Command::classify;
+  settings.clusters = design.clusters() || needs.k ? std::optional(classes) : std::nullopt;
+  settings.labels = design.clusters() ? std::nullopt : std::optional<std::string>("the split");
+  resolve_method(settings, method);
+  if (spec.from_factor && !method.has_factor()) {
+    reject("from-factor needs a graph that is kept PSD, and that of ", spec.name(), " is not");
+  }
+  if (!is_smkl(method)) {
+    settings.alpha = settings.beta = settings.gamma = std::nullopt;
+  }
+  settings.labels.reset();
+  settings.clusters = classes;
+  settings.seed = design.protocol.seed;
+  settings.keep_strays = std::ranges::all_of(
+      design.learners, [](const NamedSettings& learner) { return learner.settings.keep_strays; });
+  check_parameters(config, data);
+  return config;
+}
+
+/// Equal for settings that give the same graph of one data set.
+std::string settings_key(const Settings& settings) {
+  std::ostringstream key;
+  for (const Option& option : option_table()) {
+    std::visit(
+        [&]<class Value>(const Value& value) {
+          if constexpr (std::same_as<Value, Texts>) {
+            std::ranges::copy(value, std::ostream_iterator<std::string>(key, "\t"));
+          } else if constexpr (!std::same_as<Value, std::monostate>) {
+            key << std::hexfloat << value;
+          }
+        },
+        option.field.get(settings));
+    key << '\n';
+  }
+  return key.str();
+}
 
 class Planner {
  public:
@@ -75,10 +148,10 @@ class Planner {
   [[nodiscard]] bool runs(const MethodSpec& method, const DataSpec& data,
                           const NamedSettings& graph, bool kernels) const {
     // With fewer kernels to choose from, the baseline would be weaker.
-    const bool whole = (method.recipe.own && method.recipe.own->name == single_kernel) ||
+    const bool whole = method.config.method.name == single_kernel ||
                        method.name() == plan_.design.presentation.baseline;
     const std::size_t most = is_cut(data) ? 3 : SIZE_MAX;
-    return needs_of(method.recipe).kernels == kernels &&
+    return method.config.method.needs.kernels == kernels &&
            (whole || method.place_in_sweep < (options_.quick ? 1 : most)) &&
            (method.graphs.empty() || std::ranges::count(method.graphs, graph.name) > 0);
   }
@@ -86,12 +159,13 @@ class Planner {
   void add_input(const DataSpec& data, const NamedSettings& graph, bool kernels) {
     std::set<std::string> names;
     std::set<std::string> picked;
+    InputPlan input{&data, graph.name, {}};
     for (const MethodSpec& method : plan_.design.methods) {
       if (!runs(method, data, graph, kernels)) {
         continue;
       }
       if (names.empty()) {
-        plan_.inputs.push_back({&data, graph.name, input_settings(data, graph, kernels), kernels});
+        input.settings = input_settings(data, graph, kernels);
       }
       const bool again =
           method.pick_best && method.place_in_sweep == 0 && !picked.insert(method.family).second;
@@ -100,9 +174,9 @@ class Planner {
                excerpt(again ? method.family : method.name()), "; each needs a name of its own");
       }
       try {
-        add_cell(method, data);
+        add_cell(method, input);
       } catch (const InputError& error) {
-        reject(method.place, method.recipe.settings.spell(error));
+        reject(method.place, method.config.settings.spell(error));
       }
     }
   }
@@ -126,18 +200,21 @@ class Planner {
     return settings;
   }
 
-  void add_cell(const MethodSpec& method, const DataSpec& data) {
+  void add_cell(const MethodSpec& method, InputPlan input) {
     const Design& design = plan_.design;
-    const Recipe recipe = resolve_recipe(method, design, data);
-    Cell cell{&method,      plan_.inputs.size() - 1, 0,
-              std::nullopt, trials_for(data),        plan_.jobs.size()};
-    if (uses_labels(recipe, design)) {
-      cell.per_split = recipe;
-    }
+    const MethodConfig config = resolve_config(method, design, *input.data);
+    const bool per_split =
+        config.method.needs.labels || (is_smkl(config.method) && !design.clusters());
+    input.form = reserve_memory(input, method, config, per_split || method.warm_start);
+    Cell cell{&method,
+              share(input),
+              0,
+              per_split ? std::optional(config) : std::nullopt,
+              trials_for(*input.data),
+              plan_.jobs.size()};
     const bool follows = method.warm_start && method.place_in_sweep > 0;
-    cell.forging = share({cell.input, cell.per_split ? without_labels(recipe) : recipe,
-                          follows ? std::optional(plan_.cells.back().forging) : std::nullopt});
-    reserve_memory(cell, recipe);
+    cell.solve = share({cell.input, per_split ? without_labels(config) : config,
+                        follows ? std::optional(plan_.cells.back().solve) : std::nullopt});
 
     if (const std::size_t rows = plan_.amounts.size() * design.learners.size();
         cell.trials > most_rows ||
@@ -152,31 +229,72 @@ class Planner {
     plan_.cells.push_back(std::move(cell));
   }
 
-  std::size_t share(Forging forging) {
-    const InputPlan& input = plan_.inputs[forging.input];
-    const std::string key =
-        concat(as_text({input.data->name, input.kernels, options_of(input.settings)}),
-               forging.start.value_or(SIZE_MAX), as_text(describe_recipe(forging.recipe)));
-    const auto [place, is_new] = forging_keys_.try_emplace(key, plan_.forgings.size());
+  std::size_t share(const InputPlan& input) {
+    const auto found = std::ranges::find_if(plan_.inputs, [&](const InputPlan& other) {
+      return other.data == input.data && other.graph == input.graph && other.form == input.form;
+    });
+    const auto index = static_cast<std::size_t>(found - plan_.inputs.begin());
+    if (index == plan_.inputs.size()) {
+      plan_.inputs.push_back(input);
+    }
+    return index;
+  }
+
+  std::size_t share(SharedSolve solve) {
+    const InputPlan& input = plan_.inputs[solve.input];
+    const MethodConfig& config = solve.config;
+    SolveKey key{input.data,
+                 input.form,
+                 solve.start,
+                 config.method.parameters,
+                 {settings_key(input.settings), settings_key(config.settings), config.method.name}};
+    for (const AblatedSet& set : config.dropped) {
+      std::get<Texts>(key).push_back(set.text);
+    }
+    const auto [place, is_new] = solve_keys_.try_emplace(std::move(key), plan_.solves.size());
     if (is_new) {
-      plan_.forgings.push_back(std::move(forging));
+      plan_.solves.push_back(std::move(solve));
     }
     return place->second;
   }
 
-  void reserve_memory(const Cell& cell, const Recipe& recipe) {
-    const InputPlan& input = plan_.inputs[cell.input];
-    const double kept = cell.per_split || cell.method->warm_start ? 3.0 : 0.0;
-    const double matrices = recipe_matrices(recipe) + kept + learner_matrices +
-                            input_matrices(input.data->views, input.settings, input.kernels);
-    require_memory(input.data->points(), matrices);
-    plan_.bytes_per_thread = std::max(
-        plan_.bytes_per_thread, matrices * sizeof(double) * std::pow(input.data->points(), 2));
+  /// Returns the form that `cluster` would give the input, and refuses one that does not fit.
+  InputForm reserve_memory(const InputPlan& input, const MethodSpec& spec,
+                           const MethodConfig& config, bool keeps_start) {
+    const DataSpec& data = *input.data;
+    const Method& method = config.method;
+    InputForm form = input_form(config.settings, method);
+    if (form == InputForm::sparse_graph && (plan_.design.dense || spec.from_factor || data.ready)) {
+      form = InputForm::dense_graph;
+    }
+    const double matrices =
+        method.matrices() + learner_matrices + (keeps_start ? start_matrices : 0.0);
+    if (data.ready) {
+      require_memory(data.points(), matrices);
+    } else {
+      form = affordable_form(data.views, input.settings, form, matrices);
+    }
+    const bool sparse = form == InputForm::sparse_graph;
+    if (sparse && method.needs.dense_copy &&
+        (data.points() > max_points || !fits_in_memory(data.points(), 1.0, std::nullopt))) {
+      reject(data.name, " is too large for the dense graph of a MethodContext; let ", method.name,
+             " take a SparseMethodContext");
+    }
+    // A solver may come to need dense storage. A learner makes at most a part of the graph dense.
+    const arma::uword points =
+        sparse && !method.outline ? std::min(data.points(), max_direct_points) : data.points();
+    const double all = matrices + input_matrices(data.views, input.settings, method.needs.kernels);
+    plan_.bytes_per_thread =
+        std::max(plan_.bytes_per_thread, all * sizeof(double) * std::pow(points, 2));
+    return form;
   }
+
+  using SolveKey = std::tuple<const DataSpec*, InputForm, std::optional<std::size_t>,
+                              std::map<std::string, double>, Texts>;
 
   StudyPlan plan_;
   const StudyOptions& options_;
-  std::map<std::string, std::size_t> forging_keys_;
+  std::map<SolveKey, std::size_t> solve_keys_;
 };
 
 }  // namespace

@@ -15,14 +15,14 @@ struct InputPlan {
   const DataSpec* data;
   std::string graph;
   Settings settings;
-  bool kernels;
+  InputForm form = InputForm::dense_graph;
 };
 
 /// A solve without labels, which all the trials that need it share.
-struct Forging {
+struct SharedSolve {
   std::size_t input;
-  Recipe recipe;
-  /// The forging whose solution it starts from.
+  MethodConfig config;
+  /// The solve whose solution it starts from.
   std::optional<std::size_t> start;
 };
 
@@ -30,9 +30,9 @@ struct Forging {
 struct Cell {
   const MethodSpec* method;
   std::size_t input;
-  std::size_t forging;
-  /// If it uses labels, what each split solves, starting from the forging.
-  std::optional<Recipe> per_split;
+  std::size_t solve;
+  /// If it uses labels, what each split solves, starting from the solve.
+  std::optional<MethodConfig> per_split;
   std::size_t trials;
   /// Its jobs follow, by amount of labels and then by trial.
   std::size_t first_job;
@@ -50,15 +50,15 @@ struct StudyPlan {
   /// The amounts of labels; for clustering, one that is empty.
   std::vector<std::optional<double>> amounts{};
   std::vector<InputPlan> inputs{};
-  std::vector<Forging> forgings{};
+  std::vector<SharedSolve> solves{};
   std::vector<Cell> cells{};
   std::vector<Job> jobs{};
   /// The most memory that one thread needs.
   double bytes_per_thread = 0.0;
   Texts warnings{};
 
-  [[nodiscard]] const Recipe& recipe_of(const Cell& cell) const {
-    return cell.per_split ? *cell.per_split : forgings[cell.forging].recipe;
+  [[nodiscard]] const MethodConfig& config_of(const Cell& cell) const {
+    return cell.per_split ? *cell.per_split : solves[cell.solve].config;
   }
   [[nodiscard]] const DataSpec& data_of(const Cell& cell) const { return *inputs[cell.input].data; }
 

@@ -1,10 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
-#include <armadillo>
-
-#include <gramsmith/experiments/files/json.hpp>
 #include <gramsmith/experiments/study/trial.hpp>
 
 namespace gramsmith::detail {
@@ -48,9 +46,5 @@ void for_each_column(Row& row, const Visitor& visit) {
   visit("learn_seconds", row.learn_seconds);
   visit("message", row.message);
 }
-
-Json row_to_json(const Trial& row);
-Json record_to_json(const Record& record);
-Record record_from_json(const Json& json);
 
 }  // namespace gramsmith::detail

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include <gramsmith/experiments/data/checksum.hpp>
 #include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
@@ -37,14 +38,26 @@ Json describe_data(const DataSpec& data) {
   return json;
 }
 
+Json describe_config(const MethodConfig& config) {
+  Json json = recorded_options(config.settings, used_in::study_method);
+  if (!config.method.in_catalogue()) {
+    json["parameters"] = config.method.parameters;
+  }
+  for (const AblatedSet& set : config.dropped) {
+    json["dropped"].push_back(set.text.find('=') == std::string::npos ? name_of(set.part)
+                                                                      : set.text);
+  }
+  return json;
+}
+
 Json describe_variant(const StudyPlan& plan, const Cell& cell) {
-  const Recipe& recipe = plan.recipe_of(cell);
-  Json variant = describe_recipe(recipe);
+  const MethodConfig& config = plan.config_of(cell);
+  Json variant = describe_config(config);
   variant["from_factor"] = cell.method->from_factor;
   variant["warm_start"] =
-      plan.forgings[cell.forging].start ? Json(std::prev(&cell)->method->name()) : Json(false);
-  for (const std::string& file : constraint_files(recipe.settings)) {
-    if (const Path path = recipe.settings.folder / file;
+      plan.solves[cell.solve].start ? Json(std::prev(&cell)->method->name()) : Json(false);
+  for (const std::string& file : constraint_files(config.settings)) {
+    if (const Path path = config.settings.folder / file;
         std::filesystem::is_regular_file(Source::parse(path).file)) {
       variant["files"][file] = checksum_of(path).sha256;
     }
@@ -53,17 +66,6 @@ Json describe_variant(const StudyPlan& plan, const Cell& cell) {
 }
 
 }  // namespace
-
-Json describe_recipe(const Recipe& recipe) {
-  Json json = recorded_options(recipe.settings, used_in::study_method);
-  if (recipe.own) {
-    json["parameters"] = recipe.parameters;
-  }
-  if (!recipe.dropped.empty()) {
-    json["dropped"] = recipe.dropped;
-  }
-  return json;
-}
 
 Json describe_study(const StudyPlan& plan) {
   const Design& design = plan.design;
@@ -99,9 +101,8 @@ Json describe_study(const StudyPlan& plan) {
     study["trial_seeds"].push_back(trial_seed(design.protocol.seed, trial));
   }
   // Nothing less would show that a user has changed a set and compiled again.
-  if (std::ranges::any_of(design.methods, [](const MethodSpec& method) {
-        return method.recipe.own && !method.recipe.own->built_in;
-      })) {
+  if (std::ranges::any_of(design.methods,
+                          [](const MethodSpec& method) { return method.config.method.is_users; })) {
     study["program_sha256"] = checksum_of("/proc/self/exe").sha256;
   }
   return Json::parse(as_text(study));

@@ -11,8 +11,6 @@ namespace gramsmith::detail {
 /// away.
 inline constexpr int results_format = 2;
 
-Json describe_recipe(const Recipe& recipe);
-
 /// All that decides the rows: options, seeds and the data's checksums.
 Json describe_study(const StudyPlan& plan);
 

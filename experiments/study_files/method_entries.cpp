@@ -1,7 +1,6 @@
 #include <boost/algorithm/string/join.hpp>
 
-#include <gramsmith/experiments/files/io/numbers.hpp>
-#include <gramsmith/experiments/study/recipes.hpp>
+#include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/study_files/method_entries.hpp>
 #include <gramsmith/experiments/study_files/sweep.hpp>
 
@@ -9,15 +8,17 @@ namespace gramsmith::detail {
 namespace {
 
 /// A method of the user's has its sets and weights in its type.
-Texts keys_of_own(const OwnMethod& method) {
+Texts keys_of_own(const Method& method) {
   Texts keys{"tolerance", "max-iterations", "time-limit"};
-  if (!method.kernels) {
+  if (!method.needs.kernels) {
     keys.emplace_back("normalize");
   }
-  if (method.takes_radius) {
+  if (method.needs.radius) {
     keys.insert(keys.end(), {"trace-norm", "trace-fraction"});
   }
-  std::ranges::transform(method.parameters, std::back_inserter(keys), StudyTable::canonical);
+  for (const auto& [name, value] : method.parameters) {
+    keys.push_back(StudyTable::canonical(name));
+  }
   return keys;
 }
 
@@ -69,10 +70,10 @@ MethodSpec read_family(const StudyTable& table, const MethodTable& own,
                        const std::vector<NamedSettings>& graphs) {
   const auto name = table.text("method");
   MethodSpec method{table.text("name").value_or(name.value_or("constraints")),
-                    {.own = own.find(name.value_or(""))}};
+                    {.method = own.find(name.value_or("")).value_or(Method{})}};
   method.place = table.place();
-  if (const Texts valid = own.names();
-      name && !method.recipe.own && std::ranges::count(valid, lower_case(*name)) == 0) {
+  if (const Texts valid = own.names(); name && method.config.method.in_catalogue() &&
+                                       std::ranges::count(valid, lower_case(*name)) == 0) {
     table.refuse("method", "the method ", excerpt(*name), " is unknown; the valid ones are ",
                  boost::algorithm::join(valid, ", "));
   }
@@ -84,30 +85,33 @@ MethodSpec read_family(const StudyTable& table, const MethodTable& own,
   return method;
 }
 
-void read_parameters(const StudyTable& table, SweepPoint& point, Recipe& recipe) {
-  for (const std::string& name : recipe.own ? recipe.own->parameters : Texts{}) {
+void read_parameters(const StudyTable& table, SweepPoint& point, Method& method) {
+  for (auto& [name, value] : method.parameters) {
     const std::string key = StudyTable::canonical(name);
     const auto number = parse_number(take_value(point, key).value_or(""));
     if (!number) {
-      table.refuse(key, "the method ", recipe.own->name, " needs a number for ", name);
+      table.refuse(key, "the method ", method.name, " needs a number for ", name);
     }
-    recipe.parameters[name] = *number;
+    value = *number;
   }
 }
 
 MethodSpec read_setting(const StudyTable& table, SweepPoint point, MethodSpec method) {
   method.setting = point.label;
-  read_parameters(table, point, method.recipe);
+  read_parameters(table, point, method.config.method);
   const auto radius = take_value(point, "trace-norm");
-  method.recipe.settings = settings_from(point, table);
-  if (radius && method.recipe.settings.trace_fraction) {
+  method.config.settings = settings_from(point, table);
+  if (radius && method.config.settings.trace_fraction) {
     table.refuse("trace-norm", "trace-norm excludes trace-fraction");
   }
   try {
     if (radius) {
       set_radius(method, *radius);
     }
-    if (needs_of(method.recipe).kernels && !method.graphs.empty()) {
+    if (const Settings& settings = method.config.settings; method.config.method.in_catalogue()) {
+      method.config = catalogue_config(settings, listed_parts(settings));
+    }
+    if (method.config.method.needs.kernels && !method.graphs.empty()) {
       reject("graphs does not apply to a method that learns from kernels");
     }
   } catch (const InputError& error) {
@@ -123,22 +127,22 @@ std::vector<MethodSpec> read_methods(const StudyTable& root, const MethodTable& 
   std::vector<MethodSpec> methods;
   for (const StudyTable& table : root.tables("methods", "method")) {
     MethodSpec family = read_family(table, own, graphs);
-    const Texts flags =
-        family.recipe.own ? keys_of_own(*family.recipe.own) : keys_in(used_in::study_method);
+    const Method& named = family.config.method;
+    const Texts flags = named.in_catalogue() ? keys_in(used_in::study_method) : keys_of_own(named);
     Texts keys = flags;
     std::erase(keys, "method");
     keys.insert(keys.begin(), {"name", "method", "graphs", "from-factor", "warm-start", "pick-best",
                                "published"});
-    table.allow_only(keys, family.recipe.own ? concat("for the method ", family.recipe.own->name)
-                                             : "for a method");
+    table.allow_only(keys,
+                     named.in_catalogue() ? "for a method" : concat("for the method ", named.name));
     if (table.find("method") == nullptr && table.find("constraints") == nullptr) {
       table.refuse("", "a method needs the key method or constraints");
     }
     const std::vector<SweepPoint> points = sweep(table, flags);
     for (const SweepPoint& point : points) {
       MethodSpec& method = methods.emplace_back(read_setting(table, point, family));
-      method.recipe.settings.folder = folder;
-      if (Texts parts = method.recipe.settings.constraints;
+      method.config.settings.folder = folder;
+      if (Texts parts = method.config.settings.constraints;
           points.size() == 1 && table.find("name") == nullptr) {
         if (table.find("method") != nullptr) {
           parts.insert(parts.begin(), method.family);

@@ -1,6 +1,8 @@
+#include <set>
+
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/reports/compose.hpp>
-#include <gramsmith/experiments/reports/csv_tables.hpp>
+#include <gramsmith/experiments/study_files/csv_tables.hpp>
 #include <gramsmith/experiments/study_files/publish.hpp>
 
 namespace gramsmith::detail {
@@ -23,6 +25,16 @@ Texts warnings_of(const std::vector<Trial>& trials) {
     }
   }
   return warnings;
+}
+
+Texts builds_of(const Json& runs) {
+  std::set<std::string> builds;
+  for (const Json& run : runs) {
+    builds.insert(concat("Gramsmith ", run.value("version", ""), ", commit ",
+                         run.value("commit", "").substr(0, 12), ", with ", run.value("blas", ""),
+                         '.'));
+  }
+  return {builds.begin(), builds.end()};
 }
 
 /// Returns a warning if gnuplot is missing, or the figure cannot be drawn or written.
@@ -112,7 +124,7 @@ StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, c
   std::erase_if(result.effects, [](const Effect& effect) { return effect.trials == 0; });
   result.warnings = warnings_of(result.trials);
   std::ranges::copy(plan.warnings, std::back_inserter(result.warnings));
-  Document document = compose_report(findings, result.warnings, runs);
+  Document document = compose_report(findings, result.warnings, builds_of(runs));
   result.summary = to_markdown(document);
   if (!folder) {
     return result;

@@ -7,6 +7,7 @@
 
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/study_files/manifest.hpp>
+#include <gramsmith/experiments/study_files/record_json.hpp>
 #include <gramsmith/experiments/study_files/results_folder.hpp>
 
 namespace gramsmith::detail {
@@ -20,7 +21,7 @@ std::string key_of(const Trial& row) {
 }
 
 /// A study would write over these.
-void refuse_strangers(const Path& folder) {
+void refuse_foreign_files(const Path& folder) {
   for (const char* name : {"trials.csv", "effects.csv", "splits.csv", "summary.md", "summary.tex",
                            "report.html", "figures"}) {
     if (std::filesystem::exists(folder / name)) {
@@ -43,7 +44,7 @@ ResultsFolder::ResultsFolder(Path folder, Json study, const Json& run)
     manifest_ = Json::parse(std::ifstream(folder_ / manifest_name), nullptr, false);
     check_stored(study);
   } else {
-    refuse_strangers(folder_);
+    refuse_foreign_files(folder_);
     manifest_ = {{"format", results_format},
                  {"finished", false},
                  {"runs", Json::array()},

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/files/json.hpp>
 #include <gramsmith/experiments/study/plan.hpp>
 #include <gramsmith/experiments/study/record.hpp>

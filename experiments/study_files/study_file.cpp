@@ -4,9 +4,9 @@
 
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
-#include <gramsmith/experiments/study/engine.hpp>
 #include <gramsmith/experiments/study_files/method_entries.hpp>
-#include <gramsmith/experiments/study_files/named_data.hpp>
+#include <gramsmith/experiments/study_files/run_design.hpp>
+#include <gramsmith/experiments/study_files/study_data.hpp>
 #include <gramsmith/experiments/study_files/study_file.hpp>
 #include <gramsmith/experiments/study_files/study_upgrade.hpp>
 #include <gramsmith/experiments/study_files/sweep.hpp>

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/study/design.hpp>
 
 namespace gramsmith::detail {

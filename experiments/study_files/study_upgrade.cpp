@@ -1,15 +1,14 @@
-#include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/experiments/study_files/study_upgrade.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
 void upgrade_method(MethodSpec& method, bool clusters) {
-  const Recipe& recipe = method.recipe;
-  Settings& settings = method.recipe.settings;
-  const Needs needs = needs_of(recipe);
-  const bool normalized =
-      recipe.own ? recipe.own->has_ball() : needs.radius && settings.has_named_method();
+  const Method& chosen = method.config.method;
+  Settings& settings = method.config.settings;
+  const Needs& needs = chosen.needs;
+  const bool normalized = chosen.in_catalogue() ? needs.radius && settings.has_named_method()
+                                                : chosen.has_set(TraceNormBall::name);
   settings.normalize =
       settings.normalize.value_or(normalized ? Normalization::symmetric : Normalization::none);
   if (needs.radius && !settings.trace_norm && !settings.trace_fraction &&

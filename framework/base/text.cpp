@@ -1,5 +1,6 @@
 #include <array>
 #include <charconv>
+#include <cstdlib>
 
 #include <boost/algorithm/string/case_conv.hpp>
 
@@ -16,6 +17,16 @@ std::string lower_case(std::string text) {
 std::string excerpt(std::string_view text) {
   constexpr std::size_t shown = 40;
   return concat('\'', text.substr(0, shown), text.size() > shown ? "...'" : "'");
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  text.remove_prefix(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
+  double number = 0.0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc::invalid_argument || end != text.data() + text.size()) {
+    return std::nullopt;
+  }
+  return error == std::errc() ? number : std::strtod(std::string(text).c_str(), nullptr);
 }
 
 std::string format_number(double number) {

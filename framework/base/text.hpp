@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,10 @@ std::string lower_case(std::string text);
 
 /// As much of a user's text as a message can show, in quotes.
 std::string excerpt(std::string_view text);
+
+/// All of `text` as a number in the C locale. "nan" and "inf" count, and a number beyond the range
+/// of a double becomes infinity or zero.
+std::optional<double> parse_number(std::string_view text);
 
 /// The shortest text that reads back as the same double.
 std::string format_number(double number);

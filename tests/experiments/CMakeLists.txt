@@ -13,3 +13,7 @@ target_link_libraries(studies_tests PRIVATE gramsmith_commands nlohmann_json::nl
 target_compile_definitions(studies_tests PRIVATE GRAMSMITH_PROGRAM="$<TARGET_FILE:gramsmith_cli>"
                            $<TARGET_PROPERTY:gramsmith_studies,COMPILE_DEFINITIONS>)
 add_dependencies(studies_tests gramsmith_cli)
+
+# It links the engine alone, which shows that the engine needs nothing of the command line.
+add_suite(engine engine/engine_test.cpp)
+target_link_libraries(engine_tests PRIVATE gramsmith_engine)

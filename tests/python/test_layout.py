@@ -33,7 +33,7 @@ LAYERS = [
     "experiments/files/delimited",
     "experiments/files/text experiments/files/binary",
     "experiments/files",
-    "experiments/data",
+    "experiments/data experiments/mpi",
     "experiments/frontend",
     "experiments/study_files",
     "experiments/cli python/bindings",

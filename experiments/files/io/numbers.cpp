@@ -3,22 +3,11 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
-#include <cstdlib>
 
 #include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 
 namespace gramsmith::detail {
-
-std::optional<double> parse_number(std::string_view text) {
-  text.remove_prefix(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
-  double number = 0.0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc::invalid_argument || end != text.data() + text.size()) {
-    return std::nullopt;
-  }
-  return error == std::errc() ? number : std::strtod(std::string(text).c_str(), nullptr);
-}
 
 std::optional<double> parse_cell(std::string_view text) {
   if (const auto number = parse_number(text); number || text.find(',') == std::string_view::npos) {

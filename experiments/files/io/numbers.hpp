@@ -9,11 +9,7 @@
 
 namespace gramsmith::detail {
 
-/// All of `text` as a number in the C locale. "nan" and "inf" count, and a number beyond the range
-/// of a double becomes infinity or zero.
-std::optional<double> parse_number(std::string_view text);
-
-/// The same, with a comma allowed in place of the decimal point.
+/// As `parse_number`, with a comma allowed in place of the decimal point.
 std::optional<double> parse_cell(std::string_view text);
 
 /// All of `text` as a whole number of zero or more.

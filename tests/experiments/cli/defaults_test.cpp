@@ -4,6 +4,7 @@
 
 #include "experiments/cli/program.hpp"
 #include "support/checks.hpp"
+#include "support/skips.hpp"
 
 namespace gramsmith::test {
 namespace {
@@ -90,17 +91,16 @@ TEST_CASE_FIXTURE(FourGroups, "flags that cannot apply are refused before anythi
 }
 
 TEST_CASE_FIXTURE(FourGroups, "--plot draws the graph before and after, for every kind of method") {
+  if (!has_program("gnuplot")) {
+    return;
+  }
   for (const auto& [command, before] :
        {std::pair("cluster @x.csv -k 4", "Before: plain neighbours"),
         {"cluster @x.csv -k 2 --method nlk", "After: nlk"},
         {"cluster @x.csv -k 4 --method smkl --tolerance 0.1", "Before: the mean kernel"},
         {"cluster @x.csv -k 1 --affinity knn", "The graph"},
         {"classify @x.csv --labels @known.txt", "`touch"}}) {
-    if (succeed(std::string(command) + " --plot @p.svg").err.find("gnuplot is not installed") !=
-        std::string::npos) {
-      MESSAGE("skipped, since gnuplot is not installed");
-      return;
-    }
+    succeed(std::string(command) + " --plot @p.svg");
     for (const char* part : {before, "Eigenvalues", "Embedding"}) {
       CHECK_MENTIONS(read("p.svg"), part);
     }

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include <gramsmith/experiments/study/launch.hpp>
+#include <gramsmith/experiments/mpi/launch.hpp>
 
 #include "support/environment.hpp"
 

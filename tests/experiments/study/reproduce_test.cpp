@@ -1,6 +1,6 @@
 #include <gramsmith/experiments/cli/fetch.hpp>
 #include <gramsmith/experiments/files/binary/zip_archive.hpp>
-#include <gramsmith/experiments/study_files/named_data.hpp>
+#include <gramsmith/experiments/study_files/study_data.hpp>
 
 #include "experiments/study/study_fixture.hpp"
 

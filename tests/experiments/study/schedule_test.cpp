@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <gramsmith/experiments/study/ranks.hpp>
+#include <gramsmith/experiments/mpi/ranks.hpp>
 #include <gramsmith/learners/affinities/adaptive_affinity.hpp>
 #include <gramsmith/learners/affinities/affinity.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
@@ -13,6 +13,7 @@
 #include <gramsmith/learners/methods/nlk.hpp>
 
 #include "experiments/study/study_fixture.hpp"
+#include "support/environment.hpp"
 
 namespace gramsmith::test {
 namespace {
@@ -43,11 +44,14 @@ TEST_CASE_FIXTURE(Studies, "one thread, two and five give the same rows") {
   }
 }
 
+#ifdef GRAMSMITH_MPI
 TEST_CASE_FIXTURE(Studies, "two MPI ranks give the rows of one thread") {
+  if (!has_program("mpirun")) {
+    return;
+  }
   put_study(mixed_top, mixed_tables);
   const std::string command = detail::concat("'" GRAMSMITH_PROGRAM "' study ", path("study.toml"),
                                              " --out ", path("ranks"), " >", path("log"), " 2>&1");
-#ifdef GRAMSMITH_MPI
   succeed("study @study.toml --out @one --threads 1");
   const std::string launch =
       "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader -n 2 ";
@@ -61,12 +65,15 @@ TEST_CASE_FIXTURE(Studies, "two MPI ranks give the rows of one thread") {
   }
   CHECK(std::system(("SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0 " + command).c_str()) != 0);
   CHECK_MENTIONS(read("log"), "srun --mpi=pmix");
-#else
-  MESSAGE("skipped, since this build has no MPI; its refusal is tested");
-  CHECK(std::system(("OMPI_COMM_WORLD_SIZE=2 " + command).c_str()) != 0);
-  CHECK_MENTIONS(read("log"), "-DGRAMSMITH_MPI=ON");
-#endif
 }
+#else
+TEST_CASE_FIXTURE(Studies, "a build without MPI refuses to be one of several ranks") {
+  put_study("methods = ['none']");
+  const Environment launcher(std::map<std::string, std::string>{{"OMPI_COMM_WORLD_SIZE", "2"}});
+  check_refused("study @study.toml --out @out", "-DGRAMSMITH_MPI=ON");
+  CHECK(!std::filesystem::exists(path("out")));
+}
+#endif
 
 TEST_CASE("the ranks of a node together start no more threads than its memory holds") {
   const auto shares = [](std::size_t slots) {

@@ -10,6 +10,7 @@
 
 #include "experiments/cli/program.hpp"
 #include "support/checks.hpp"
+#include "support/skips.hpp"
 
 namespace gramsmith::test {
 
@@ -96,15 +97,6 @@ inline Strings names_in(const CsvRows& rows, const std::string& column) {
     }
   }
   return names;
-}
-
-/// Whether a test that needs another program can run. If not, it says so.
-inline bool has_program(const std::string& name) {
-  const bool found = std::system(("command -v " + name + " >/dev/null").c_str()) == 0;
-  if (!found) {
-    MESSAGE("skipped, since ", name, " is not installed");
-  }
-  return found;
 }
 
 }  // namespace gramsmith::test

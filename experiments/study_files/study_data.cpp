@@ -1,8 +1,9 @@
+#include <gramsmith/experiments/data/checksum.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/files/binary/zip_archive.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
-#include <gramsmith/experiments/study_files/named_data.hpp>
+#include <gramsmith/experiments/study_files/study_data.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -68,7 +69,52 @@ std::deque<View> views_of(const DataSource& source, Settings& settings) {
   return views;
 }
 
+std::string sha256_of_values(const std::deque<View>& views) {
+  std::string digests;
+  const auto add = [&]<class Number>(const Number* numbers, arma::uword count) {
+    digests += sha256({reinterpret_cast<const char*>(numbers), count * sizeof(Number)});
+  };
+  for (const View& view : views) {
+    const arma::sp_mat& sparse = view.data.sparse_values;
+    sparse.sync();
+    add(view.data.values.memptr(), view.data.values.n_elem);
+    add(sparse.values, sparse.n_nonzero);
+    add(sparse.row_indices, sparse.n_nonzero);
+    add(sparse.col_ptrs, sparse.n_cols);
+  }
+  return sha256(digests);
+}
+
+DataSpec data_from(std::string name, std::deque<View> views, const Settings& settings) {
+  // The notes stay in the first view.
+  std::ostringstream unseen;
+  Input points = read_points(views, settings, {unseen, unseen});
+  if (!points.truth) {
+    reject(views.front().source, " has no true classes to score with; name them by ",
+           OptionName{"label-column"}, " or ", OptionName{"truth"});
+  }
+  DataSpec data{.name = std::move(name),
+                .views = std::move(views),
+                .point_names = std::move(points.names),
+                .truth = std::move(*points.truth)};
+  data.settings = with_reading_of(settings, {});
+  return data;
+}
+
 }  // namespace
+
+DataSpec read_data(std::string name, const Settings& settings) {
+  DataSpec data = data_from(std::move(name), read_views(settings), settings);
+  for (const std::string& input : settings.inputs) {
+    data.checksums.push_back(is_stream(input) ? Checksum{"stream", sha256_of_values(data.views)}
+                                              : checksum_of(input));
+  }
+  // The manifest has a checksum of the classes themselves too.
+  if (settings.truth && !is_stream(*settings.truth)) {
+    data.checksums.push_back(checksum_of(*settings.truth));
+  }
+  return data;
+}
 
 void require_fetched(const std::vector<const DataSource*>& sources,
                      const std::optional<Path>& folder) {

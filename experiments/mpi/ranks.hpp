@@ -28,7 +28,7 @@ class Ranks {
   [[nodiscard]] std::optional<Message> poll() const;
 
   /// Waits for all ranks. A program that ends without this makes mpirun end the others.
-  void part() const;
+  void finish() const;
 
  private:
   int rank_ = 0;

@@ -9,6 +9,9 @@
 
 namespace gramsmith::detail {
 
+/// Reads the files that `settings` names, which must give true classes.
+DataSpec read_data(std::string name, const Settings& settings);
+
 /// Refuses with the command that fetches whatever is missing. Without a folder, looks in the cache.
 void require_fetched(const std::vector<const DataSource*>& sources,
                      const std::optional<Path>& folder);

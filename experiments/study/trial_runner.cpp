@@ -2,19 +2,31 @@
 #include <gramsmith/experiments/pipeline/answers.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
-#include <gramsmith/experiments/study/worker.hpp>
+#include <gramsmith/experiments/study/trial_runner.hpp>
 #include <gramsmith/framework/base/stopwatch.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
-arma::mat graph_for_learners(const Forged& forged, bool from_factor) {
-  const auto* result = std::get_if<Result>(&forged.learned);
-  if (result == nullptr || !from_factor) {
-    return forged.graph();
+/// With negative weights as zero. Adds a message if there were any.
+WeightedGraph graph_for_learners(const Solution& solution, bool from_factor, Texts& messages) {
+  GraphMatrix graph = solution.graph();
+  if (const auto* result = std::get_if<Result>(&solution.learned);
+      from_factor && result != nullptr) {
+    // The graph's exact zeros stay, since rounding would link its components.
+    graph = GraphMatrix(
+        arma::mat((result->factor() * result->factor().t()) % (result->graph() != 0.0)));
   }
-  // The graph's exact zeros stay, since rounding would link its components.
-  return (result->factor() * result->factor().t()) % (result->graph() != 0.0);
+  // A factored graph shows its negative weights only to the learners' own check.
+  const bool stays_factored = graph.factored() != nullptr && graph.size() > max_direct_points;
+  const bool had_negative =
+      !stays_factored && graph.modify([](auto& matrix) { return drop_negative_weights(matrix); });
+  WeightedGraph weights = compact_graph(std::move(graph));
+  if ((had_negative || (stays_factored && weights.warning())) && !from_factor) {
+    messages.emplace_back("negative weights were set to zero for the learner");
+  }
+  return weights;
 }
 
 template <class Work>
@@ -47,18 +59,14 @@ void copy_facts(const Trial& facts, Trial& row) {
 
 }  // namespace
 
-class Examiner {
+class Scorer {
  public:
-  Examiner(const Design& design, const DataSpec& data, const Forged& forged, bool from_factor)
+  Scorer(const Design& design, const DataSpec& data, const Solution& solution, bool from_factor)
       : design_(design), data_(data) {
-    arma::mat graph = graph_for_learners(forged, from_factor);
-    if (drop_negative_weights(graph) && !from_factor) {
-      remarks_.emplace_back("negative weights were set to zero for the learner");
-    }
-    const WeightedGraph weights = compact_graph(GraphMatrix(std::move(graph)));
+    const WeightedGraph weights = graph_for_learners(solution, from_factor, messages_);
     if (design.clusters()) {
       for (const NamedSettings& learner : design.learners) {
-        cuts_.push_back(prepare_cut(data.classes(), weights, forged.learned, *forged.input,
+        cuts_.push_back(prepare_cut(data.classes(), weights, solution.learned, *solution.input,
                                     learner.settings, {}));
       }
       return;
@@ -70,8 +78,8 @@ class Examiner {
 
   void score(std::size_t learner, const std::optional<Labels>& known, Trial& row) {
     const Stopwatch watch;
-    for (const std::string& sentence : remarks_) {
-      remark(row, sentence);
+    for (const std::string& sentence : messages_) {
+      add_message(row, sentence);
     }
     known ? classify(classifiers_[learner], *known, row) : cluster(cuts_[learner], row);
     row.learn_seconds = watch.seconds();
@@ -81,7 +89,7 @@ class Examiner {
   void cluster(const SpectralCut& cut, Trial& row) const {
     const Clustering found = cut.clusters({design_.protocol.restarts, row.seed});
     for (const std::string& warning : found.warnings) {
-      remark(row, warning);
+      add_message(row, warning);
     }
     const ClusteringScores scores = score_clustering(data_.truth, found);
     row.accuracy = scores.accuracy;
@@ -102,51 +110,52 @@ class Examiner {
 
   const Design& design_;
   const DataSpec& data_;
-  Texts remarks_;
+  Texts messages_;
   std::vector<SpectralCut> cuts_;
   std::vector<Classifier> classifiers_;
 };
 
-Record Worker::run(std::size_t job, const Lazy<Forged>& forging) {
+Record TrialRunner::run(std::size_t job, const Lazy<Solution>& shared) {
   Record record{plan_.blank_rows(plan_.jobs[job])};
   if (const std::size_t cell = plan_.jobs[job].cell;
       std::exchange(cell_, cell) != cell || plan_.cells[cell].per_split) {
-    examiner_.reset();
+    scorer_.reset();
   }
-  or_fail(record.rows, [&] { fill(job, forging->get(), record); });
+  or_fail(record.rows, [&] { fill(job, shared->get(), record); });
   return record;
 }
 
-void Worker::fill(std::size_t job, const Forged& base, Record& record) {
+void TrialRunner::fill(std::size_t job, const Solution& base, Record& record) {
   const Cell& cell = plan_.cells[plan_.jobs[job].cell];
   const DataSpec& data = plan_.data_of(cell);
   std::optional<Labels> known;
-  std::optional<Forged> with_labels;
+  std::optional<Solution> with_labels;
   if (const auto amount = plan_.jobs[job].labels) {
     known = stratified_split(data.truth, *amount, record.rows.front().seed);
     if (cell.per_split) {
-      with_labels = workshop_.solve_split(*cell.per_split, base, *known);
+      with_labels = cache_.solve_split(*cell.per_split, base, *known);
     }
   }
-  const Forged& forged = with_labels ? *with_labels : base;
+  const Solution& solution = with_labels ? *with_labels : base;
   for (Trial& row : record.rows) {
-    copy_facts(forged.facts, row);
+    copy_facts(solution.facts, row);
   }
-  if (forged.facts.status == "infeasible") {
+  if (solution.facts.status == "infeasible") {
     return;
   }
   if (job == cell.first_job) {
-    record.curve = forged.curve;
+    record.curve = solution.curve;
     if (plan_.design.pictures) {
-      record.picture.assign(forged.graph().begin(), forged.graph().end());
+      const GraphMatrix graph = solution.graph().to_dense();
+      record.picture.assign(graph.dense().begin(), graph.dense().end());
     }
   }
-  if (!examiner_) {
-    examiner_ = std::make_shared<Examiner>(plan_.design, data, forged, cell.method->from_factor);
+  if (!scorer_) {
+    scorer_ = std::make_shared<Scorer>(plan_.design, data, solution, cell.method->from_factor);
   }
   for (std::size_t learner = 0; learner < record.rows.size(); ++learner) {
     Trial& row = record.rows[learner];
-    or_fail({&row, 1}, [&] { examiner_->score(learner, known, row); });
+    or_fail({&row, 1}, [&] { scorer_->score(learner, known, row); });
   }
 }
 

@@ -1,7 +1,6 @@
 #include <cmath>
 
-#include <gramsmith/experiments/study/recipes.hpp>
-#include <gramsmith/experiments/study/workshop.hpp>
+#include <gramsmith/experiments/study/solution_cache.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 
 namespace gramsmith::detail {
@@ -25,8 +24,7 @@ Input build(const InputPlan& plan) {
   input.names = plan.data->point_names;
   Settings settings = plan.settings;
   std::ostringstream unseen;
-  build_input(plan.data->views, settings,
-              plan.kernels ? InputForm::kernels : InputForm::dense_graph, {unseen, unseen}, input);
+  build_input(plan.data->views, settings, plan.form, {unseen, unseen}, input);
   return input;
 }
 
@@ -48,17 +46,17 @@ void describe_solve(const AnyResult& result, Trial& facts) {
     facts.violations[set.name] = std::max(facts.violations[set.name], set.violation);
   }
   for (const std::string& warning : result.warnings()) {
-    remark(facts, warning);
+    add_message(facts, warning);
   }
 }
 
-const Learned* start_from(const Forged& forged) {
-  return forged.facts.status == "infeasible" ? nullptr : &forged.learned;
+const Learned* start_from(const Solution& solution) {
+  return solution.facts.status == "infeasible" ? nullptr : &solution.learned;
 }
 
 /// The penalty starts afresh: after a long step in the radius, a grown one is slower than a cold
 /// start.
-Learned start_for_next_setting(const Lazy<Forged>& before) {
+Learned start_for_next_setting(const Lazy<Solution>& before) {
   const Learned* learned = nullptr;
   try {
     learned = before ? start_from(before->get()) : nullptr;
@@ -74,19 +72,19 @@ Learned start_for_next_setting(const Lazy<Forged>& before) {
 
 }  // namespace
 
-void remark(Trial& row, const std::string& sentence) {
+void add_message(Trial& row, const std::string& sentence) {
   if (row.message.find(sentence) == std::string::npos) {
     row.message += concat(row.message.empty() ? "" : "; ", sentence);
   }
 }
 
-Workshop::Workshop(const StudyPlan& plan, Observer observer)
+SolutionCache::SolutionCache(const StudyPlan& plan, Observer observer)
     : plan_(plan),
       observer_(std::move(observer)),
       inputs_(plan.inputs.size()),
-      forgings_(plan.forgings.size()) {}
+      solutions_(plan.solves.size()) {}
 
-Lazy<Input> Workshop::input(std::size_t index) {
+Lazy<Input> SolutionCache::input(std::size_t index) {
   Lazy<Input> found = inputs_[index].lock();
   if (!found) {
     inputs_[index] = found = deferred([&plan = plan_.inputs[index]] { return build(plan); });
@@ -94,73 +92,75 @@ Lazy<Input> Workshop::input(std::size_t index) {
   return found;
 }
 
-Lazy<Forged> Workshop::forging(std::size_t index) {
-  Lazy<Forged> found;
+Lazy<Solution> SolutionCache::find(std::size_t index) {
+  Lazy<Solution> found;
   std::vector<std::size_t> missing;
-  for (std::optional link = index; link && !found; link = plan_.forgings[*link].start) {
-    found = forgings_[*link].lock();
+  for (std::optional link = index; link && !found; link = plan_.solves[*link].start) {
+    found = solutions_[*link].lock();
     if (!found) {
       missing.insert(missing.begin(), *link);
     }
   }
   for (const std::size_t link : missing) {
-    forgings_[link] = found = defer_forging(link, std::move(found));
+    solutions_[link] = found = defer_solve(link, std::move(found));
   }
   return found;
 }
 
-Lazy<Forged> Workshop::defer_forging(std::size_t index, Lazy<Forged> start) {
-  const Forging& plan = plan_.forgings[index];
+Lazy<Solution> SolutionCache::defer_solve(std::size_t index, Lazy<Solution> start) {
+  const SharedSolve& plan = plan_.solves[index];
   return deferred([this, &plan, source = input(plan.input), start = std::move(start)]() mutable {
     // The one before is let go of, so that a long sweep does not keep every solution.
     const Learned warm = start_for_next_setting(std::exchange(start, nullptr));
-    Settings settings = plan.recipe.settings;
+    Settings settings = plan.config.settings;
     settings.kind = plan_.inputs[plan.input].settings.kind;
-    GraphMatrix graph = source->get().graph;
-    const auto warning = prepare_graph(graph, settings);
-    Forged forged{{source, &source->get()}, graph, settings.trace_norm};
+    GraphMatrix prepared = source->get().graph;
+    const auto warning = prepare_graph(prepared, settings);
+    Solution solution{{source, &source->get()}, prepared, settings.trace_norm};
     if (warning) {
-      remark(forged.facts, *warning);
+      add_message(solution.facts, *warning);
     }
-    solve(plan.recipe, std::nullopt, &warm, forged);
-    if (const arma::mat& found = forged.graph();
-        !forged.facts.rank && !found.is_empty() && found.n_rows <= most_points_for_rank) {
-      forged.facts.rank = numerical_rank(found);
+    solve(plan.config, std::nullopt, &warm, solution);
+    if (const GraphMatrix found = solution.graph();
+        !solution.facts.rank && found.size() > 0 && found.size() <= most_points_for_rank) {
+      solution.facts.rank = numerical_rank(found.to_dense().dense());
     }
-    return forged;
+    return solution;
   });
 }
 
-Forged Workshop::solve_split(const Recipe& recipe, const Forged& base, const Labels& known) const {
-  Forged forged{base.input, base.prepared, base.radius};
-  solve(recipe, known, start_from(base), forged);
-  return forged;
+Solution SolutionCache::solve_split(const MethodConfig& config, const Solution& base,
+                                    const Labels& known) const {
+  Solution solution{base.input, base.prepared, base.radius};
+  solve(config, known, start_from(base), solution);
+  return solution;
 }
 
-void Workshop::solve(Recipe recipe, const std::optional<Labels>& known, const Learned* start,
-                     Forged& forged) const {
-  const Input& source = *forged.input;
-  const MethodInput seen{forged.prepared, source.kernels, source.points, source.names, known};
-  recipe.settings.trace_norm = forged.radius;
+void SolutionCache::solve(MethodConfig config, const std::optional<Labels>& known,
+                          const Learned* start, Solution& solution) const {
+  const Input& source = *solution.input;
+  const MethodInput seen{solution.prepared, source.kernels, source.points, source.names, known};
+  config.settings.trace_norm = solution.radius;
   const Observer watch = [&](const Progress& progress) {
-    forged.curve.resize(progress.iteration);
-    forged.curve.back() = std::isfinite(progress.error_estimate) ? progress.error_estimate : 0.0;
+    solution.curve.resize(progress.iteration);
+    solution.curve.back() = std::isfinite(progress.error_estimate) ? progress.error_estimate : 0.0;
     return observer_(progress);
   };
-  forged.learned = solve_recipe(recipe, seen, watch, start);
+  std::ostringstream unseen;
+  solution.learned = config.method.run(seen, config.settings, watch, {unseen, unseen}, start);
 
-  Trial& facts = forged.facts;
+  Trial& facts = solution.facts;
   for (const std::string& warning : source.warnings) {
-    remark(facts, warning);
+    add_message(facts, warning);
   }
-  if (const auto* result = std::get_if<Result>(&forged.learned)) {
+  if (const auto* result = std::get_if<Result>(&solution.learned)) {
     describe_solve(*result, facts);
     facts.rank = result->rank();
-  } else if (const auto* rounds = std::get_if<AlternatingResult>(&forged.learned)) {
+  } else if (const auto* rounds = std::get_if<AlternatingResult>(&solution.learned)) {
     describe_solve(*rounds, facts);
   }
-  if (facts.status != "infeasible") {
-    facts.violations.merge(dropped_violations(recipe, seen, forged.graph()));
+  if (facts.status != "infeasible" && !config.dropped.empty()) {
+    facts.violations.merge(dropped_violations(config, seen, solution.graph().dense()));
   }
 }
 

@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/study/record.hpp>
+#include <gramsmith/experiments/study_files/record_json.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -23,14 +23,14 @@ void field_from_json(const Json& json, std::optional<T>& value) {
   value = json.is_null() ? std::nullopt : std::optional(json.get<T>());
 }
 
-}  // namespace
-
 Json row_to_json(const Trial& row) {
   Json json;
   for_each_column(row,
                   [&](const char* name, const auto& value) { json[name] = field_to_json(value); });
   return json;
 }
+
+}  // namespace
 
 Json record_to_json(const Record& record) {
   Json json{{"rows", Json::array()}, {"curve", record.curve}, {"picture", record.picture}};

@@ -1,11 +1,12 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/core/demangle.hpp>
 
+#include <gramsmith/experiments/data/checksum.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/study/ablate.hpp>
 #include <gramsmith/experiments/study/ablation.hpp>
-#include <gramsmith/experiments/study/engine.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
+#include <gramsmith/experiments/study_files/run_design.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
@@ -48,13 +49,12 @@ DataSpec data_in_memory(const LabelledData& given, bool wants_kernels) {
 Checksum checksum_of_parts(const Ablation& ablation, const DataSpec& data) {
   const Input& input = *data.ready;
   const std::optional<Labels> known = stratified_split(data.truth, 1.0, 0);
-  const std::map<std::string, double> none;
-  const Observer go_on = [](const Progress& /*progress*/) { return Control::proceed; };
-  const SolveRequest request{{input.graph.dense(), input.kernels, data.classes(), NAN, none},
-                             known,
-                             {.max_iterations = 3, .observer = go_on},
-                             0,
-                             nullptr};
+  const MethodInput seen = input.seen_with(known);
+  Settings settings;
+  settings.clusters = data.classes();
+  settings.solver.max_iterations = 3;
+  std::ostringstream unseen;
+  const Console console{unseen, unseen};
   std::string traces = ablation.method;
   const auto trace = [&](const auto& solve) {
     try {
@@ -64,16 +64,19 @@ Checksum checksum_of_parts(const Ablation& ablation, const DataSpec& data) {
       traces += error.what();
     }
   };
-  trace([&] { return ablation.subsets.front().second.solve(request); });
-  for (const OwnMethod& swap : ablation.swaps) {
-    trace([&] { return swap.solve(request); });
+  const auto trace_method = [&](const MethodConfig& config) {
+    const Observer go_on = [](const Progress& /*progress*/) { return Control::proceed; };
+    trace([&] { return config.method.run(seen, settings, go_on, console); });
+  };
+  trace_method(ablation.with_sets(nth_subset(0, ablation.sets.size(), false)));
+  for (const MethodSpec& swap : ablation.variants) {
+    trace_method(swap.config);
   }
-  for (const DroppedSet& set : ablation.subsets.back().second.dropped) {
+  for (const AblatedSet& set : ablation.dropped_from(0)) {
     const arma::mat noise = normal_matrix(input.points, input.points, 0);
-    trace([&] {
-      return set.project(
-          arma::symmatl(noise % arma::abs(noise) * arma::abs(input.graph.dense()).max()), request);
-    });
+    const arma::mat probe =
+        arma::symmatl(noise % arma::abs(noise) * arma::abs(input.graph.dense()).max());
+    trace([&] { return solver_of({set.part}, {seen, settings, console}).solve(probe); });
   }
   return {"the method's parts", sha256(traces)};
 }
@@ -91,43 +94,39 @@ std::string type_names(const std::vector<const std::type_info*>& types) {
 }
 
 StudyResult run_ablation(const LabelledData& data, const AblationOptions& options,
-                         Ablation ablation) {
+                         CompiledVariants variants) {
   if (options.run.data || !options.run.datasets.empty()) {
     reject("`data` and `datasets` are for study files; `ablate` has its data already");
   }
-  const OwnMethod& whole = ablation.subsets.front().second;
-  const bool labels = whole.labels || std::ranges::any_of(ablation.swaps, &OwnMethod::labels);
-  Design design = ablation_design(data_in_memory(data, whole.kernels), ablation.method,
-                                  options.protocol, labels);
-  const SetNames names(ablation.set_names);
-  const auto spec_of = [&](const OwnMethod& method) {
-    MethodSpec spec{method.name, {.own = std::make_shared<OwnMethod>(method)}};
-    spec.recipe.settings.normalize = Normalization::none;
-    spec.recipe.settings.tolerance = options.tolerance;
-    spec.recipe.settings.max_iterations = options.max_iterations;
-    return spec;
+  Ablation ablation{variants.method, variants.sets, variants.leave_one_out};
+  for (auto& [subset, method] : variants.subsets) {
+    method.name = ablation.name_of(subset);
+  }
+  SetMask label_sets = 0;
+  for (std::size_t set = 0; set < ablation.sets.size(); ++set) {
+    label_sets |= ablation.sets[set].part.needs.labels ? 1U << set : 0U;
+  }
+  Settings settings;
+  settings.normalize = Normalization::none;
+  settings.tolerance = options.tolerance;
+  settings.max_iterations = options.max_iterations;
+  ablation.with_sets = [&](SetMask subset) {
+    MethodConfig config{settings, variants.subsets.at(subset)};
+    // With no set left, the splits start from the input.
+    if (const auto base = variants.subsets.find(subset & ~label_sets);
+        base != variants.subsets.end() && base->first != 0 && !base->second.needs.labels) {
+      config.without_labels = base->second;
+    }
+    return config;
   };
-  std::vector<SetMask> subsets;
-  for (auto& [subset, method] : ablation.subsets) {
-    method.name = names.of(subsets.emplace_back(subset));
-    // An objective alone may have no minimum, or one that is not the input.
-    if (subset == 0 && !method.kernels) {
-      method.solve = [](const SolveRequest& /*request*/) { return Learned{}; };
-    }
+  const Needs& whole = variants.subsets.rbegin()->second.needs;
+  bool labels = whole.labels;
+  for (const Method& swap : variants.swaps) {
+    ablation.variants.push_back({swap.name, {settings, swap}});
+    labels |= swap.needs.labels;
   }
-  for (auto& [subset, method] : ablation.subsets) {
-    const auto base = std::ranges::find(subsets, subset & ~ablation.label_bit);
-    if (base != subsets.end() && *base != subset &&
-        !ablation.subsets[base - subsets.begin()].second.labels) {
-      method.without_labels =
-          std::make_shared<OwnMethod>(ablation.subsets[base - subsets.begin()].second);
-    }
-    design.methods.push_back(spec_of(method));
-  }
-  design.presentation.contrasts = names.contrasts(subsets);
-  for (const OwnMethod& swap : ablation.swaps) {
-    add_rival(design, spec_of(swap), whole.name);
-  }
+  Design design =
+      design_of(ablation, data_in_memory(data, whole.kernels), options.protocol, labels);
   if (options.run.out) {
     design.data.front().checksums.push_back(checksum_of_parts(ablation, design.data.front()));
   }

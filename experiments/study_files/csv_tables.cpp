@@ -1,10 +1,9 @@
 #include <set>
 
 #include <gramsmith/experiments/files/io/csv_output.hpp>
-#include <gramsmith/experiments/files/io/numbers.hpp>
-#include <gramsmith/experiments/reports/csv_tables.hpp>
 #include <gramsmith/experiments/study/record.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
+#include <gramsmith/experiments/study_files/csv_tables.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -38,15 +37,15 @@ void write_cells(std::ostream& stream, const First& first, const Rest&... rest) 
 }  // namespace
 
 void write_trials(std::ostream& stream, const std::vector<Trial>& trials) {
-  std::string_view lead;
+  std::string_view separator;
   const Trial blank;
   for_each_column(blank, [&](const char* name, const auto& /*value*/) {
-    stream << std::exchange(lead, ",") << name;
+    stream << std::exchange(separator, ",") << name;
   });
   for (const Trial& row : trials) {
-    lead = "\n";
+    separator = "\n";
     for_each_column(row, [&](const char* /*name*/, const auto& value) {
-      write_cell(stream << std::exchange(lead, ","), value);
+      write_cell(stream << std::exchange(separator, ","), value);
     });
   }
   stream << '\n';

@@ -7,8 +7,8 @@
 #include <mpi.h>
 #endif
 
-#include <gramsmith/experiments/study/launch.hpp>
-#include <gramsmith/experiments/study/ranks.hpp>
+#include <gramsmith/experiments/mpi/launch.hpp>
+#include <gramsmith/experiments/mpi/ranks.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
@@ -18,7 +18,7 @@ namespace {
 MPI_Comm channel = MPI_COMM_NULL;
 
 /// After a failure in mid-study the other ranks are not coming, and waiting for them would hang.
-void finalize_if_parted() {
+void finalize_if_finished() {
   if (channel == MPI_COMM_NULL) {
     MPI_Finalize();
   }
@@ -48,7 +48,7 @@ Ranks::Ranks(bool together) {
              "srun --mpi=pmix, or mpirun");
     }
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &support);
-    static_cast<void>(std::atexit(finalize_if_parted));
+    static_cast<void>(std::atexit(finalize_if_finished));
   }
   MPI_Query_thread(&support);
   if (support < MPI_THREAD_SERIALIZED) {
@@ -102,7 +102,7 @@ std::optional<Ranks::Message> Ranks::poll() const {
   return message;
 }
 
-void Ranks::part() const {
+void Ranks::finish() const {
   if (count_ > 1) {
     MPI_Barrier(channel);
     MPI_Comm_free(&channel);
@@ -124,7 +124,7 @@ Ranks::Ranks(bool together) {
 std::size_t Ranks::share(std::size_t slots) const { return share_of_node(slots, 0, 1); }
 void Ranks::send(int /*to*/, const std::string& /*text*/) const {}
 std::optional<Ranks::Message> Ranks::poll() const { return std::nullopt; }
-void Ranks::part() const {}
+void Ranks::finish() const {}
 // NOLINTEND(readability-convert-member-functions-to-static)
 
 #endif

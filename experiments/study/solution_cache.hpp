@@ -11,7 +11,7 @@
 namespace gramsmith::detail {
 
 /// A graph as a method left it.
-struct Forged {
+struct Solution {
   std::shared_ptr<const Input> input;
   /// The method's input graph, normalised if it asks for that, and the radius that goes with it.
   GraphMatrix prepared;
@@ -21,39 +21,40 @@ struct Forged {
   Trial facts{};
   std::vector<double> curve{};
 
-  [[nodiscard]] const arma::mat& graph() const { return graph_of(learned, prepared).dense(); }
+  [[nodiscard]] GraphMatrix graph() const { return graph_of(learned, prepared); }
 };
 
 /// Computed by the first thread that asks, while any others wait. A failure is thrown to each.
 template <class T>
 using Lazy = std::shared_ptr<const std::shared_future<T>>;
 
-/// Builds each input and solves each forging once, and keeps it for as long as a thread holds it.
-class Workshop {
+/// Builds each input and makes each shared solve once, and keeps it for as long as a thread holds
+/// it.
+class SolutionCache {
  public:
   /// `observer` sees every iteration of every thread.
-  Workshop(const StudyPlan& plan, Observer observer);
+  SolutionCache(const StudyPlan& plan, Observer observer);
 
   /// Returns at once. For one thread at a time.
-  Lazy<Forged> forging(std::size_t index);
+  Lazy<Solution> find(std::size_t index);
 
   /// Solves for one split, starting from the solution without labels.
-  [[nodiscard]] Forged solve_split(const Recipe& recipe, const Forged& base,
-                                   const Labels& known) const;
+  [[nodiscard]] Solution solve_split(const MethodConfig& config, const Solution& base,
+                                     const Labels& known) const;
 
  private:
   Lazy<Input> input(std::size_t index);
-  Lazy<Forged> defer_forging(std::size_t index, Lazy<Forged> start);
-  void solve(Recipe recipe, const std::optional<Labels>& known, const Learned* start,
-             Forged& forged) const;
+  Lazy<Solution> defer_solve(std::size_t index, Lazy<Solution> start);
+  void solve(MethodConfig config, const std::optional<Labels>& known, const Learned* start,
+             Solution& solution) const;
 
   const StudyPlan& plan_;
   Observer observer_;
   std::vector<Lazy<Input>::weak_type> inputs_;
-  std::vector<Lazy<Forged>::weak_type> forgings_;
+  std::vector<Lazy<Solution>::weak_type> solutions_;
 };
 
 /// Adds a sentence to a row's message.
-void remark(Trial& row, const std::string& sentence);
+void add_message(Trial& row, const std::string& sentence);
 
 }  // namespace gramsmith::detail

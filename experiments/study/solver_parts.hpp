@@ -13,6 +13,8 @@ namespace gramsmith::detail {
 /// Bit i stands for a method's set number i.
 using SetMask = unsigned;
 
+constexpr bool has_set(SetMask subset, std::size_t set) { return ((subset >> set) & 1U) != 0; }
+
 inline constexpr std::size_t most_sets_for_subsets = 6;
 
 constexpr std::size_t subset_count(std::size_t sets, bool leave_one_out) {
@@ -32,7 +34,7 @@ template <SetMask Mask, class List, class = std::make_index_sequence<std::tuple_
 struct Masked;
 template <SetMask Mask, class... Sets, std::size_t... Positions>
 struct Masked<Mask, std::tuple<Sets...>, std::index_sequence<Positions...>> {
-  using Type = Joined<KeptIf<((Mask >> Positions) & 1U) != 0, Sets>...>;
+  using Type = Joined<KeptIf<has_set(Mask, Positions), Sets>...>;
 };
 
 template <class Solver, class... Policies>
@@ -46,14 +48,14 @@ struct WithPolicies<Alternating<Graph, Kernel, Indicator>, Policies...> {
 
 /// Of a block that lists no sets.
 template <class Block>
-struct Anatomy {
+struct SolverParts {
   using Sets = std::tuple<>;
   template <SetMask>
   using Subset = Block;
 };
 
 template <class F, class... Parts>
-struct Anatomy<SplittingALM<F, Parts...>> {
+struct SolverParts<SplittingALM<F, Parts...>> {
   using Sets = WithRole<Role::set, Parts...>;
   static constexpr std::size_t graph_sets = std::tuple_size_v<Sets>;
 
@@ -67,7 +69,7 @@ struct Anatomy<SplittingALM<F, Parts...>> {
 };
 
 template <class... Listed>
-struct Anatomy<ConsensusKernel<Listed...>> {
+struct SolverParts<ConsensusKernel<Listed...>> {
   using Sets = std::tuple<Listed...>;
   template <SetMask Mask>
   using Subset = typename Rebuild<ConsensusKernel, typename Masked<Mask, Sets>::Type>::Type;
@@ -75,9 +77,9 @@ struct Anatomy<ConsensusKernel<Listed...>> {
 
 /// The graph's sets come first, and then the kernel's.
 template <class Graph, class Kernel, class Indicator>
-struct Anatomy<Alternating<Graph, Kernel, Indicator>> {
-  using Sets = Joined<typename Anatomy<Graph>::Sets, typename Anatomy<Kernel>::Sets>;
-  static constexpr std::size_t graph_sets = std::tuple_size_v<typename Anatomy<Graph>::Sets>;
+struct SolverParts<Alternating<Graph, Kernel, Indicator>> {
+  using Sets = Joined<typename SolverParts<Graph>::Sets, typename SolverParts<Kernel>::Sets>;
+  static constexpr std::size_t graph_sets = std::tuple_size_v<typename SolverParts<Graph>::Sets>;
 
   template <class Part>
   static constexpr bool takes =
@@ -85,8 +87,8 @@ struct Anatomy<Alternating<Graph, Kernel, Indicator>> {
 
   template <SetMask Mask>
   using Subset =
-      Alternating<typename Anatomy<Graph>::template Subset<Mask>,
-                  typename Anatomy<Kernel>::template Subset<(Mask >> graph_sets)>, Indicator>;
+      Alternating<typename SolverParts<Graph>::template Subset<Mask>,
+                  typename SolverParts<Kernel>::template Subset<(Mask >> graph_sets)>, Indicator>;
   template <class Block>
   using WithGraph = Alternating<Block, Kernel, Indicator>;
   template <class Block>
@@ -106,7 +108,7 @@ constexpr SetMask mask_of(const std::tuple<Sets...>* /*list*/) {
 template <class Method, std::size_t Position, class... Given>
 constexpr SetMask bit_of_given() {
   using Part = std::tuple_element_t<Position, std::tuple<Given...>>;
-  SetMask mask = mask_of<Part>(static_cast<const typename Anatomy<Method>::Sets*>(nullptr));
+  SetMask mask = mask_of<Part>(static_cast<const typename SolverParts<Method>::Sets*>(nullptr));
   SetMask earlier =
       mask_of<Part>(static_cast<const std::tuple<Given...>*>(nullptr)) & ((1U << Position) - 1);
   for (; earlier != 0; earlier &= earlier - 1) {
@@ -118,7 +120,7 @@ constexpr SetMask bit_of_given() {
 /// Those of `given` that `Solver` takes, when it has the sets `Mask` of `Method`.
 template <class Method, class Solver, SetMask Mask, class... Given, std::size_t... Positions>
 auto parts_for(const std::tuple<Given...>& given, std::index_sequence<Positions...> /*all*/) {
-  return std::tuple_cat(kept_if<(Anatomy<Solver>::template takes<Given> &&
+  return std::tuple_cat(kept_if<(SolverParts<Solver>::template takes<Given> &&
                                  (bit_of_given<Method, Positions, Given...>() & ~Mask) == 0)>(
       std::get<Positions>(given))...);
 }

@@ -4,29 +4,29 @@
 #include <optional>
 #include <vector>
 
-#include <gramsmith/experiments/study/workshop.hpp>
+#include <gramsmith/experiments/study/solution_cache.hpp>
 #include <gramsmith/learners/classification/classifier.hpp>
 
 namespace gramsmith::detail {
 
 /// One graph, made ready for the learners of a study.
-class Examiner;
+class Scorer;
 
 /// Runs jobs on one thread, and keeps what those of one cell have in common.
-class Worker {
+class TrialRunner {
  public:
-  Worker(const StudyPlan& plan, const Workshop& workshop) : plan_(plan), workshop_(workshop) {}
+  TrialRunner(const StudyPlan& plan, const SolutionCache& cache) : plan_(plan), cache_(cache) {}
 
   /// Whatever goes wrong becomes a failed row.
-  Record run(std::size_t job, const Lazy<Forged>& forging);
+  Record run(std::size_t job, const Lazy<Solution>& shared);
 
  private:
-  void fill(std::size_t job, const Forged& base, Record& record);
+  void fill(std::size_t job, const Solution& base, Record& record);
 
   const StudyPlan& plan_;
-  const Workshop& workshop_;
+  const SolutionCache& cache_;
   std::optional<std::size_t> cell_;
-  std::shared_ptr<Examiner> examiner_;
+  std::shared_ptr<Scorer> scorer_;
 };
 
 }  // namespace gramsmith::detail

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <typeinfo>
+#include <vector>
+
+#include <gramsmith/experiments/study/method_config.hpp>
+#include <gramsmith/experiments/study/own_methods.hpp>
+#include <gramsmith/experiments/study/solver_parts.hpp>
+#include <gramsmith/learners/methods/indicators.hpp>
+#include <gramsmith/projections/label_zero.hpp>
+
+namespace gramsmith {
+struct LeaveOneOut;
+}  // namespace gramsmith
+
+// Builds the variants of `ablate` at compile time, and erases their types for the study engine.
+namespace gramsmith::detail {
+
+struct CompiledVariants {
+  std::string method;
+  bool leave_one_out;
+  std::vector<AblatedSet> sets;
+  std::map<SetMask, Method> subsets;
+  std::vector<Method> swaps{};
+};
+
+/// As written in a program, without namespaces of ours.
+std::string type_names(const std::vector<const std::type_info*>& types);
+
+/// What a study knows and the caller does not: the split's labels, and the number of clusters.
+template <class Solver, class Part, class... Given>
+auto supplied([[maybe_unused]] const MethodCall& call) {
+  if constexpr (!SolverParts<Solver>::template takes<Part> || count_of<Part, Given...> > 0) {
+    return std::tuple<>();
+  } else if constexpr (std::same_as<Part, SpectralIndicator>) {
+    return std::tuple(Part{call.settings.clusters.value_or(0)});
+  } else {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): such a method always gets a split.
+    return std::tuple(Part{call.input.known.value()});
+  }
+}
+
+template <class Whole, class Solver, SetMask Mask, class... Given>
+Method variant_of(const std::tuple<Given...>& given) {
+  const auto parts = parts_for<Whole, Solver, Mask>(given, std::index_sequence_for<Given...>());
+  Method method = method_made_by([parts](const MethodCall& call) {
+    return std::make_from_tuple<Solver>(std::tuple_cat(
+        parts, supplied<Solver, LabelZero>(call), supplied<Solver, LabelIndicator>(call),
+        supplied<Solver, SpectralIndicator, Given...>(call)));
+  });
+  method.needs.labels = SolverParts<Solver>::template takes<LabelZero> ||
+                        SolverParts<Solver>::template takes<LabelIndicator>;
+  return method;
+}
+
+template <class Whole, std::size_t Position, class... Given>
+AblatedSet set_at([[maybe_unused]] const std::tuple<Given...>& given) {
+  using Set = std::tuple_element_t<Position, typename SolverParts<Whole>::Sets>;
+  AblatedSet ablated{concat(Position < SolverParts<Whole>::graph_sets ? "" : "kernel ", Set::name),
+                     {}};
+  ablated.part.needs.labels = std::same_as<Set, LabelZero>;
+  if constexpr (!std::same_as<Set, LabelZero> && !SolvesKernels<Whole>) {
+    std::optional<Set> set;
+    std::apply([&](auto... part) { (offer(part, set), ...); },
+               parts_for<Whole, SplittingALM<Frobenius, Set>, (1U << Position)>(
+                   given, std::index_sequence_for<Given...>()));
+    ablated.part.outline = [](Problem& problem) { problem.sets.push_back(outline_set<Set>()); };
+    ablated.part.add = [set](const PartContext& context, RuntimeALM& solver) {
+      solver.add(resolve(set, context.input.graph));
+    };
+  }
+  return ablated;
+}
+
+template <class Whole, SetMask Mask, class Tuple>
+std::pair<SetMask, Method> subset_of(const Tuple& given) {
+  return {Mask, variant_of<Whole, typename SolverParts<Whole>::template Subset<Mask>, Mask>(given)};
+}
+
+template <class Whole, bool OneOut, class Tuple, std::size_t... Sets, std::size_t... Subsets>
+CompiledVariants compile_subsets(const Tuple& given, std::index_sequence<Sets...> /*sets*/,
+                                 std::index_sequence<Subsets...> /*subsets*/) {
+  return {type_names({&typeid(Whole)}),
+          OneOut,
+          {set_at<Whole, Sets>(given)...},
+          {subset_of<Whole, nth_subset(Subsets, sizeof...(Sets), OneOut)>(given)...}};
+}
+
+template <class Whole, class Variation, class Tuple>
+void add_swap([[maybe_unused]] const Tuple& given, CompiledVariants& variants) {
+  if constexpr (!std::same_as<Variation, LeaveOneOut>) {
+    using Solver = typename Variation::template Apply<Whole>;
+    variants.swaps.emplace_back(variant_of<Whole, Solver, ~0U>(given)).name = Variation::name();
+  }
+}
+
+template <class Part, class Method, class Variation>
+constexpr bool swap_takes() {
+  if constexpr (std::same_as<Variation, LeaveOneOut>) {
+    return false;
+  } else {
+    return SolverParts<typename Variation::template Apply<Method>>::template takes<Part>;
+  }
+}
+
+template <class Part, class Method, class... Variations>
+inline constexpr bool is_taken =
+    (SolverParts<Method>::template takes<Part> || ... || swap_takes<Part, Method, Variations>());
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <gramsmith/experiments/pipeline/combination.hpp>
+
+namespace gramsmith::detail {
+
+/// A set that an ablation may leave out.
+struct AblatedSet {
+  /// As the results call it.
+  std::string text;
+  ChosenPart part;
+};
+
+/// A method, ours or a user's, with its settings.
+struct MethodConfig {
+  Settings settings{};
+  Method method{};
+  /// What the settings list as constraints and objective.
+  std::vector<ChosenPart> listed{};
+  std::vector<AblatedSet> dropped{};
+  /// For a method outside the catalogue: the same without labels, which each split starts from.
+  std::optional<Method> without_labels{};
+};
+
+/// The method that the settings name, with the `listed` parts.
+MethodConfig catalogue_config(Settings settings, std::vector<ChosenPart> listed = {});
+
+/// The method "none", with the normalisation and the radius of `config`.
+MethodConfig input_as_it_is(const MethodConfig& config);
+
+/// Whether it is one of our forms of SMKL, which use labels wherever there are any.
+bool is_smkl(const Method& method);
+
+/// What the splits of a method with labels start from. It may be the method "none".
+MethodConfig without_labels(MethodConfig config);
+
+/// The relative distance of `graph` from each set that an ablation left out.
+std::map<std::string, double> dropped_violations(const MethodConfig& config,
+                                                 const MethodInput& input, const arma::mat& graph);
+
+}  // namespace gramsmith::detail

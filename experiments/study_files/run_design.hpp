@@ -1,0 +1,15 @@
+#pragma once
+
+#include <gramsmith/experiments/study/design.hpp>
+
+namespace gramsmith::detail {
+
+/// The `thread_count()` under which to read a study's data.
+std::size_t reading_threads(const StudyOptions& options);
+
+/// Plans a design, runs what `options.out` does not hold yet, and reports. A rank other than the
+/// first, which has no observer, stops once it is `interrupted`.
+StudyResult run_design(const Design& design, const StudyOptions& options,
+                       const std::function<bool()>& interrupted = {});
+
+}  // namespace gramsmith::detail
