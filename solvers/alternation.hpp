@@ -163,15 +163,5 @@ namespace detail {
 /// The n × n matrices that SMKL's rounds hold at their peak, beside the kernels.
 inline constexpr double alternation_matrices = 11.0;
 
-/// A block with its type erased. `start` and `finish` may be empty.
-struct AnyBlock {
-  std::function<void(AlternatingState&, const Turn&)> start;
-  std::function<BlockStep(AlternatingState&, const Turn&)> update;
-  std::function<void(AlternatingState&, const Turn&)> finish;
-};
-
-AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelList& kernels,
-                            const AlternatingOptions& options);
-
 }  // namespace detail
 }  // namespace gramsmith

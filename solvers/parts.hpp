@@ -20,7 +20,7 @@ enum class Role : unsigned char { set, plan, penalty, stop };
 
 template <class Part>
 constexpr Role role_of() {
-  if (PlanPolicy<Part>) {
+  if (std::same_as<Part, Fused> || std::same_as<Part, Unfused>) {
     return Role::plan;
   }
   if (PenaltySchedule<Part>) {
@@ -52,9 +52,6 @@ KeptIf<Keep, T> kept_if(const T& value) {
 
 template <Role Wanted, class... Parts>
 using WithRole = Joined<KeptIf<role_of<Parts>() == Wanted, Parts>...>;
-
-template <Role Wanted, class Default, class... Parts>
-using PolicyOr = std::tuple_element_t<0, WithRole<Wanted, Parts..., Default>>;
 
 template <template <class...> class Solver, class List>
 struct Rebuild;

@@ -10,7 +10,7 @@ std::vector<std::shared_ptr<const void>> RuntimeALM::bind(Problem& problem,
     parts.push_back(set(problem, input));
   }
   parts.push_back(objective_(problem, input));
-  problem.plan(fused_);
+  problem.replan(fused_);
   return parts;
 }
 
@@ -19,7 +19,7 @@ Result RuntimeALM::solve(const InputMatrix& input, const Options& options) const
   Problem problem;
   const auto parts = bind(problem, checked.matrix());
   require_room(problem, checked, options);
-  return run_alm(problem, policies_.value_or(default_policies(problem)), checked, options);
+  return solve_problem({problem, policies_, checked, options});
 }
 
 }  // namespace gramsmith::detail

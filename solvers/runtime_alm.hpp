@@ -9,7 +9,7 @@
 #include <armadillo>
 
 #include <gramsmith/framework/model/erase.hpp>
-#include <gramsmith/solvers/alm.hpp>
+#include <gramsmith/solvers/solve.hpp>
 #include <gramsmith/solvers/terms/frobenius.hpp>
 
 namespace gramsmith::detail {
@@ -48,10 +48,11 @@ class RuntimeALM {
     });
   }
 
-  template <PlanPolicy PlanType, PenaltySchedule Penalty, StopRule Stop>
-  void use(PlanType /*plan*/, const Penalty& penalty, const Stop& stop) {
-    fused_ = std::same_as<PlanType, Fused>;
-    policies_ = erase_policies(penalty, stop);
+  /// Takes a plan, a penalty schedule and a stop rule, or some of them.
+  template <class... Chosen>
+  void use(const Chosen&... policies) {
+    fused_ = !(std::same_as<Chosen, Unfused> || ...);
+    (policies_.choose(policies), ...);
   }
 
   [[nodiscard]] Result solve(const InputMatrix& input, const Options& options = {}) const;
@@ -67,7 +68,7 @@ class RuntimeALM {
   Adaptor objective_;
   std::vector<Adaptor> sets_;
   bool fused_ = true;
-  std::optional<Policies> policies_;
+  Policies policies_;
 };
 
 }  // namespace gramsmith::detail

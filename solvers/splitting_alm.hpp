@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -10,29 +11,36 @@
 #include <gramsmith/framework/base/options.hpp>
 #include <gramsmith/framework/model/erase.hpp>
 #include <gramsmith/framework/model/result.hpp>
-#include <gramsmith/solvers/alm.hpp>
 #include <gramsmith/solvers/parts.hpp>
+#include <gramsmith/solvers/solve.hpp>
 
 namespace gramsmith {
 
 namespace detail {
 
 /// The objective and sets of a solver, apart from its policies.
-template <class PlanType, class F, class SetList>
+template <bool Fuse, class F, class SetList>
 class Model;
 
-template <class PlanType, class F, class... Sets>
-class Model<PlanType, F, std::tuple<Sets...>> {
+template <bool Fuse, class F, class... Sets>
+class Model<Fuse, F, std::tuple<Sets...>> {
  public:
   static constexpr std::size_t blocks =
-      decltype(hana::length(Plan<PlanType, F, Sets...>::blocks()))::value;
+      make_plan(objective_traits<F>(),
+                std::array<SetTraits, sizeof...(Sets)>{set_traits<Sets>()...}, Fuse)
+          .blocks.size();
 
   template <class... Given>
   static constexpr bool complete =
       require_given<F, 1, count_of<F, Given...>>() &&
       (require_given<Sets, count_of<Sets, Sets...>, count_of<Sets, Given...>>() && ...);
 
-  static Problem outline() { return outline_problem<PlanType, F, Sets...>(); }
+  /// The problem's names, kinds and plan, with nothing bound yet.
+  static Problem outline() {
+    Problem problem{outline_objective<F>(), {outline_set<Sets>()...}};
+    problem.replan(Fuse);
+    return problem;
+  }
 
   template <class Given>
   void take(Given& given) {
@@ -48,6 +56,7 @@ class Model<PlanType, F, std::tuple<Sets...>> {
       [[maybe_unused]] auto erased = problem.sets.begin();
       (bind_set(*erased++, sets), ...);
       add_domain(problem, objective, input);
+      problem.replan(Fuse);
       return visit(problem);
     };
     return std::apply([&](const auto&... slot) { return run(resolve(slot, input)...); }, slots_);
@@ -67,7 +76,7 @@ struct SolverAccess {
   template <class Solver, class Visitor>
   static auto bind(const Solver& solver, const arma::mat& input, const Visitor& visit) {
     return solver.model_.bind(
-        input, [&](const Problem& problem) { return visit(problem, solver.policies()); });
+        input, [&](const Problem& problem) { return visit(problem, solver.policies_); });
   }
 };
 
@@ -82,16 +91,8 @@ class SplittingALM {
   static_assert((detail::require_part<Parts, Parts...>() && ...));
 
   using Role = detail::Role;
-  using PlanType = detail::PolicyOr<Role::plan, Fused, Parts...>;
-  using Stop = detail::PolicyOr<Role::stop, ToleranceStop, Parts...>;
-  using Model = detail::Model<PlanType, F, detail::WithRole<Role::set, Parts...>>;
-  static constexpr bool shares_objective =
-      detail::SquaredDistance<F> && std::same_as<PlanType, Fused> && Model::blocks == 1;
-  using ConvexPenalty = std::conditional_t<shares_objective, LinearPenalty, BalancedPenalty>;
-  static constexpr bool nonconvex = (detail::Nonconvex<F> || ... || detail::Nonconvex<Parts>);
-  using Penalty =
-      detail::PolicyOr<Role::penalty, std::conditional_t<nonconvex, RisingPenalty, ConvexPenalty>,
-                       Parts...>;
+  using Model = detail::Model<detail::count_of<Unfused, Parts...> == 0, F,
+                              detail::WithRole<Role::set, Parts...>>;
 
   template <class... Lists>
   using Rebuilt = typename detail::Rebuild<gramsmith::SplittingALM,
@@ -129,12 +130,12 @@ class SplittingALM {
   template <class... Given>
     requires(detail::count_of<SplittingALM, Given...> == 0)
   explicit(sizeof...(Given) > 0) SplittingALM(Given... given) {
-    static_assert(((detail::count_of<Given, Given...> <=
-                    detail::count_of<Given, F, Parts...> + std::size_t{is_default_policy<Given>}) &&
-                   ...),
+    static_assert((accepts<Given, Given...> && ...),
                   "The constructor was passed something that is not among this solver's parts.");
     static_assert(Model::template complete<Given...>);
-    (take(given), ...);
+    (choose_listed<Parts>(), ...);
+    (policies_.choose(given), ...);
+    (model_.take(given), ...);
   }
 
   /// Takes `input` as given, without normalising it. Of an asymmetric one it takes the symmetric
@@ -159,28 +160,22 @@ class SplittingALM {
   [[nodiscard]] Result solve_checked(const detail::CheckedInput& input,
                                      const Options& options) const;
 
-  [[nodiscard]] detail::Policies policies() const {
-    return detail::erase_policies(penalty_, stop_);
-  }
+  /// A penalty schedule or a stop rule may be passed without being listed, if none of its kind is.
+  template <class Part, class... Given>
+  static constexpr bool accepts =
+      detail::count_of<Part, Given...> <= detail::count_of<Part, F, Parts...> ||
+      ((PenaltySchedule<Part> || StopRule<Part>) &&
+       detail::count_role<detail::role_of<Part>(), Parts..., Given...> == 1);
 
-  template <class Given>
-  static constexpr bool is_default_policy =
-      detail::count_of<Given, Penalty, Stop> > detail::count_of<Given, Parts...>;
-
-  template <class Given>
-  void take(Given& given) {
-    if constexpr (std::same_as<Given, Penalty>) {
-      penalty_ = std::move(given);
-    } else if constexpr (std::same_as<Given, Stop>) {
-      stop_ = std::move(given);
-    } else {
-      model_.take(given);
+  template <class Part>
+  void choose_listed() {
+    if constexpr (detail::role_of<Part>() != Role::set) {
+      policies_.choose(Part{});
     }
   }
 
   Model model_;
-  Penalty penalty_{};
-  Stop stop_{};
+  detail::Policies policies_;
 };
 
 // Defined outside the class, so that `extern template` keeps it out of users' programs.
@@ -189,7 +184,7 @@ Result SplittingALM<F, Parts...>::solve_checked(const detail::CheckedInput& inpu
                                                 const Options& options) const {
   detail::require_room(Model::outline(), input, options);
   return model_.bind(input.matrix(), [&](const detail::Problem& problem) {
-    return detail::run_alm(problem, policies(), input, options);
+    return detail::solve_problem({problem, policies_, input, options});
   });
 }
 

@@ -74,7 +74,7 @@ Method combine(std::vector<ChosenPart> parts, const Settings& settings) {
     needs.k |= part.needs.k;
     part.outline(outline);
   }
-  outline.plan(settings.algorithm == "fused");
+  outline.replan(settings.algorithm == "fused");
   return {needs, std::move(outline), [all = std::move(parts)](const MethodCall& call) {
             return solver_of(all, call).solve(call.input.graph, call.options);
           }};

@@ -10,7 +10,7 @@
 #include <gramsmith/learners/embedding/weighted_graph.hpp>
 #include <gramsmith/learners/methods/smkl.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
-#include <gramsmith/solvers/driver/backend.hpp>
+#include <gramsmith/solvers/admm/admm.hpp>
 
 namespace gramsmith::detail {
 namespace {

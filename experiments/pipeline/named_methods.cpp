@@ -178,7 +178,7 @@ Method chosen_method(const Settings& settings, std::vector<ChosenPart> listed) {
   }
   Method method{named.needs};
   if (named.outline != nullptr) {
-    method.outline.emplace(named.outline()).plan(settings.algorithm == "fused");
+    method.outline.emplace(named.outline()).replan(settings.algorithm == "fused");
   }
   method.solve = [&named](const MethodCall& call) { return named.solve({call}); };
   return method;

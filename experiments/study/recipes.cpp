@@ -4,7 +4,7 @@
 #include <gramsmith/experiments/frontend/term.hpp>
 #include <gramsmith/experiments/study/recipes.hpp>
 #include <gramsmith/projections/label_zero.hpp>
-#include <gramsmith/solvers/driver/backend.hpp>
+#include <gramsmith/solvers/admm/admm.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -8,10 +8,9 @@
 #include <boost/hana/unpack.hpp>
 
 #include <gramsmith/framework/model/concepts.hpp>
-#include <gramsmith/framework/model/plan.hpp>
 #include <gramsmith/framework/model/problem.hpp>
 
-// From typed sets and their compile-time plan to a Problem, which refers to them and must not
+// From typed sets to a Problem, which refers to them and must not
 // outlive them. A type of no kind passes through, so that its one error is the assertion about it.
 namespace gramsmith::detail {
 
@@ -19,6 +18,24 @@ namespace gramsmith::detail {
 inline void narrow_entry(double& lower, double& upper, const Interval& bounds) {
   lower = std::isunordered(bounds.lower, bounds.upper) ? NAN : std::max(lower, bounds.lower);
   upper = std::min(upper, bounds.upper);
+}
+
+template <class S>
+constexpr SetTraits set_traits() {
+  SetTraits traits{SetKind::general, !Nonconvex<S>, ImpliesPsd<S>, ConstantRowSums<S>};
+  if constexpr (EntrywiseSet<S>) {
+    traits.kind = SetKind::entrywise;
+  } else if constexpr (SpectralSet<S>) {
+    traits.kind = SetKind::spectral;
+  } else if constexpr (RowSumSet<S>) {
+    traits.kind = SetKind::row_sums;
+  }
+  return traits;
+}
+
+template <class F>
+constexpr ObjectiveTraits objective_traits() {
+  return {!Nonconvex<F>, SquaredDistance<F>, EntrywiseObjective<F>};
 }
 
 /// What a plan's description needs: everything but the set's parameters.
@@ -91,27 +108,8 @@ void add_domain(Problem& problem, const F& objective, const InputMatrix& input) 
         narrow_entry(lower[k], upper[k], objective.domain(given.at(row, column), row, column));
       }
     };
-    problem.graph_step.push_back(problem.sets.size());
     problem.sets.push_back(std::move(domain));
   }
-}
-
-template <class Positions>
-Members to_members(const Positions& positions) {
-  return hana::unpack(positions, [](auto... each) { return Members{decltype(each)::value...}; });
-}
-
-/// The problem's names, kinds and plan, with nothing bound yet.
-template <PlanPolicy Policy, class F, class... Sets>
-Problem outline_problem() {
-  using Planned = Plan<Policy, F, Sets...>;
-  Problem problem{outline_objective<F>()};
-  (problem.sets.push_back(outline_set<Sets>()), ...);
-  problem.graph_step = to_members(Planned::graph_step());
-  problem.blocks = hana::unpack(
-      Planned::blocks(), [](auto... block) { return std::vector<Members>{to_members(block)...}; });
-  problem.fused = std::same_as<Policy, Fused>;
-  return problem;
 }
 
 }  // namespace gramsmith::detail

@@ -13,11 +13,25 @@ std::string method_of_block(const Problem& problem, const Members& block) {
     return "one projection";
   }
   const bool may_be_partial =
-      problem.fused && std::ranges::any_of(block, [&](std::size_t member) {
+      problem.plan.fused && std::ranges::any_of(block, [&](std::size_t member) {
         return problem.sets[member].implies_psd && problem.sets[member].convex;
       });
   return may_be_partial ? "one eigendecomposition, partial while the rank is low"
                         : "one full eigendecomposition";
+}
+
+/// In the order in which `choose_algorithm` considers them.
+std::string algorithms_of(const Plan& plan) {
+  if (plan.single_projection) {
+    return "a single projection";
+  }
+  return concat(plan.allows_factored
+                    ? "the factored primal-dual iteration if the input is large and sparse, else "
+                    : "",
+                plan.allows_newton
+                    ? "Newton's method on the dual if the bounds only fix a few entries, else "
+                    : "",
+                "dense ADMM");
 }
 
 }  // namespace
@@ -30,21 +44,10 @@ Members Problem::all() const {
   return members;
 }
 
-bool Problem::single_projection() const {
-  return objective.squared_distance && (blocks.empty() || block_share() == 1.0);
-}
-
-double Problem::block_share() const {
-  if (!fused || !objective.squared_distance || blocks.size() != 1) {
-    return 0.0;
-  }
-  return graph_step.empty() ? 1.0 : 0.5;
-}
-
 bool Problem::may_share_rows() const {
-  return fused && objective.convex && !blocks.empty() && !graph_step.empty() &&
-         of_kind(graph_step, SetKind::row_sums).empty() &&
-         !of_kind(blocks.front(), SetKind::row_sums).empty();
+  return plan.fused && objective.convex && !plan.blocks.empty() && !plan.graph_step.empty() &&
+         of_kind(plan.graph_step, SetKind::row_sums).empty() &&
+         !of_kind(plan.blocks.front(), SetKind::row_sums).empty();
 }
 
 Members Problem::of_kind(const Members& members, SetKind kind) const {
@@ -70,34 +73,22 @@ std::string Problem::names(const Members& members) const {
 }
 
 std::string Problem::describe() const {
-  std::string text =
-      concat(objective.name, " objective, ",
-             single_projection() ? "solved by a single projection" : "solved by splitting", '\n');
-  for (const Members& block : blocks) {
+  std::string text = concat(objective.name, " objective, solved by ", algorithms_of(plan), '\n');
+  for (const Members& block : plan.blocks) {
     text += concat("block: ", names(block), ", by ", method_of_block(*this, block), '\n');
   }
   if (!objective.entrywise) {
     text += concat("block: ", objective.name, ", by its proximal map\n");
   }
-  const bool has_rows = !of_kind(graph_step, SetKind::row_sums).empty();
-  return text + concat("graph step: ", graph_step.empty() ? "symmetry" : names(graph_step), ", by ",
-                       has_rows ? "Newton's method on the row multipliers" : "one entrywise pass",
-                       '\n');
+  const bool has_rows = !of_kind(plan.graph_step, SetKind::row_sums).empty();
+  return text +
+         concat("graph step: ", plan.graph_step.empty() ? "symmetry" : names(plan.graph_step),
+                ", by ", has_rows ? "Newton's method on the row multipliers" : "one entrywise pass",
+                '\n');
 }
 
-void Problem::plan(bool fuse) {
-  fused = fuse;
-  graph_step.clear();
-  const bool spectral_block = fuse && std::ranges::any_of(sets, &AnySet::shares_spectrum);
-  blocks.assign(spectral_block ? 1 : 0, {});
-  for (const std::size_t member : all()) {
-    const Place place = place_of(sets[member], objective, fuse, spectral_block);
-    if (place == Place::own_block) {
-      blocks.push_back({member});
-    } else {
-      (place == Place::graph_step ? graph_step : blocks.front()).push_back(member);
-    }
-  }
+void Problem::replan(bool fused) {
+  plan = make_plan(objective, std::vector<SetTraits>(sets.begin(), sets.end()), fused);
 }
 
 arma::vec tabulate_row_sums(const AnySet& set, arma::uword n) {

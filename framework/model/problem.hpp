@@ -10,7 +10,7 @@
 
 #include <gramsmith/framework/base/interval.hpp>
 #include <gramsmith/framework/model/curvature.hpp>
-#include <gramsmith/framework/model/placement.hpp>
+#include <gramsmith/framework/model/plan.hpp>
 
 // A planned problem with its types erased, so that the numerics are compiled once. Calls go out a
 // column or a matrix at a time; the work on each entry is inlined on the far side.
@@ -42,26 +42,15 @@ struct AnyObjective : ObjectiveTraits {
   std::function<void(arma::mat&, double step, const arma::mat& input)> matrix_prox{};
 };
 
-/// Positions in `Problem::sets`.
-using Members = std::vector<std::size_t>;
-
 struct Problem {
   AnyObjective objective;
   std::vector<AnySet> sets{};
-  Members graph_step{};
-  std::vector<Members> blocks{};
-  bool fused = true;
+  Plan plan{};
 
   [[nodiscard]] bool convex_sets() const;
   [[nodiscard]] bool convex() const { return objective.convex && convex_sets(); }
 
   [[nodiscard]] Members all() const;
-
-  /// Whether the answer is the projection of the input onto one block.
-  [[nodiscard]] bool single_projection() const;
-
-  /// The part of the objective that the block step carries, from 0 to 1.
-  [[nodiscard]] double block_share() const;
 
   /// Whether the spectral block has row sums that the graph step could impose as well.
   [[nodiscard]] bool may_share_rows() const;
@@ -74,8 +63,8 @@ struct Problem {
   /// The plan in words, a line for each step.
   [[nodiscard]] std::string describe() const;
 
-  /// Makes the plan at run time.
-  void plan(bool fuse);
+  /// Makes the plan, once the objective and the sets are in.
+  void replan(bool fused);
 };
 
 /// The n sums that a row-sum set asks for.

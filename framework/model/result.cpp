@@ -1,3 +1,5 @@
+#include <array>
+
 #include <gramsmith/framework/model/result.hpp>
 
 namespace gramsmith {
@@ -18,6 +20,11 @@ std::string_view to_string(Status status) {
       return "interrupted";
   }
   return "unknown";
+}
+
+std::string_view to_string(Algorithm algorithm) {
+  constexpr std::array names{"projection", "admm", "factored", "newton"};
+  return names.at(static_cast<std::size_t>(algorithm));
 }
 
 std::ostream& operator<<(std::ostream& stream, Status status) {

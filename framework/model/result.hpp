@@ -28,6 +28,17 @@ enum class Status : unsigned char {
 std::string_view to_string(Status status);
 std::ostream& operator<<(std::ostream& stream, Status status);
 
+/// The algorithms of docs/method.md.
+enum class Algorithm : unsigned char {
+  projection,  ///< The problem was a single projection.
+  admm,        ///< ADMM on dense matrices.
+  factored,    ///< The primal-dual iteration on a low-rank factor.
+  newton,      ///< Newton's method on the dual.
+};
+
+/// "projection", "admm", "factored" or "newton".
+std::string_view to_string(Algorithm algorithm);
+
 /// What one set did in a solve.
 struct SetReport {
   std::string name;
@@ -45,7 +56,7 @@ class Result;
 
 namespace detail {
 
-/// What the factored back end resumes from.
+/// What the factored iteration resumes from.
 struct FactoredState;
 
 struct ResultData {
@@ -54,6 +65,7 @@ struct ResultData {
   arma::mat factor;
   std::optional<FactoredGraph> factored;
   Status status = Status::iteration_limit;
+  Algorithm algorithm = Algorithm::admm;
   Progress last;
   std::vector<SetReport> constraints;
   std::vector<std::string> warnings;
@@ -94,6 +106,10 @@ class Result {
   }
 
   [[nodiscard]] Status status() const { return data_.status; }
+
+  /// The algorithm that ended the solve.
+  [[nodiscard]] Algorithm algorithm() const { return data_.algorithm; }
+
   [[nodiscard]] double objective() const { return data_.last.objective; }
 
   /// A proven bound on the optimum, for convex problems with the Frobenius objective. It can exceed

@@ -5,7 +5,9 @@
 
 #include <armadillo>
 
-#include <gramsmith/solvers/driver/backend.hpp>
+#include <gramsmith/framework/model/result.hpp>
+#include <gramsmith/solvers/admm/step.hpp>
+#include <gramsmith/solvers/spectral/spectral_projector.hpp>
 
 namespace gramsmith::detail {
 
@@ -33,7 +35,8 @@ class Block {
   virtual ~Block() = default;
 
   /// Sets X from V. It may replace V by a nearby matrix for which X is exact.
-  virtual Projections project(BlockState& state, const Step& step, const Accuracy& accuracy) = 0;
+  virtual ProjectionOutcome project(BlockState& state, const Step& step,
+                                    const Accuracy& accuracy) = 0;
 
   /// Fills in its sets' violations and multiplier norms. `result.graph` is complete.
   virtual void report(const BlockState& state, ResultData& result) = 0;

@@ -4,7 +4,7 @@
 #include <span>
 
 #include <gramsmith/framework/model/entry_bounds.hpp>
-#include <gramsmith/solvers/driver/backend.hpp>
+#include <gramsmith/solvers/admm/step.hpp>
 
 // The loops of the entrywise passes, compiled for several instruction sets. Each acts on one column
 // from the diagonal down, and its sums count the entries below the diagonal twice.

@@ -5,13 +5,11 @@
 #include <gramsmith/framework/linalg/row_shift.hpp>
 #include <gramsmith/solvers/admm/column_kernels.hpp>
 #include <gramsmith/solvers/admm/graph_step.hpp>
-#include <gramsmith/solvers/feasibility/entry_credit.hpp>
+#include <gramsmith/solvers/driver/monitor.hpp>
+#include <gramsmith/solvers/feasibility/entry_multipliers.hpp>
 
 namespace gramsmith::detail {
 namespace {
-
-/// The second derivative of ‖G − W‖².
-constexpr double distance_curvature = 2.0;
 
 constexpr arma::uword strip_columns = 32;
 
@@ -34,14 +32,14 @@ GraphStep::GraphStep(const Problem& problem, const arma::mat& input)
     : problem_(problem),
       input_(input),
       n_(input.n_rows),
-      block_pull_(distance_curvature * problem.block_share()),
+      block_pull_(distance_curvature * problem.plan.block_share()),
       projects_(problem.objective.squared_distance || !problem.objective.entrywise),
-      bounds_(problem, problem.of_kind(problem.graph_step, SetKind::entrywise), n_),
+      bounds_(problem, problem.of_kind(problem.plan.graph_step, SetKind::entrywise), n_),
       shift_(n_),
       pool_(useful_threads()),
       rooms_(pool_.size(), ColumnRoom(n_)),
       strip_squares_((n_ + strip_columns - 1) / strip_columns) {
-  impose_rows(problem.graph_step);
+  impose_rows(problem.plan.graph_step);
 }
 
 std::size_t GraphStep::useful_threads() const {
@@ -64,7 +62,7 @@ void GraphStep::impose_rows(const Members& among) {
 // but the free ones' share.
 void GraphStep::share_rows_if_sparse(const arma::mat& graph) {
   if (!newton_ && problem_.may_share_rows() && 4 * bounds_.count_free(graph) < n_ * n_ / 2) {
-    impose_rows(problem_.blocks.front());
+    impose_rows(problem_.plan.blocks.front());
   }
 }
 
@@ -236,18 +234,18 @@ void GraphStep::report(const Step& step, const std::vector<BlockState>& blocks,
                        ResultData& result) {
   const double weight = own_weight(step.next_penalty, blocks.size());
   double* minimizer = rooms_.front().minimizer.memptr();
-  const arma::vec cuts = credit_cuts(problem_, bounds_, n_, [&](arma::uword j) {
+  const arma::vec cuts = entry_multiplier_norms(problem_, bounds_, n_, [&](arma::uword j) {
     // Undoing the late multiplier step recovers the minimiser that was clamped.
     minimize(j, -step.late * step.next_penalty, step.next_penalty, result.graph, blocks, minimizer);
     return minimizer;
   });
-  // Row sums that stand twice are credited once.
+  // Row sums that stand twice are counted once.
   double of_rows = weight * row_shift_norm(shift_);
   if (problem_.may_share_rows()) {
-    const Members shared = problem_.of_kind(problem_.blocks.front(), SetKind::row_sums);
+    const Members shared = problem_.of_kind(problem_.plan.blocks.front(), SetKind::row_sums);
     result.constraints[shared.front()].multiplier_norm = of_rows;
   }
-  for (const std::size_t member : problem_.graph_step) {
+  for (const std::size_t member : problem_.plan.graph_step) {
     SetReport& report = result.constraints[member];
     if (problem_.sets[member].kind == SetKind::entrywise) {
       report.multiplier_norm = weight * cuts[member];

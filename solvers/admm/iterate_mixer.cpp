@@ -29,11 +29,6 @@ void for_each_coordinate(arma::mat& graph, std::vector<BlockState>& blocks, doub
   }
 }
 
-bool is_same_map(const Step& a, const Step& b) {
-  return a.penalty == b.penalty && a.next_penalty == b.next_penalty && a.early == b.early &&
-         a.late == b.late;
-}
-
 }  // namespace
 
 double IterateMixer::matrices(std::size_t blocks) {
@@ -50,7 +45,7 @@ std::optional<double> IterateMixer::mix(const Step& step, arma::mat& graph,
   for_each_coordinate(
       graph, blocks, step.penalty, after_,
       [](double entry, double& coordinate, double scale) { coordinate = scale * entry; });
-  if (!last || !is_same_map(*last, step)) {
+  if (last != step) {
     anderson_.reset();
     before_ = after_;
     return std::nullopt;

@@ -3,7 +3,6 @@
 
 #include <gramsmith/framework/linalg/row_shift.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
-#include <gramsmith/framework/model/entry_bounds.hpp>
 #include <gramsmith/solvers/admm/probes.hpp>
 
 namespace gramsmith::detail {
@@ -22,36 +21,17 @@ arma::mat prox_of(const AnyObjective& objective, const arma::mat& input, arma::m
   return point;
 }
 
-double distance_from_zero(const Problem& problem, std::size_t member, arma::uword n) {
-  const AnySet& set = problem.sets[member];
-  if (set.kind == SetKind::row_sums) {
-    return row_shift_norm(row_shift(tabulate_row_sums(set, n)));
-  }
-  if (set.kind == SetKind::spectral) {
-    arma::vec values(n);
-    set.project_spectrum(values);
-    return arma::norm(values);
-  }
-  arma::mat point(n, n);
-  if (set.kind == SetKind::general) {
-    set.project(point);
-  } else {
-    EntryBounds(problem, {member}, n).clamp(point);
-  }
-  return arma::norm(point, "fro");
-}
-
 }  // namespace
 
-arma::mat heeded_input(const AnyObjective& objective, const arma::mat& input) {
+arma::mat relevant_input(const AnyObjective& objective, const arma::mat& input) {
   if (objective.squared_distance || !objective.entrywise) {
     return input;
   }
-  arma::mat heeded =
+  arma::mat relevant =
       prox_of(objective, input, arma::zeros(arma::size(input)), 1.0 / objective.curvature.typical);
-  std::ranges::transform(heeded, input, heeded.begin(),
+  std::ranges::transform(relevant, input, relevant.begin(),
                          [](double pulled, double entry) { return pulled == 0.0 ? 0.0 : entry; });
-  return heeded;
+  return relevant;
 }
 
 double objective_slope(const Problem& problem, const arma::mat& input, const arma::mat& graph,
@@ -63,15 +43,6 @@ double objective_slope(const Problem& problem, const arma::mat& input, const arm
   const double absorbed = has_rows ? row_shift_norm(row_shift(arma::sum(move).t())) : 0.0;
   return penalty *
          std::sqrt(std::max((whole - absorbed) * (whole + absorbed), 1e-12 * whole * whole));
-}
-
-double least_feasible_norm(const Problem& problem, arma::uword n) {
-  double least = 0.0;
-  for (const std::size_t member : problem.all()) {
-    // A projection that scales its point may have no answer for zero.
-    least = std::fmax(least, distance_from_zero(problem, member, n));
-  }
-  return least;
 }
 
 }  // namespace gramsmith::detail

@@ -14,6 +14,14 @@ namespace {
 constexpr int max_newton_steps = 300;
 constexpr int max_backtracks = 30;
 constexpr int max_cg_steps = 500;
+/// Each stage of the continuation is this many times the last, and is solved to this tolerance.
+constexpr double stage_growth = 4.0;
+constexpr double stage_tolerance = 1e-3;
+/// A step may pass the minimum along its line by this share of the first slope.
+constexpr double allowed_overshoot = 0.1;
+constexpr Interval dampings{1e-8, 1e4};
+/// With less room above the shifts, a shortlist would be drawn up anew at every step.
+constexpr double least_headroom = 1e-3;
 
 GRAMSMITH_VECTORIZED
 double largest_magnitude(const double* values, arma::uword length) {
@@ -48,7 +56,7 @@ bool RowSumNewton::solve(const arma::mat& target, double weight, Prox prox) {
     largest_ = std::max(largest_, largest_magnitude(values_.memptr(), n - j));
   }
   const double wanted = arma::norm(sums_, "inf");
-  double scale = wanted > 0.0 && largest_ > 4 * wanted ? wanted / largest_ : 1.0;
+  double scale = wanted > 0.0 && largest_ > stage_growth * wanted ? wanted / largest_ : 1.0;
   excess_ = -sums_;
   for (arma::uword j = 0; j < n; ++j) {
     map_column(target, j, scale, shift_, 1.0);
@@ -56,10 +64,10 @@ bool RowSumNewton::solve(const arma::mat& target, double weight, Prox prox) {
   }
   shift_ = row_shift(-excess_);
   while (scale < 1.0) {
-    if (!iterate(target, scale, 1e-3)) {
+    if (!iterate(target, scale, stage_tolerance)) {
       return false;
     }
-    const double next = std::min(4 * scale, 1.0);
+    const double next = std::min(stage_growth * scale, 1.0);
     shift_ *= next / scale;
     scale = next;
   }
@@ -92,13 +100,13 @@ bool RowSumNewton::iterate(const arma::mat& target, double scale, double toleran
       trial_shift_ = shift_ + length * direction;
       evaluate(target, scale, trial_shift_);
       const double slope = arma::dot(excess_, direction);
-      if (slope <= -0.1 * first_slope || trial + 1 == max_backtracks) {
+      if (slope <= -allowed_overshoot * first_slope || trial + 1 == max_backtracks) {
         break;
       }
       length *= std::clamp(first_slope / (first_slope - slope), 0.1, 0.9);
     }
     shift_ = trial_shift_;
-    damping = std::clamp(length == 1.0 ? damping / 4 : damping * 2, 1e-8, 1e4);
+    damping = std::clamp(length == 1.0 ? damping / 4 : damping * 2, dampings.lower, dampings.upper);
   }
   return false;
 }
@@ -132,7 +140,7 @@ bool RowSumNewton::shortlist_covers(const arma::mat& target, double scale, const
     return true;
   }
   const bool sparse = !free_.empty() && 2 * free_.size() < EntryShortlist::capacity(shift.n_elem);
-  if (!sparse || headroom_ < 1e-3) {
+  if (!sparse || headroom_ < least_headroom) {
     return false;
   }
   ceiling_ = shift + headroom_ * row_scale_ / (row_slopes_ + 1.0);

@@ -18,8 +18,8 @@ class RowSumBlock final : public Block {
  public:
   RowSumBlock(std::size_t member, arma::vec sums) : member_(member), sums_(std::move(sums)) {}
 
-  Projections project(BlockState& state, const Step& /*step*/,
-                      const Accuracy& /*accuracy*/) override {
+  ProjectionOutcome project(BlockState& state, const Step& /*step*/,
+                            const Accuracy& /*accuracy*/) override {
     const arma::vec ones(sums_.n_elem, arma::fill::ones);
     arma::vec current(sums_.n_elem);
     multiply(lower(state.point), columns(ones), current.memptr());
@@ -45,7 +45,8 @@ class GeneralBlock final : public Block {
  public:
   GeneralBlock(const AnySet& set, std::size_t member) : set_(set), member_(member) {}
 
-  Projections project(BlockState& state, const Step& step, const Accuracy& /*accuracy*/) override {
+  ProjectionOutcome project(BlockState& state, const Step& step,
+                            const Accuracy& /*accuracy*/) override {
     const arma::uword n = state.point.n_rows;
     skew_multiplier_.resize(n, n);
     const arma::mat point = arma::symmatl(state.point) - skew_multiplier_ / state.weight;
@@ -84,8 +85,8 @@ class ObjectiveBlock final : public Block {
   ObjectiveBlock(const AnyObjective& objective, const arma::mat& input)
       : objective_(objective), input_(input) {}
 
-  Projections project(BlockState& state, const Step& /*step*/,
-                      const Accuracy& /*accuracy*/) override {
+  ProjectionOutcome project(BlockState& state, const Step& /*step*/,
+                            const Accuracy& /*accuracy*/) override {
     mirror_lower(state.point, state.copy);
     objective_.matrix_prox(state.copy, 1.0 / state.weight, input_);
     require_same_shape(state.copy, input_.n_rows, "prox of the objective " + objective_.name);

@@ -54,10 +54,11 @@ class SpectralBlock final : public Block {
         reflection_(n),
         projector_(sets_at(problem, spectral_), row_sum_, row_sum_ ? n - 1 : n, eigensolver) {}
 
-  Projections project(BlockState& state, const Step& /*step*/, const Accuracy& accuracy) override {
-    Projections outcome = row_sum_
-                              ? project_with_rows(state, *row_sum_, accuracy)
-                              : projector_.project(lower(state.point), lower(state.copy), accuracy);
+  ProjectionOutcome project(BlockState& state, const Step& /*step*/,
+                            const Accuracy& accuracy) override {
+    ProjectionOutcome outcome =
+        row_sum_ ? project_with_rows(state, *row_sum_, accuracy)
+                 : projector_.project(lower(state.point), lower(state.copy), accuracy);
     outcome.dual_error *= state.weight;
     return outcome;
   }
@@ -76,7 +77,7 @@ class SpectralBlock final : public Block {
                              ? distance_to_spectral_set(problem_.sets[spectral_[k]], spectrum)
                              : distance;
     }
-    // Row sums that stand twice are credited once.
+    // Row sums that stand twice are counted once.
     double of_rows = std::hypot(removed_beside_, removed_at_pin_ + corrections.pin);
     for (const std::size_t member : rows_) {
       result.constraints[member].violation =
@@ -90,10 +91,10 @@ class SpectralBlock final : public Block {
   }
 
  private:
-  Projections project_with_rows(BlockState& state, double row_sum, const Accuracy& accuracy) {
+  ProjectionOutcome project_with_rows(BlockState& state, double row_sum, const Accuracy& accuracy) {
     reflection_.conjugate(lower(state.point));
-    Projections outcome = projector_.project(lower(state.point).without_first(),
-                                             lower(state.copy).without_first(), accuracy);
+    ProjectionOutcome outcome = projector_.project(lower(state.point).without_first(),
+                                                   lower(state.copy).without_first(), accuracy);
     state.copy.col(0).zeros();
     state.copy.front() = row_sum;
     removed_at_pin_ = state.point.front() - row_sum;

@@ -3,8 +3,8 @@
 #include <concepts>
 #include <tuple>
 
-#include <gramsmith/solvers/alternation.hpp>
 #include <gramsmith/solvers/alternation/graph_block.hpp>
+#include <gramsmith/solvers/alternation/rounds.hpp>
 
 namespace gramsmith {
 

@@ -63,8 +63,8 @@ arma::vec distances_to(const KernelList& kernels, const arma::mat& kernel) {
 /// memory of a solve. Returns whether it did.
 bool project_directly(const Problem& problem, arma::mat& matrix, arma::mat& factor) {
   const std::size_t count = problem.sets.size();
-  if (problem.of_kind(problem.graph_step, SetKind::entrywise).size() == count) {
-    EntryBounds bounds(problem, problem.graph_step, matrix.n_rows);
+  if (problem.of_kind(problem.plan.graph_step, SetKind::entrywise).size() == count) {
+    EntryBounds bounds(problem, problem.plan.graph_step, matrix.n_rows);
     if (find_contradiction(problem, bounds, matrix.n_rows)) {
       return false;
     }
@@ -72,8 +72,8 @@ bool project_directly(const Problem& problem, arma::mat& matrix, arma::mat& fact
     mirror_lower(matrix, matrix);
     return true;
   }
-  if (problem.blocks.size() != 1 ||
-      problem.of_kind(problem.blocks.front(), SetKind::spectral).size() != count) {
+  if (problem.plan.blocks.size() != 1 ||
+      problem.of_kind(problem.plan.blocks.front(), SetKind::spectral).size() != count) {
     return false;
   }
   std::vector<const AnySet*> sets(count);
@@ -117,7 +117,7 @@ ConsensusCore::Candidate ConsensusCore::project(arma::mat target, const Turn& tu
     const Options options{.tolerance = turn.accuracy / 10,
                           .time_limit = turn.time_limit,
                           .warm_start = warm_ ? &*warm_ : nullptr};
-    candidate.solved = run_alm(problem, policies, CheckedInput(target, options), options);
+    candidate.solved = solve_problem({problem, policies, CheckedInput(target, options), options});
     candidate.kernel = candidate.solved->graph();
   });
   candidate.distances = distances_to(turn.kernels, candidate.kernel);

@@ -22,13 +22,13 @@ class Drift {
 
   /// The factors to apply, unless there is no such drift or it ends within `negligible`.
   std::optional<arma::vec> leap(double negligible) {
-    if (steady_ < patience || !(arma::norm_dot(earlier_, latest_) > 0.99)) {
+    if (steady_ < patience || !(arma::norm_dot(earlier_, latest_) > least_cosine)) {
       return std::nullopt;
     }
-    const double rate = std::min(arma::norm(latest_) / arma::norm(earlier_), 0.998);
+    const double rate = std::min(arma::norm(latest_) / arma::norm(earlier_), most_slow_rate);
     const double size = arma::norm(latest_, "inf");
     const double length = std::min(size * rate / (1 - rate), reach_);
-    if (rate < 0.85 || length < std::max(negligible, 4 * size)) {
+    if (rate < least_slow_rate || length < std::max(negligible, 4 * size)) {
       return std::nullopt;
     }
     steady_ = 0;
@@ -42,6 +42,10 @@ class Drift {
 
  private:
   static constexpr int patience = 6;
+  /// A drift is straight if two steps have this cosine, and slow if their ratio is in this range.
+  static constexpr double least_cosine = 0.99;
+  static constexpr double least_slow_rate = 0.85;
+  static constexpr double most_slow_rate = 0.998;
 
   arma::vec earlier_;
   arma::vec latest_;

@@ -1,100 +1,110 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include <gramsmith/framework/base/progress.hpp>
-#include <gramsmith/solvers/driver/backend.hpp>
 
 namespace gramsmith::detail {
 
-/// Turns each iteration's norms into relative residuals, an error estimate and certificates.
+/// The second derivative of ‖G − W‖².
+inline constexpr double distance_curvature = 2.0;
+
+// The distance to the optimum over each residual, fitted on problems with known optima.
+inline constexpr double error_per_primal_residual = 6.0;
+inline constexpr double error_per_dual_residual = 1.2;
+
+/// The Frobenius norms of one step.
+struct Residuals {
+  double primal = 0.0;
+  double dual = 0.0;
+  double step = 0.0;
+  /// The stationarity error that inexact projections add to `dual`.
+  double inexact = 0.0;
+};
+
+/// What certificates need of the sets' normals Y_i at their iterates X_i. Y is their sum.
+struct Normals {
+  double norm = 0.0;      ///< ‖Y‖
+  double on_input = 0.0;  ///< ⟨Y, W⟩
+  double support = 0.0;   ///< Σ⟨Y_i, X_i⟩
+  /// The size of the terms that make up a Y_i, which sets their rounding error.
+  double size = 0.0;
+
+  /// On ‖G − W‖² in convex sets.
+  [[nodiscard]] double lower_bound() const { return on_input - (norm * norm / 4) - support; }
+};
+
+/// Makes an algorithm's norms relative, and remembers how its steps have shrunk.
 class Monitor {
  public:
-  Monitor(const Problem& problem, Backend& backend, double input_norm);
+  /// A graph under a millionth of `usual_norm` counts as nearly zero, unless `least_feasible_norm`
+  /// shows that the sets rule zero out.
+  Monitor(double input_norm, double usual_norm, std::function<double()> least_feasible_norm);
 
-  /// Fills in everything but the time and, unless it is the Frobenius one, the objective.
-  void record(const Step& step, const Projections& projections, const Norms& norms,
-              Progress& progress);
+  /// Comes first after each step.
+  void set_graph_norm(double norm);
 
-  /// Without curvature the optimum may not be unique, and the objective is what users compare. This
-  /// raises the error estimate to cover it, once `progress` has its value.
-  void add_objective_error(Progress& progress) const;
+  /// Counts the step, and fills in its residuals. The dual one is relative to `dual_scale`.
+  void record(const Residuals& residuals, double dual_scale, Progress& progress);
 
-  /// Raises the error estimate to cover what repairing the graph would add to it. Until the
-  /// iteration `deadline`, estimates expect that to shrink with the primal residual.
-  void add_repair_error(double error, std::size_t deadline, Progress& progress);
+  /// The relative lengths of this run's steps.
+  [[nodiscard]] const std::vector<double>& steps() const { return steps_; }
 
-  /// The relative error that a change of the objective stands for.
-  [[nodiscard]] double relative_to_objective(double change, const Progress& progress) const;
+  /// If the steps keep shrinking at their recent rate, the rest add up to this many of the last.
+  [[nodiscard]] double remaining_steps() const;
+
+  /// The same if they shrink as a power of their count, which leaves a longer tail.
+  [[nodiscard]] double remaining_steps_by_power_law() const;
 
   /// Whether the primal residual has hardly fallen over the second half of a long run. It is judged
   /// each time the run's length doubles.
   [[nodiscard]] bool stalled() const { return stalled_; }
 
-  /// Whether the iteration converges fast, and at this rate its next step will meet `tolerance`.
-  [[nodiscard]] bool foresees(const Progress& progress, double tolerance) const;
-
   /// What distances are relative to: ‖G‖, or 1e-6‖W‖ where that is larger and the sets allow zero.
-  [[nodiscard]] double scale() const { return scale_; }
+  [[nodiscard]] double scale() const { return scale_at(graph_norm_); }
 
   /// The same for a graph of another norm.
   [[nodiscard]] double scale_at(double norm) const;
 
+  [[nodiscard]] double graph_norm() const { return graph_norm_; }
+  [[nodiscard]] double input_norm() const { return input_norm_; }
+
   /// Whether the graph is zero within `tolerance`.
-  [[nodiscard]] bool vanished(double tolerance) const { return graph_norm_ <= tolerance * scale_; }
+  [[nodiscard]] bool vanished(double tolerance) const { return graph_norm_ <= tolerance * scale(); }
 
-  /// Whether the normals show that no feasible point lies within a million times the norm of the
-  /// iterates, or ten times the input's. Proven only if the projections were certified.
-  [[nodiscard]] bool looks_infeasible() const { return looks_infeasible_; }
+  /// Whether the normals of convex sets show that no feasible graph lies within `reach` times the
+  /// norm of the iterates, or within `least_radius`.
+  [[nodiscard]] bool excludes(const Normals& normals, double reach,
+                              double least_radius = 0.0) const;
 
-  /// Whether such a proof is well under way, and the objective's pull is what holds it back.
-  [[nodiscard]] bool objective_delays_certificate() const { return objective_delays_certificate_; }
-
-  /// A multiplier below this cannot be told from zero at this relative error.
-  [[nodiscard]] double idle_multiplier(double error) const {
-    return std::max(error / 10 * dual_scale_, 1e-12 * std::max(dual_scale_, penalty_ * scale_));
+  /// Whether they do so for a million times that norm, and for ten times the input's.
+  [[nodiscard]] bool looks_infeasible(const Normals& normals) const {
+    return excludes(normals, 1e6, 10 * input_norm_);
   }
 
-  /// Whether the objective pulls the graph straight outward, far beyond the input. Longer steps
-  /// then find the sets' boundary sooner, or show that there is none.
-  [[nodiscard]] bool runs_outward() const { return runs_outward_; }
-
-  /// Whether the graph has grown so far that the objective can have no minimum.
-  [[nodiscard]] bool looks_unbounded() const { return graph_norm_ > 1e12 * first_norm_; }
-
-  /// Whether the input is so much larger than the graph that rounding and the penalty suffer.
-  [[nodiscard]] bool input_dwarfs_graph() const { return input_norm_ > 1e4 * graph_norm_; }
+  /// A multiplier below this cannot be told from zero at this relative error.
+  [[nodiscard]] double idle_multiplier(double error, double penalty) const;
 
  private:
-  void update_scales(const Norms& norms);
-  [[nodiscard]] double remaining_steps(bool as_power) const;
+  /// The logarithm of how far the steps have shrunk over the last `window` of them.
+  [[nodiscard]] double shrinkage(std::size_t window) const;
 
-  Backend& backend_;
-
-  bool squared_distance_;
-  bool convex_;
-  bool convex_sets_;
-  Curvature curvature_;
   double input_norm_;
   double least_scale_;
+  /// Empty once it has been asked.
+  std::function<double()> least_feasible_norm_;
   double graph_norm_;
-  double scale_;
-  double first_norm_ = 0.0;
+  double primal_ = 0.0;
   double dual_scale_ = 0.0;
-  double penalty_ = 0.0;
-  double largest_multiplier_ = 0.0;
-  double largest_slope_ = 0.0;
-  double objective_error_ = 0.0;
-  double least_objective_ = 0.0;
-  double repair_factor_ = 0.0;
-  std::size_t repair_deadline_ = 0;
   double halfway_residual_ = 0.0;
   bool stalled_ = false;
-  bool zero_tried_ = false;
-  bool runs_outward_ = false;
-  bool looks_infeasible_ = false;
-  bool objective_delays_certificate_ = false;
   std::vector<double> steps_;
 };
+
+/// Records a step's bound on the optimum, which counts as the best so far only if it is `proven`.
+void record_bound(std::optional<double> bound, bool proven, Progress& progress);
 
 }  // namespace gramsmith::detail

@@ -10,6 +10,9 @@ namespace {
 /// On neighbour graphs with known optima the move is nearly at right angles to the iterate's own
 /// error, so one of half the tolerance adds an eighth to it.
 constexpr double move_factor = 2.0;
+/// A repair that is planned in vain costs several iterations, so its forecast errs on the high
+/// side.
+constexpr double repair_caution = 1.1;
 /// The margin above the floor takes up to this, however accurate the iterate.
 constexpr double least_counted_error = 1e-10;
 /// A primal residual that further iterations cannot shrink.
@@ -20,14 +23,20 @@ std::size_t repair_deadline(std::size_t iteration) { return (10 * iteration) + 2
 
 }  // namespace
 
-RepairSchedule::RepairSchedule(const Problem& problem, Backend& backend, Monitor& monitor,
-                               const CheckedInput& input, const Options& options)
-    : problem_(problem),
-      backend_(backend),
-      monitor_(monitor),
-      input_(input),
-      tolerance_(options.tolerance),
-      planner_(problem, input.matrix().size(), options) {}
+RepairSchedule::RepairSchedule(const Task& task, Iteration& iteration)
+    : problem_(task.problem),
+      input_(task.input),
+      tolerance_(task.options.tolerance),
+      iteration_(iteration),
+      monitor_(iteration.monitor()),
+      planner_(problem_, input_.matrix().size(), task.options) {}
+
+void RepairSchedule::forecast(Progress& progress) const {
+  if (progress.iteration < deadline_) {
+    progress.error_estimate =
+        std::max(progress.error_estimate, error_per_residual_ * progress.primal_residual);
+  }
+}
 
 void RepairSchedule::prepare(Progress& progress) {
   deadline_ = std::min(deadline_, repair_deadline(progress.iteration));
@@ -43,7 +52,8 @@ void RepairSchedule::prepare(Progress& progress) {
     repair_.reset();
     return;
   }
-  monitor_.add_repair_error(error, deadline_, progress);
+  progress.error_estimate = std::max(progress.error_estimate, error);
+  error_per_residual_ = repair_caution * error / std::max(progress.primal_residual, 1e-16);
 }
 
 void RepairSchedule::finish(const Progress& progress, ResultData& result) {
@@ -52,10 +62,10 @@ void RepairSchedule::finish(const Progress& progress, ResultData& result) {
   }
   const double allowed = std::max({tolerance_, progress.error_estimate, least_counted_error});
   if (!repair_ || repair_->move > allowed * monitor_.scale()) {
-    backend_.finish(false, {}, result);
+    iteration_.finish(false, {}, result);
     return;
   }
-  backend_.finish(false, *repair_, result);
+  iteration_.finish(false, *repair_, result);
   // Without the whole spectrum a violation is only a bound, but these are known.
   for (const std::size_t member : problem_.of_kind(problem_.all(), SetKind::spectral)) {
     const AnySet& set = problem_.sets[member];
@@ -68,8 +78,10 @@ void RepairSchedule::finish(const Progress& progress, ResultData& result) {
 void RepairSchedule::plan(const Progress& progress) {
   last_iteration_ = progress.iteration;
   // One projection is exact already, and a vanished graph is rounded instead.
-  const bool exact = problem_.single_projection() || monitor_.vanished(tolerance_);
-  repair_ = exact ? std::nullopt : planner_.plan(backend_, monitor_.scale());
+  const bool exact = problem_.plan.single_projection || monitor_.vanished(tolerance_);
+  repair_ = exact ? std::nullopt
+                  : planner_.plan([this](std::size_t member) { return iteration_.draft(member); },
+                                  monitor_.scale());
 }
 
 // Factored storage shows the objective of its spectral iterate until the end.
@@ -85,11 +97,9 @@ double RepairSchedule::objective_after(const Repair& repair, const Progress& pro
 double RepairSchedule::error_of(const Repair& repair, double objective,
                                 const Progress& progress) const {
   double error = std::max(move_factor * repair.move / monitor_.scale(), repair.trace_error);
-  const bool flat =
-      !problem_.objective.squared_distance && problem_.objective.curvature.least == 0.0;
-  if (flat && std::isfinite(progress.objective)) {
+  if (std::isfinite(progress.objective)) {
     error = std::max(
-        error, monitor_.relative_to_objective(std::abs(objective - progress.objective), progress));
+        error, iteration_.error_of_objective(std::abs(objective - progress.objective), progress));
   }
   return error > least_counted_error ? error : 0.0;
 }

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstddef>
 #include <limits>
 #include <optional>
 
-#include <gramsmith/solvers/alm.hpp>
-#include <gramsmith/solvers/driver/monitor.hpp>
-#include <gramsmith/solvers/feasibility/planner.hpp>
+#include <gramsmith/solvers/driver/iteration.hpp>
+#include <gramsmith/solvers/feasibility/repair_planner.hpp>
 
 namespace gramsmith::detail {
 
@@ -14,14 +12,16 @@ namespace gramsmith::detail {
 /// so a run goes on until it is small.
 class RepairSchedule {
  public:
-  RepairSchedule(const Problem& problem, Backend& backend, Monitor& monitor,
-                 const CheckedInput& input, const Options& options);
+  RepairSchedule(const Task& task, Iteration& iteration);
+
+  /// Raises the error estimate by what a repair is expected to add, going by the last one planned.
+  void forecast(Progress& progress) const;
 
   /// Plans the repair of an iterate that would end the run, and raises its error estimate to cover
   /// it. Where the sets leave so little room that it stays too large, it is given up.
   void prepare(Progress& progress);
 
-  /// Has the back end finish, with a repair unless that would be larger than the graph's error.
+  /// Has the algorithm finish, with a repair unless that would be larger than the graph's error.
   void finish(const Progress& progress, ResultData& result);
 
  private:
@@ -31,15 +31,17 @@ class RepairSchedule {
                                 const Progress& progress) const;
 
   const Problem& problem_;
-  Backend& backend_;
-  Monitor& monitor_;
   const CheckedInput& input_;
   double tolerance_;
+  Iteration& iteration_;
+  const Monitor& monitor_;
   RepairPlanner planner_;
   std::optional<Repair> repair_;
   /// The iteration that `repair_` is for.
   std::size_t last_iteration_ = 0;
   std::size_t deadline_ = std::numeric_limits<std::size_t>::max();
+  /// Until the deadline, a repair's error is expected to be this many times the primal residual.
+  double error_per_residual_ = 0.0;
 };
 
 }  // namespace gramsmith::detail

@@ -13,6 +13,13 @@ namespace {
 /// Up to this size a dense decomposition is the quickest way to a first basis.
 constexpr arma::uword small_part = 128;
 
+/// Lanczos steps for a guess at the whole spectrum, and for its two ends alone.
+constexpr arma::uword spectrum_survey_steps = 60;
+constexpr arma::uword range_survey_steps = 10;
+/// The input's projection is some percent from the optimum, so it need not be more exact than this.
+constexpr double first_projection_error = 0.03;
+constexpr int max_projection_rounds = 20;
+
 /// Room above the rank lets eigenvalues cross the threshold in view.
 arma::uword room_for(arma::uword rank) { return (rank / 10) + 16; }
 
@@ -57,7 +64,7 @@ std::optional<arma::uword> FactoredIterates::plan_bases() {
       subspaces[p]->decompose(0.0);
     } else {
       KrylovSurvey survey(layout.parts[p], workers, &TileEntries::extrapolated, engine);
-      ritz.values = survey.advance(60).guess_spectrum();
+      ritz.values = survey.advance(spectrum_survey_steps).guess_spectrum();
       ritz.range = widened(survey.ends());
     }
   }
@@ -83,12 +90,11 @@ bool FactoredIterates::project_input() {
       subspace.resize(width, engine);
     }
   }
-  // The projection is some percent from the optimum, so it need not be more exact than this.
-  for (int round = 0; round < 20; ++round) {
+  for (int round = 0; round < max_projection_rounds; ++round) {
     if (!step_spectral(0.0)) {
       return false;
     }
-    if (!cramped() && move <= 0.03 * norm()) {
+    if (!cramped() && move <= first_projection_error * norm()) {
       break;
     }
   }
@@ -198,7 +204,7 @@ void FactoredIterates::survey_ranges() {
     if (next_width(p) < layout.parts[p].dimension()) {
       subspaces[p]->ritz.range =
           widened(KrylovSurvey(layout.parts[p], workers, &TileEntries::extrapolated, engine)
-                      .advance(10)
+                      .advance(range_survey_steps)
                       .ends());
     }
   }

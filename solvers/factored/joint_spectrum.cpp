@@ -6,10 +6,10 @@
 namespace gramsmith::detail {
 
 JointSpectrum::JointSpectrum(const Problem& problem, arma::uword n, double unit)
-    : members_(spectral_members(problem, problem.blocks.front())),
+    : members_(spectral_members(problem, problem.plan.blocks.front())),
       sets_(sets_at(problem, members_)),
-      row_sum_(
-          common_row_sum(problem, problem.of_kind(problem.blocks.front(), SetKind::row_sums), n)),
+      row_sum_(common_row_sum(problem,
+                              problem.of_kind(problem.plan.blocks.front(), SetKind::row_sums), n)),
       count_(row_sum_ ? n - 1 : n),
       unit_(unit) {}
 
@@ -21,7 +21,7 @@ ProjectedSpectrum JointSpectrum::project_all(const arma::vec& values) const {
   return over_unit(project_spectrum(sets_, unit_ * values, row_sum_));
 }
 
-ProjectedSpectrum JointSpectrum::credit(const arma::vec& values) const {
+ProjectedSpectrum JointSpectrum::corrections(const arma::vec& values) const {
   const arma::vec given = unit_ * values;
   return over_unit(
       without_idle_sets(sets_, given, row_sum_, project_spectrum(sets_, given, row_sum_)));

@@ -32,7 +32,7 @@ class JointSpectrum {
   [[nodiscard]] ProjectedSpectrum project_all(const arma::vec& values) const;
 
   /// The same, with no correction for a set that the others make needless.
-  [[nodiscard]] ProjectedSpectrum credit(const arma::vec& values) const;
+  [[nodiscard]] ProjectedSpectrum corrections(const arma::vec& values) const;
 
  private:
   [[nodiscard]] ProjectedSpectrum over_unit(ProjectedSpectrum found) const;

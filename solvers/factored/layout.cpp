@@ -74,7 +74,7 @@ class BoundsSurvey {
   void ask(arma::uword j) {
     std::fill_n(lower_.begin(), n_ - j, Interval{}.lower);
     std::fill_n(upper_.begin(), n_ - j, Interval{}.upper);
-    for (const std::size_t member : problem_.graph_step) {
+    for (const std::size_t member : problem_.plan.graph_step) {
       problem_.sets[member].narrow(j, {lower_.data(), n_ - j}, {upper_.data(), n_ - j});
     }
   }

@@ -79,7 +79,9 @@ bool NearDiagonal<T>::find_angles(const arma::Mat<T>& matrix) {
     turn(j, head, size - head, beside_tail_.colptr(j));
   }
   // Rotations disturb each other once a vector takes part in several large ones.
-  if (arma::mean(turned_) > T{0.6} || turned_.max() > 4) {
+  constexpr T most_mean_turn{0.6};
+  constexpr T most_turn{4};
+  if (arma::mean(turned_) > most_mean_turn || turned_.max() > most_turn) {
     return false;
   }
   rows_ = gram_.t();

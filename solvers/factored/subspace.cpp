@@ -18,6 +18,9 @@ constexpr WhichValues ahead = &TileEntries::extrapolated;
 /// would be lost in rounding.
 constexpr arma::uword probe_count = 16;
 
+/// Above this penalty X moves so little that one power step keeps the basis up with it.
+constexpr double least_following_penalty = 0.75;
+
 /// From this size LAPACK's eigensolver gains from threads.
 constexpr arma::uword least_threaded_size = 600;
 
@@ -77,7 +80,7 @@ class SubspaceIn final : public Subspace {
 
   bool refine(double penalty) override {
     const Damped damped(ritz);
-    if (!std::exchange(grown_, false) && penalty > 0.75) {
+    if (!std::exchange(grown_, false) && penalty > least_following_penalty) {
       return follow(penalty, damped);
     }
     if (penalty == 0.0) {
@@ -131,7 +134,7 @@ class SubspaceIn final : public Subspace {
       const Patch<T> entries = workers_.scratch<T>(member, tile.height, tile.width);
       tile.evaluate<T>(whole(factor_), entries);
       const Shortfall found = detail::step_multipliers(tile, entries, step, spares_[member]);
-      squares_.col(number) = arma::vec2{found.heeded, found.ignored};
+      squares_.col(number) = arma::vec2{found.enforced, found.ignored};
     });
     return {arma::accu(squares_.row(0)), arma::accu(squares_.row(1))};
   }

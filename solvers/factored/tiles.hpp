@@ -81,7 +81,7 @@ struct DualStep {
 
 /// ‖G − X‖², over the entries with a multiplier and over those that were passed over.
 struct Shortfall {
-  double heeded = 0.0;
+  double enforced = 0.0;
   double ignored = 0.0;
 };
 

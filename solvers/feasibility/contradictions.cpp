@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/row_shift.hpp>
 #include <gramsmith/solvers/feasibility/contradictions.hpp>
 
 namespace gramsmith::detail {
@@ -108,6 +109,25 @@ std::optional<Conflict> among_rows(const Problem& problem, EntryBounds& bounds, 
   return std::nullopt;
 }
 
+double distance_from_zero(const Problem& problem, std::size_t member, arma::uword n) {
+  const AnySet& set = problem.sets[member];
+  if (set.kind == SetKind::row_sums) {
+    return row_shift_norm(row_shift(tabulate_row_sums(set, n)));
+  }
+  if (set.kind == SetKind::spectral) {
+    arma::vec values(n);
+    set.project_spectrum(values);
+    return arma::norm(values);
+  }
+  arma::mat point(n, n);
+  if (set.kind == SetKind::general) {
+    set.project(point);
+  } else {
+    EntryBounds(problem, {member}, n).clamp(point);
+  }
+  return arma::norm(point, "fro");
+}
+
 }  // namespace
 
 std::optional<Conflict> find_contradiction(const Problem& problem, EntryBounds& bounds,
@@ -121,6 +141,15 @@ std::optional<Conflict> find_contradiction(const Problem& problem, EntryBounds& 
     }
   }
   return among_rows(problem, bounds, n);
+}
+
+double least_feasible_norm(const Problem& problem, arma::uword n) {
+  double least = 0.0;
+  for (const std::size_t member : problem.all()) {
+    // A projection that scales its point may have no answer for zero.
+    least = std::fmax(least, distance_from_zero(problem, member, n));
+  }
+  return least;
 }
 
 }  // namespace gramsmith::detail

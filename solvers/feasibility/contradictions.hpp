@@ -21,4 +21,7 @@ struct Conflict {
 std::optional<Conflict> find_contradiction(const Problem& problem, EntryBounds& bounds,
                                            arma::uword n);
 
+/// No feasible graph has a smaller norm: the distance from zero to the farthest set.
+double least_feasible_norm(const Problem& problem, arma::uword n);
+
 }  // namespace gramsmith::detail

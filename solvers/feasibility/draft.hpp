@@ -6,8 +6,8 @@
 
 namespace gramsmith::detail {
 
-/// The graph G that a back end would return now, and its spectral iterate X. It has either the two
-/// matrices or the factors, which are valid until the next step.
+/// The graph G that an algorithm would return now, and its spectral iterate X. It has either the
+/// two matrices or the factors, which are valid until the next step.
 struct Draft {
   const arma::mat* graph = nullptr;
   /// Its lower triangle.

@@ -4,10 +4,21 @@
 #include <gramsmith/solvers/policies/penalties.hpp>
 
 namespace gramsmith {
+namespace {
+
+// These were tuned on neighbour graphs and random problems with known optima.
+constexpr double lagging_growth = 1.3;
+constexpr double swinging_growth = 1.02;
+/// The stop rule weighs the primal residual about this much more than the dual one.
+constexpr double primal_weight = 8.0;
+/// Residuals within this ratio count as balanced.
+constexpr double most_imbalance = 3.0;
+
+}  // namespace
 
 double LinearPenalty::next_penalty(double penalty, const Progress& last) const {
   const bool lagging = last.primal_residual > last.dual_residual;
-  return (lagging ? 1.3 * penalty : penalty) + slope;
+  return (lagging ? lagging_growth * penalty : penalty) + slope;
 }
 
 double BalancedPenalty::next_penalty(double penalty, const Progress& last) {
@@ -16,17 +27,17 @@ double BalancedPenalty::next_penalty(double penalty, const Progress& last) {
   if (last.iteration == 0 || last.iteration % period != 0) {
     return penalty;
   }
-  const double primal = 8 * last.primal_residual;
+  const double primal = primal_weight * last.primal_residual;
   const double dual = last.dual_residual;
-  if (primal > 3 * dual) {
+  if (primal > most_imbalance * dual) {
     return 2 * penalty;
   }
-  return dual > 3 * primal ? penalty / 2 : penalty;
+  return dual > most_imbalance * primal ? penalty / 2 : penalty;
 }
 
 double RisingPenalty::next_penalty(double penalty, const Progress& last) {
   const bool swings = last.primal_residual > std::max(last.step, last.dual_residual / 100);
-  return swings ? 1.02 * penalty : penalty;
+  return swings ? swinging_growth * penalty : penalty;
 }
 
 }  // namespace gramsmith

@@ -72,7 +72,8 @@ SpectralProjector::SpectralProjector(std::vector<const AnySet*> sets, std::optio
   use_partial_ = max_width_ >= width_for(0);
 }
 
-Projections SpectralProjector::project(Symmetric point, Symmetric copy, const Accuracy& accuracy) {
+ProjectionOutcome SpectralProjector::project(Symmetric point, Symmetric copy,
+                                             const Accuracy& accuracy) {
   if (use_partial_) {
     if (const auto outcome = project_partially(point, copy, accuracy)) {
       was_full_ = false;
@@ -83,7 +84,7 @@ Projections SpectralProjector::project(Symmetric point, Symmetric copy, const Ac
   return project_fully(point, copy);
 }
 
-Projections SpectralProjector::project_fully(Symmetric point, Symmetric copy) {
+ProjectionOutcome SpectralProjector::project_fully(Symmetric point, Symmetric copy) {
   eigenvalues_.set_size(n_);
   reflections_.set_size(n_, n_);
   copy_scaled(point, 1.0, lower(reflections_));
@@ -116,8 +117,9 @@ Projections SpectralProjector::project_fully(Symmetric point, Symmetric copy) {
   return {.rank = rank};
 }
 
-std::optional<Projections> SpectralProjector::project_partially(Symmetric point, Symmetric copy,
-                                                                const Accuracy& accuracy) {
+std::optional<ProjectionOutcome> SpectralProjector::project_partially(Symmetric point,
+                                                                      Symmetric copy,
+                                                                      const Accuracy& accuracy) {
   partial_.bind(point);
   partial_.resize(std::max(partial_.width(), width_for(0)));
   // Refining this many columns in all costs about as much as a full decomposition.
@@ -150,7 +152,7 @@ std::optional<Projections> SpectralProjector::project_partially(Symmetric point,
     factor_ = factor_of(partial_.vectors(), kept);
     add_outer(copy, 0.0, 1.0, columns(factor_));
     partial_.resize(std::min(partial_.width(), width_for(rank)));
-    return Projections{.dual_error = error, .certified = accuracy.certify, .rank = rank};
+    return ProjectionOutcome{.dual_error = error, .certified = accuracy.certify, .rank = rank};
   }
   return std::nullopt;
 }

@@ -5,14 +5,31 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/base/options.hpp>
 #include <gramsmith/framework/linalg/partial_eigensolver.hpp>
-#include <gramsmith/solvers/driver/backend.hpp>
 #include <gramsmith/solvers/spectral/spectrum_projection.hpp>
 
 namespace gramsmith::detail {
 
 /// Below this size a full decomposition costs less than the bookkeeping of a partial one.
 inline constexpr arma::uword least_partial_size = 200;
+
+/// How well a block must be projected.
+struct Accuracy {
+  double relative_error;
+  /// Whether an inexact projection must be proven exact for a nearby matrix.
+  bool certify;
+};
+
+struct ProjectionOutcome {
+  /// An estimate of the stationarity error that an inexact projection adds.
+  double dual_error = 0.0;
+  /// Whether bounds from this projection are proven.
+  bool certified = true;
+  /// Whether the inner iteration of a fused block gave up.
+  bool failed = false;
+  std::optional<std::size_t> rank{};
+};
 
 /// Columns scaled by the square roots of the positive `values`.
 arma::mat factor_of(const arma::mat& vectors, const arma::vec& values);
@@ -38,11 +55,11 @@ class SpectralProjector {
 
   /// Writes the projection of `point` to `copy`. `dual_error` is the estimated error in `copy`.
   /// Certifying moves `point` to a nearby matrix whose projection is exactly `copy`.
-  Projections project(Symmetric point, Symmetric copy, const Accuracy& accuracy);
+  ProjectionOutcome project(Symmetric point, Symmetric copy, const Accuracy& accuracy);
 
   /// The same, exactly and with no attempt at a partial eigendecomposition. `copy` may be `point`,
   /// and is untouched on failure.
-  Projections project_fully(Symmetric point, Symmetric copy);
+  ProjectionOutcome project_fully(Symmetric point, Symmetric copy);
 
   /// The last projection is F₊F₊ᵀ − F₋F₋ᵀ. This is F₊.
   [[nodiscard]] const arma::mat& positive_factor() const& { return factor_; }
@@ -59,8 +76,8 @@ class SpectralProjector {
   [[nodiscard]] Corrections last_corrections() const;
 
  private:
-  std::optional<Projections> project_partially(Symmetric point, Symmetric copy,
-                                               const Accuracy& accuracy);
+  std::optional<ProjectionOutcome> project_partially(Symmetric point, Symmetric copy,
+                                                     const Accuracy& accuracy);
 
   /// Projects the top values with `padding` in place of all the others.
   [[nodiscard]] ProjectedSpectrum project_padded(const arma::vec& top, double padding) const;

@@ -75,13 +75,14 @@ class VectorProjection {
   bool split() {
     constexpr int max_steps = 1'000;
     constexpr int steps_per_penalty = 10;
+    constexpr arma::uword anderson_memory = 7;
     const arma::uword others = normals_.n_cols - 1;
     arma::mat state = normals_.tail_cols(others).eval().each_col() + point_;
     arma::mat plain;
     double plain_norm = 0.0;
     double penalty = 1.0;
     double error = 0.0;
-    Anderson anderson(7);
+    Anderson anderson(anderson_memory);
     for (int step = 0, held = 0; step < max_steps && penalty < 1e13; ++step) {
       const arma::mat copies = projected_apart(state);
       const arma::mat residual = advance(state, copies, penalty);

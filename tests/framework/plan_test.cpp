@@ -25,9 +25,12 @@ static_assert(NLK::With<user::LowRank, user::ShortColumns>::blocks == 3);
 
 TEST_CASE("a solver describes its plan") {
   CHECK(NLKSemi::describe_plan() ==
-        "frobenius objective, solved by splitting\n"
+        "frobenius objective, solved by the factored primal-dual iteration if the input is large "
+        "and sparse, else Newton's method on the dual if the bounds only fix a few entries, else "
+        "dense ADMM\n"
         "block: psd and trace-norm, by one eigendecomposition, partial while the rank is low\n"
         "graph step: nonnegative and label-zero, by one entrywise pass\n");
+  CHECK_MENTIONS(PengWei::describe_plan(), "solved by dense ADMM\n");
   CHECK_MENTIONS(BBS::describe_plan(), "a single projection");
   CHECK_MENTIONS(NLK::Using<Unfused>::describe_plan(), "trace-norm, by one full eigen");
 }

@@ -73,6 +73,11 @@ def test_a_folder_includes_only_earlier_layers():
     assert not wrong, "\n".join(sorted(wrong))
 
 
+def test_the_page_names_every_folder():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    assert not [folder for folder in LAYER_OF if f"`{folder}/`" not in page]
+
+
 def test_no_solver_includes_a_particular_set():
     assert not [
         name

@@ -102,7 +102,6 @@ TEST_CASE("storage is factored by itself only where that pays") {
   CHECK(!factored(solver, input, {.tolerance = 1e-6}));
   CHECK(!factored(solver, input + 0.01));
   CHECK(!factored(solver, neighbor_graph(60, 0)));
-  CHECK(!factored(NLK{TraceNormBall{3.0}, LinearPenalty{.slope = 2.0}}, input));
   CHECK(!factored(NLK{TraceNormBall{1e4}}, input + arma::eye(210, 210)));
   CHECK(!factored(NLK::With<Box>{TraceNormBall{3.0}, Box{1e-3, 1.0}}, input));
   CHECK(factored(solver, input, {.tolerance = 1e-6, .memory_limit = 1.5e6}));

@@ -26,9 +26,9 @@ struct Pins {
 /// The nearest matrix to W in convex spectral sets with some entries pinned is X = Π(W + Y), where
 /// Y is zero at the others. This finds Y by a damped semismooth Newton method on the dual (Qi and
 /// Sun, SIAM J. Matrix Anal. Appl., 2006). Everything given to it must outlive it.
-class PinnedNewton {
+class DualNewton {
  public:
-  PinnedNewton(const std::vector<const AnySet*>& sets, const Pins& pins, const arma::mat& input);
+  DualNewton(const std::vector<const AnySet*>& sets, const Pins& pins, const arma::mat& input);
 
   /// Returns false if the spectral sets have no projection.
   bool start(const arma::vec& shift);

@@ -5,8 +5,8 @@
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/base/stopwatch.hpp>
 #include <gramsmith/framework/graphs/components.hpp>
-#include <gramsmith/solvers/alm.hpp>
-#include <gramsmith/solvers/alternation.hpp>
+#include <gramsmith/solvers/alternation/rounds.hpp>
+#include <gramsmith/solvers/driver/task.hpp>
 
 namespace gramsmith::detail {
 namespace {

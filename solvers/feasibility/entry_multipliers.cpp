@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/framework/base/vectorized.hpp>
-#include <gramsmith/solvers/feasibility/entry_credit.hpp>
+#include <gramsmith/solvers/feasibility/entry_multipliers.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -32,10 +32,10 @@ double claim(const double* own, double* cuts, arma::uword length, bool remove) {
 
 }  // namespace
 
-arma::vec credit_cuts(const Problem& problem, EntryBounds& bounds, arma::uword n,
-                      const std::function<const double*(arma::uword)>& column) {
-  Members members = problem.of_kind(problem.graph_step, SetKind::entrywise);
-  const auto credit = [&](bool first_takes_all) {
+arma::vec entry_multiplier_norms(const Problem& problem, EntryBounds& bounds, arma::uword n,
+                                 const std::function<const double*(arma::uword)>& column) {
+  Members members = problem.of_kind(problem.plan.graph_step, SetKind::entrywise);
+  const auto share_out = [&](bool first_takes_all) {
     arma::vec squares(problem.sets.size());
     arma::vec cuts(n);
     arma::vec own(n);
@@ -51,11 +51,11 @@ arma::vec credit_cuts(const Problem& problem, EntryBounds& bounds, arma::uword n
     return squares;
   };
   if (members.size() > 1) {
-    const arma::vec totals = credit(false);
+    const arma::vec totals = share_out(false);
     std::ranges::stable_sort(members, std::greater(),
                              [&](std::size_t member) { return totals[member]; });
   }
-  return arma::sqrt(credit(true));
+  return arma::sqrt(share_out(true));
 }
 
 }  // namespace gramsmith::detail

@@ -2,10 +2,25 @@
 #include <cmath>
 
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
-#include <gramsmith/solvers/newton/pinned_newton.hpp>
+#include <gramsmith/solvers/newton/dual_newton.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>
 
 namespace gramsmith::detail {
+namespace {
+
+/// The relative error of a Newton direction, which falls with the residual.
+constexpr Interval direction_errors{1e-4, 1e-2};
+constexpr int max_direction_steps = 200;
+constexpr Interval damping_range{0.1, 1e4};
+/// A step is of use if it leaves less than this share of the best residual so far.
+constexpr double useful_fall = 0.8;
+/// Past this many times the size of W, Y leaves few of its digits.
+constexpr double largest_shift = 1e7;
+/// The line search takes a slope this far past zero, or Armijo's share of the promised fall.
+constexpr double slope_overshoot = 0.1;
+constexpr double armijo_share = 1e-4;
+
+}  // namespace
 
 arma::vec Pins::read(const arma::mat& matrix) const {
   arma::vec coordinates(entries.size());
@@ -21,8 +36,8 @@ void Pins::add(const arma::vec& coordinates, arma::mat& matrix) const {
   }
 }
 
-PinnedNewton::PinnedNewton(const std::vector<const AnySet*>& sets, const Pins& pins,
-                           const arma::mat& input)
+DualNewton::DualNewton(const std::vector<const AnySet*>& sets, const Pins& pins,
+                       const arma::mat& input)
     : sets_(sets),
       pins_(pins),
       input_(input),
@@ -31,7 +46,7 @@ PinnedNewton::PinnedNewton(const std::vector<const AnySet*>& sets, const Pins& p
       values_(input.n_rows),
       projection_(arma::size(input)) {}
 
-bool PinnedNewton::start(const arma::vec& shift) {
+bool DualNewton::start(const arma::vec& shift) {
   useful_shift_ = shift_ = shift;
   decompose();
   match_trace();
@@ -42,7 +57,7 @@ bool PinnedNewton::start(const arma::vec& shift) {
   return true;
 }
 
-bool PinnedNewton::step() {
+bool DualNewton::step() {
   constexpr int patience = 10;
   const double error = residual();
   const double size = std::max(arma::norm(values_), arma::norm(spectrum_.values));
@@ -55,23 +70,24 @@ bool PinnedNewton::step() {
   const double relative = error / std::max(arma::norm(spectrum_.values), error);
   const arma::vec& direction =
       solver_.descend(excess_, jacobian_.diagonal(), damping_ * error / span,
-                      {std::clamp(relative / 10, 1e-4, 1e-2), 200},
+                      {std::clamp(relative / 10, direction_errors.lower, direction_errors.upper),
+                       max_direction_steps},
                       [&](const arma::vec& x, arma::vec& image) { image = jacobian_.times(x); });
   if (!search_along(direction)) {
     return false;
   }
-  damping_ = std::clamp(length_ == 1.0 ? damping_ / 2 : 4 * damping_ / length_, 0.1, 1e4);
-  if (residual() < 0.8 * useful_residual_) {
+  damping_ = std::clamp(length_ == 1.0 ? damping_ / 2 : 4 * damping_ / length_, damping_range.lower,
+                        damping_range.upper);
+  if (residual() < useful_fall * useful_residual_) {
     useful_residual_ = residual();
     useful_shift_ = shift_;
     idle_steps_ = 0;
   }
-  // Past this size Y leaves few digits of W.
   return ++idle_steps_ <= patience &&
-         arma::norm(shift_) <= 1e7 * std::max(size_, arma::norm(spectrum_.values));
+         arma::norm(shift_) <= largest_shift * std::max(size_, arma::norm(spectrum_.values));
 }
 
-bool PinnedNewton::search_along(const arma::vec& direction) {
+bool DualNewton::search_along(const arma::vec& direction) {
   constexpr int max_trials = 6;
   const arma::vec origin = shift_;
   const double first_dual = dual();
@@ -84,7 +100,8 @@ bool PinnedNewton::search_along(const arma::vec& direction) {
     }
     // Near the optimum the dual's fall is lost in its rounding, but its slope still shows it.
     const double slope = arma::dot(excess_, direction);
-    if (slope <= -0.1 * first_slope || dual() <= first_dual + (1e-4 * length_ * first_slope)) {
+    if (slope <= -slope_overshoot * first_slope ||
+        dual() <= first_dual + (armijo_share * length_ * first_slope)) {
       return true;
     }
     length_ *= std::clamp(first_slope / (first_slope - slope), 0.1, 0.5);
@@ -92,12 +109,12 @@ bool PinnedNewton::search_along(const arma::vec& direction) {
   return false;
 }
 
-double PinnedNewton::dual() const {
+double DualNewton::dual() const {
   return arma::dot(values_ - spectrum_.values / 2, spectrum_.values) -
          arma::dot(shift_, pins_.wanted);
 }
 
-void PinnedNewton::decompose() {
+void DualNewton::decompose() {
   vectors_ = input_;
   pins_.add(shift_, vectors_);
   eigensolver_.decompose(lower(vectors_), values_.memptr());
@@ -105,7 +122,7 @@ void PinnedNewton::decompose() {
 
 // With the whole diagonal pinned, Y may move along I. That keeps the eigenvectors, so the best such
 // move is free, and it saves the steps that would find the rank.
-void PinnedNewton::match_trace() {
+void DualNewton::match_trace() {
   arma::vec on_diagonal(shift_.n_elem);
   std::ranges::transform(pins_.entries, on_diagonal.begin(), [](const PinnedEntry& entry) {
     return entry.row == entry.column ? 1.0 : 0.0;
@@ -130,7 +147,7 @@ void PinnedNewton::match_trace() {
   shift_ += low * on_diagonal;
 }
 
-bool PinnedNewton::project() {
+bool DualNewton::project() {
   spectrum_ = project_spectrum(sets_, values_, std::nullopt);
   if (!spectrum_.converged) {
     return false;

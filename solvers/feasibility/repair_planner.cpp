@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
-#include <gramsmith/solvers/feasibility/planner.hpp>
+#include <gramsmith/solvers/feasibility/repair_planner.hpp>
 #include <gramsmith/solvers/spectral/spectral_limits.hpp>
 
 namespace gramsmith::detail {
@@ -62,12 +62,13 @@ double share_to_reach(double from, double to, double most) {
 
 }  // namespace
 
-std::optional<Repair> RepairPlanner::plan(Backend& backend, double scale) {
+std::optional<Repair> RepairPlanner::plan(const std::function<Draft(std::size_t)>& draft_beside,
+                                          double scale) {
   const std::optional<Floor> floor = highest_floor(problem_, n_, scale);
   if (!floor) {
     return std::nullopt;
   }
-  draft_ = backend.draft(floor->member);
+  draft_ = draft_beside(floor->member);
   const bool dense = draft_.graph != nullptr;
   Outline graph{floor->value, scale, draft_.diagonal(), {}, {}, diagonal_bounds(problem_, n_)};
   // A correlation or covariance matrix will be factorised, so it must not even be singular.

@@ -3,8 +3,12 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/solvers/admm/admm.hpp>
+#include <gramsmith/solvers/choice.hpp>
+#include <gramsmith/solvers/factored/primal_dual.hpp>
+#include <gramsmith/solvers/newton/newton.hpp>
+#include <gramsmith/solvers/solve.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>
-#include <gramsmith/solvers/storage.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -27,13 +31,23 @@ bool is_sparse_enough(const CheckedInput& input) {
   return n >= least_partial_size && input.matrix().count_nonzeros() <= n * n / 10;
 }
 
-}  // namespace
-
-bool may_factor(const Problem& problem, const Options& options) {
-  return options.storage != Storage::dense && problem.block_share() == 0.5 && problem.convex() &&
-         std::ranges::any_of(problem.sets, &AnySet::implies_psd) &&
-         problem.of_kind(problem.graph_step, SetKind::row_sums).empty();
+/// The rank up to which the factored iteration is wanted, or nothing if it is not.
+std::optional<arma::uword> factored_rank_limit(const Task& task) {
+  const auto& [problem, policies, input, options] = task;
+  const bool asked = options.storage == Storage::factored;
+  if (!may_factor(problem, options) || !(asked || is_sparse_enough(input))) {
+    return std::nullopt;
+  }
+  const arma::uword n = input.matrix().size();
+  if (asked || !dense_fits(problem, input, options)) {
+    return n;
+  }
+  const bool pays = options.eigensolver == Eigensolver::automatic &&
+                    options.tolerance >= least_factored_tolerance;
+  return pays ? std::optional(2 * n / 3) : std::nullopt;
 }
+
+}  // namespace
 
 void require_room(const Problem& problem, const CheckedInput& input, const Options& options) {
   if (options.storage == Storage::factored && !may_factor(problem, options)) {
@@ -47,36 +61,20 @@ void require_room(const Problem& problem, const CheckedInput& input, const Optio
   }
 }
 
-std::unique_ptr<Backend> factored_backend_for(const Problem& problem, const Policies& policies,
-                                              const CheckedInput& input, const Options& options) {
-  if (!may_factor(problem, options)) {
-    return nullptr;
-  }
-  arma::uword most_rank = input.matrix().size();
-  if (options.storage == Storage::automatic) {
-    if (!is_sparse_enough(input)) {
-      return nullptr;
-    }
-    if (dense_fits(problem, input, options)) {
-      if (!policies.usual_schedule || options.eigensolver != Eigensolver::automatic ||
-          options.tolerance < least_factored_tolerance) {
-        return nullptr;
-      }
-      most_rank = 2 * most_rank / 3;
+std::unique_ptr<Iteration> choose_algorithm(const Task& task) {
+  if (const auto most_rank = factored_rank_limit(task)) {
+    if (auto factored = make_primal_dual(task, *most_rank)) {
+      return factored;
     }
   }
-  return make_factored_backend(problem, input.matrix().sparse(), options, most_rank);
-}
-
-Policies factored_policies(Policies policies) {
-  if (policies.usual_schedule) {
-    // The slope follows the balance of the residuals, within the range where it is safe.
-    policies.next_penalty = [](double penalty, const Progress& last) {
-      const double balance = last.primal_residual / std::max(last.dual_residual, 1e-300);
-      return (balance > 1.0 ? 1.3 * penalty : penalty) + std::clamp(6 * balance, 0.4, 2.4);
-    };
+  require_dense_storage(task.problem, task.input, task.options);
+  // Only ADMM has an eigensolver to choose.
+  if (task.problem.plan.allows_newton && task.options.eigensolver == Eigensolver::automatic) {
+    if (auto newton = make_newton(task)) {
+      return newton;
+    }
   }
-  return policies;
+  return make_admm(task, task.warm_start());
 }
 
 void require_dense_storage(const Problem& problem, const CheckedInput& input,

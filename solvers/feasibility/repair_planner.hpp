@@ -6,8 +6,10 @@
 
 #include <armadillo>
 
-#include <gramsmith/solvers/driver/backend.hpp>
+#include <gramsmith/framework/base/options.hpp>
 #include <gramsmith/solvers/feasibility/anchor.hpp>
+#include <gramsmith/solvers/feasibility/draft.hpp>
+#include <gramsmith/solvers/feasibility/repair.hpp>
 
 namespace gramsmith::detail {
 
@@ -27,9 +29,10 @@ class RepairPlanner {
         tolerance_(options.tolerance),
         memory_limit_(options.memory_limit) {}
 
-  /// For the back end's present graph, whose norm is `scale`. Returns nothing if there is no floor,
+  /// For an algorithm's present graph, whose norm is `scale`. Returns nothing if there is no floor,
   /// or no room above it.
-  std::optional<Repair> plan(Backend& backend, double scale);
+  std::optional<Repair> plan(const std::function<Draft(std::size_t member)>& draft_beside,
+                             double scale);
 
   /// What the last plan was for.
   [[nodiscard]] const Draft& draft() const { return draft_; }

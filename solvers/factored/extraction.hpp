@@ -5,7 +5,7 @@
 
 namespace gramsmith::detail {
 
-struct HarvestedGraph {
+struct ExtractedGraph {
   GraphFactors factors;
   /// ‖X‖ and ⟨W, X⟩.
   double norm = 0.0;
@@ -13,15 +13,15 @@ struct HarvestedGraph {
 };
 
 /// G = Π(X) for the entrywise sets, in double precision and in the input's own unit.
-HarvestedGraph harvest_graph(FactoredIterates& iterates);
+ExtractedGraph extract_graph(FactoredIterates& iterates);
 
 struct GraphDistances {
   double to_iterate = 0.0;
   double squared_to_input = 0.0;
 };
 
-/// Of a harvested graph whose BBᵀ has since been scaled to `kept` times X.
-GraphDistances measure_graph(const HarvestedGraph& graph, double kept, const arma::sp_mat& input);
+/// Of an extracted graph whose BBᵀ has since been scaled to `kept` times X.
+GraphDistances measure_graph(const ExtractedGraph& graph, double kept, const arma::sp_mat& input);
 
 /// Fills in each set's multiplier norm.
 void report_multipliers(const Problem& problem, FactoredIterates& iterates,

@@ -6,7 +6,7 @@
 
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/solvers/factored/audit.hpp>
-#include <gramsmith/solvers/factored/harvest.hpp>
+#include <gramsmith/solvers/factored/extraction.hpp>
 #include <gramsmith/solvers/factored/krylov.hpp>
 
 namespace gramsmith::detail {
@@ -85,11 +85,11 @@ void for_each_multiplier(const FactoredLayout& layout, const Visit& visit) {
 
 /// A multiplier belongs to the set whose bound is the tightest; of equal ones, to the set that
 /// could claim most in all.
-void credit_entrywise(const Problem& problem, const FactoredLayout& layout,
-                      std::vector<SetReport>& reports) {
-  Members members = problem.graph_step;
+void report_entry_multipliers(const Problem& problem, const FactoredLayout& layout,
+                              std::vector<SetReport>& reports) {
+  Members members = problem.plan.graph_step;
   std::vector<double> tightness(members.size());
-  const auto credit = [&](bool first_takes_all) {
+  const auto share_out = [&](bool first_takes_all) {
     arma::vec squares(problem.sets.size());
     for_each_multiplier(layout, [&](arma::uword i, arma::uword j, double multiplier) {
       for (std::size_t k = 0; k < members.size() && members.size() > 1; ++k) {
@@ -107,11 +107,11 @@ void credit_entrywise(const Problem& problem, const FactoredLayout& layout,
     return squares;
   };
   if (members.size() > 1) {
-    const arma::vec totals = credit(false);
+    const arma::vec totals = share_out(false);
     std::ranges::stable_sort(members, std::greater(),
                              [&](std::size_t member) { return totals[member]; });
   }
-  const arma::vec squares = credit(true);
+  const arma::vec squares = share_out(true);
   for (const std::size_t member : members) {
     reports[member].multiplier_norm = 2 * std::sqrt(squares[member]);
   }
@@ -139,12 +139,12 @@ arma::vec guess_all_values(FactoredIterates& iterates) {
 
 }  // namespace
 
-HarvestedGraph harvest_graph(FactoredIterates& iterates) {
+ExtractedGraph extract_graph(FactoredIterates& iterates) {
   iterates.require_room_for_factor();
   const FactoredLayout& layout = iterates.layout;
   const double unit = layout.unit;
   const Interval usual = layout.intervals.front();
-  HarvestedGraph graph{{arma::mat(layout.components.of_node.n_elem, iterates.rank()),
+  ExtractedGraph graph{{arma::mat(layout.components.of_node.n_elem, iterates.rank()),
                         {},
                         {unit * usual.lower, unit * usual.upper},
                         layout.components}};
@@ -168,7 +168,7 @@ HarvestedGraph harvest_graph(FactoredIterates& iterates) {
   return graph;
 }
 
-GraphDistances measure_graph(const HarvestedGraph& graph, double kept, const arma::sp_mat& input) {
+GraphDistances measure_graph(const ExtractedGraph& graph, double kept, const arma::sp_mat& input) {
   // These are the squared distances of BBᵀ. The listed entries turn them into those of G.
   double to_iterate = std::pow((1.0 - kept) * graph.norm, 2);
   double to_input = std::pow(kept * graph.norm, 2) - (2 * kept * graph.on_input) +
@@ -183,10 +183,10 @@ GraphDistances measure_graph(const HarvestedGraph& graph, double kept, const arm
 
 void report_multipliers(const Problem& problem, FactoredIterates& iterates,
                         std::vector<SetReport>& reports) {
-  credit_entrywise(problem, iterates.layout, reports);
+  report_entry_multipliers(problem, iterates.layout, reports);
   const double weight = 1.0 + iterates.penalty;
   const double scale = 2 * iterates.layout.unit;
-  const ProjectedSpectrum all = iterates.spectrum.credit(guess_all_values(iterates) / weight);
+  const ProjectedSpectrum all = iterates.spectrum.corrections(guess_all_values(iterates) / weight);
   for (std::size_t k = 0; k < all.corrections.size(); ++k) {
     reports[iterates.spectrum.members()[k]].multiplier_norm =
         scale * weight * arma::norm(all.corrections[k]);

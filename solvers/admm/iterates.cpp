@@ -1,0 +1,185 @@
+#include <algorithm>
+
+#include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/base/stopwatch.hpp>
+#include <gramsmith/framework/linalg/row_shift.hpp>
+#include <gramsmith/framework/linalg/triangles.hpp>
+#include <gramsmith/solvers/admm/admm.hpp>
+#include <gramsmith/solvers/admm/iterates.hpp>
+#include <gramsmith/solvers/admm/probes.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// By then an easy problem is done, and the pattern of a hard one shows.
+constexpr std::size_t steps_before_sharing_rows = 30;
+/// Only a long solve repays the memory.
+constexpr std::size_t steps_before_acceleration = 50;
+
+std::unique_ptr<Block> make_block(const Problem& problem, const Members& members, arma::uword n,
+                                  Eigensolver eigensolver) {
+  if (!problem.of_kind(members, SetKind::spectral).empty()) {
+    return make_spectral_block(problem, members, n,
+                               problem.plan.fused ? eigensolver : Eigensolver::full);
+  }
+  return problem.sets[members.front()].kind == SetKind::row_sums
+             ? make_row_sum_block(problem, members.front(), n)
+             : make_general_block(problem, members.front());
+}
+
+/// Zeroing the entries between the components of the clamped input keeps a graph inside entrywise
+/// and convex spectral sets and brings it nearer the input. So the optimum has none.
+bool keeps_components(const Problem& problem) {
+  return problem.objective.squared_distance &&
+         std::ranges::all_of(problem.sets, [](const AnySet& set) {
+           return set.kind == SetKind::entrywise || (set.kind == SetKind::spectral && set.convex);
+         });
+}
+
+}  // namespace
+
+double dense_matrices(const Problem& problem) {
+  // The graph; and for Newton's method its target and the list of free entries.
+  double matrices = problem.of_kind(problem.all(), SetKind::row_sums).empty() ? 1.0 : 3.0;
+  // A block has a state of three, and up to five more while it projects.
+  for (const Members& block : problem.plan.blocks) {
+    const bool rows_alone = problem.of_kind(block, SetKind::row_sums).size() == block.size();
+    matrices += rows_alone ? 3.0 : 8.0;
+  }
+  // Any other objective is probed on a copy of the graph.
+  return matrices + (problem.objective.entrywise ? 0.0 : 6.0) +
+         (problem.objective.squared_distance ? 0.0 : 1.0);
+}
+
+DenseIterates::DenseIterates(const Task& task)
+    : problem_(task.problem),
+      input_(task.input.matrix().dense()),
+      n_(input_.n_rows),
+      memory_limit_(task.options.memory_limit),
+      graph_step_(problem_, input_),
+      graph_(relevant_input(problem_.objective, input_)),
+      input_norm_(problem_.objective.squared_distance ? task.input.norm()
+                                                      : arma::norm(graph_, "fro")) {
+  for (const Members& members : problem_.plan.blocks) {
+    blocks_.push_back(make_block(problem_, members, n_, task.options.eigensolver));
+  }
+  if (!problem_.objective.entrywise) {
+    blocks_.push_back(make_objective_block(problem_.objective, input_));
+  }
+}
+
+void DenseIterates::start(double penalty, const ResultData* warm) {
+  graph_step_.bounds().clamp(graph_);
+  if (keeps_components(problem_)) {
+    mirror_lower(graph_, graph_);
+    components_ = connected_components(graph_);
+  }
+  if (warm != nullptr) {
+    graph_ = warm->dense_graph();
+  }
+  const bool same_blocks = warm != nullptr && warm->multipliers.size() == blocks_.size();
+  states_.resize(blocks_.size());
+  for (std::size_t b = 0; b < states_.size(); ++b) {
+    states_[b].point.zeros(n_, n_);
+    states_[b].copy.zeros(n_, n_);
+    states_[b].multiplier = same_blocks ? warm->multipliers[b] : arma::mat(n_, n_);
+  }
+  graph_step_.aim(penalty, graph_, states_);
+}
+
+std::optional<Conflict> DenseIterates::contradiction() {
+  return find_contradiction(problem_, graph_step_.bounds(), n_);
+}
+
+double DenseIterates::accelerate(const Step& step) {
+  if (steps_ == steps_before_acceleration && problem_.convex() && problem_.objective.entrywise &&
+      !states_.empty() &&
+      fits_in_memory(n_, dense_matrices(problem_) + IterateMixer::matrices(states_.size()),
+                     memory_limit_)) {
+    mixer_.emplace();
+  }
+  const auto leap = mixer_ ? mixer_->mix(step, graph_, states_) : std::nullopt;
+  if (leap) {
+    graph_step_.aim(step.penalty, graph_, states_);
+  }
+  return leap.value_or(0.0);
+}
+
+ProjectionOutcome DenseIterates::project_blocks(const Step& step, const Accuracy& accuracy) {
+  ProjectionOutcome all;
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    const Stopwatch watch;
+    states_[b].weight = graph_step_.block_weight(step.penalty);
+    const ProjectionOutcome one = blocks_[b]->project(states_[b], step, accuracy);
+    states_[b].seconds += watch.seconds();
+    all.dual_error += one.dual_error;
+    all.certified = all.certified && one.certified;
+    all.failed = all.failed || one.failed;
+    if (one.rank) {
+      all.rank = std::min(all.rank.value_or(n_), *one.rank);
+    }
+  }
+  return all;
+}
+
+Norms DenseIterates::update_graph(const Step& step) {
+  const Stopwatch watch;
+  if (++steps_ % steps_before_sharing_rows == 0) {
+    graph_step_.share_rows_if_sparse(graph_);
+  }
+  const Norms norms = graph_step_.run(step, graph_, states_);
+  graph_seconds_ += watch.seconds();
+  last_step_ = step;
+  return norms;
+}
+
+const arma::mat& DenseIterates::graph() {
+  mirror_lower(graph_, graph_);
+  return graph_;
+}
+
+void DenseIterates::complete_graph() {
+  mirror_lower(graph_, graph_);
+  // Rounding links components with tiny weights, which would carry labels across.
+  separate(components_, graph_);
+}
+
+Draft DenseIterates::draft(std::size_t member) {
+  complete_graph();
+  const auto block = std::ranges::find_if(problem_.plan.blocks, [&](const Members& members) {
+    return std::ranges::count(members, member) > 0;
+  });
+  return {&graph_, &states_[static_cast<std::size_t>(block - problem_.plan.blocks.begin())].copy};
+}
+
+void DenseIterates::finish(bool vanished, const Repair& repair, ResultData& result) {
+  if (vanished) {
+    graph_.zeros();
+    graph_step_.bounds().clamp(graph_);
+  }
+  complete_graph();
+  result.graph = std::move(graph_);
+  for (const AnySet& set : problem_.sets) {
+    result.constraints.push_back({set.name, 0.0, 0.0, graph_seconds_});
+  }
+  if (!last_step_) {
+    return;
+  }
+  graph_step_.report(*last_step_, states_, result);
+  repair.apply(result.graph);
+  for (const std::size_t member : problem_.of_kind(problem_.plan.graph_step, SetKind::row_sums)) {
+    result.constraints[member].violation =
+        distance_to_row_sums(result.graph, tabulate_row_sums(problem_.sets[member], n_));
+  }
+  for (std::size_t b = 0; b < problem_.plan.blocks.size(); ++b) {
+    blocks_[b]->report(states_[b], result);
+    for (const std::size_t member : problem_.plan.blocks[b]) {
+      result.constraints[member].seconds = states_[b].seconds;
+    }
+  }
+  for (BlockState& state : states_) {
+    result.multipliers.push_back(std::move(state.multiplier));
+  }
+}
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <gramsmith/framework/graphs/components.hpp>
+#include <gramsmith/solvers/admm/graph_step.hpp>
+#include <gramsmith/solvers/admm/iterate_mixer.hpp>
+#include <gramsmith/solvers/driver/iteration.hpp>
+
+namespace gramsmith::detail {
+
+/// The graph G, each block's X and L, and the kernels that move them. Only lower triangles are kept
+/// up to date.
+class DenseIterates {
+ public:
+  explicit DenseIterates(const Task& task);
+
+  /// ‖W‖ without the entries that the objective ignores.
+  [[nodiscard]] double input_norm() const { return input_norm_; }
+
+  void start(double penalty, const ResultData* warm);
+  std::optional<Conflict> contradiction();
+
+  /// Mixes in earlier iterates once a solve is long. Returns how far that moved G.
+  double accelerate(const Step& step);
+
+  /// The X step.
+  ProjectionOutcome project_blocks(const Step& step, const Accuracy& accuracy);
+
+  /// The G step, with the steps of L before and after it.
+  Norms update_graph(const Step& step);
+
+  /// G, with both triangles.
+  const arma::mat& graph();
+
+  // As in `Iteration`.
+  Draft draft(std::size_t member);
+  void finish(bool vanished, const Repair& repair, ResultData& result);
+
+ private:
+  void complete_graph();
+
+  const Problem& problem_;
+  const arma::mat& input_;
+  arma::uword n_;
+  std::optional<double> memory_limit_;
+  GraphStep graph_step_;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::vector<BlockState> states_;
+  arma::mat graph_;
+  double input_norm_;
+  Components components_;
+  std::optional<Step> last_step_;
+  std::optional<IterateMixer> mixer_;
+  std::size_t steps_ = 0;
+  double graph_seconds_ = 0.0;
+};
+
+}  // namespace gramsmith::detail

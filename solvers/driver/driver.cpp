@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <cmath>
+
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/solvers/driver/driver.hpp>
+#include <gramsmith/solvers/driver/repair_schedule.hpp>
+#include <gramsmith/solvers/feasibility/forced_conflict.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// An input this many times as large as the graph costs digits, and misleads the penalty.
+constexpr double dwarfing_input = 1e4;
+
+/// The graph comes straight from an entrywise prox, but only within the tolerance of a matrix one.
+void report_infinite_objective(const AnyObjective& objective, ResultData& result) {
+  const std::string cause =
+      concat("the objective ", objective.name, " is not finite at the graph found");
+  if (objective.entrywise) {
+    reject(cause,
+           ": the sets may rule out every graph where it is; give it a `domain` to find out");
+  }
+  result.warnings.push_back(cause + ", which lies at the edge of its domain");
+}
+
+class Driver {
+ public:
+  Driver(Iteration& iteration, const Task& task, Progress& progress)
+      : iteration_(iteration),
+        task_(task),
+        options_(task.options),
+        progress_(progress),
+        repair_(task, iteration) {}
+
+  std::optional<ResultData> run() {
+    std::optional<Conflict> conflict = iteration_.contradiction();
+    std::optional<Status> verdict;
+    while (!conflict) {
+      // A verdict that rests on an unproven step waits for one more, certified, step.
+      const bool certify = verdict || progress_.iteration + 1 == options_.max_iterations;
+      const StepOutcome outcome = iteration_.step(progress_, certify);
+      if (outcome.gave_up) {
+        return std::nullopt;
+      }
+      repair_.forecast(progress_);
+      if (outcome.certified && accurate() && should_stop()) {
+        repair_.prepare(progress_);
+      }
+      progress_.seconds = task_.input.seconds();
+      const Control control = options_.observer ? options_.observer(progress_) : Control::proceed;
+      verdict = judge(outcome);
+      if (const auto end = verdict && outcome.certified ? verdict : reached_limit(control)) {
+        return finish(*end);
+      }
+      if (iteration_.monitor().stalled()) {
+        conflict = find_forced_conflict(task_, progress_.iteration);
+      }
+    }
+    ResultData result = finish(Status::infeasible);
+    mark_infeasible(task_.problem, *conflict, result);
+    return result;
+  }
+
+ private:
+  [[nodiscard]] bool accurate() const { return progress_.error_estimate <= options_.tolerance; }
+
+  [[nodiscard]] bool should_stop() const {
+    return task_.policies.should_stop(progress_, options_.tolerance);
+  }
+
+  [[nodiscard]] std::optional<Status> judge(const StepOutcome& outcome) const {
+    if (should_stop() || (outcome.direct && accurate())) {
+      return accurate() && task_.problem.convex() ? Status::optimal : Status::stationary;
+    }
+    return outcome.infeasible ? std::optional(Status::infeasible) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Status> reached_limit(Control control) const {
+    if (control == Control::stop) {
+      return Status::interrupted;
+    }
+    if (progress_.iteration >= options_.max_iterations) {
+      return Status::iteration_limit;
+    }
+    return progress_.seconds >= options_.time_limit ? std::optional(Status::time_limit)
+                                                    : std::nullopt;
+  }
+
+  ResultData finish(Status status) {
+    const Monitor& monitor = iteration_.monitor();
+    ResultData result;
+    result.status = status;
+    result.algorithm = iteration_.algorithm();
+    result.last = progress_;
+    if (const auto& warning = task_.input.warning()) {
+      result.warnings.push_back(*warning);
+    }
+    const bool vanished = status == Status::optimal && monitor.vanished(options_.tolerance);
+    if (status == Status::infeasible || vanished) {
+      iteration_.finish(vanished, {}, result);
+    } else {
+      repair_.finish(progress_, result);
+    }
+
+    const double idle = monitor.idle_multiplier(
+        std::min(progress_.error_estimate, options_.tolerance), progress_.penalty);
+    const double scale =
+        result.factored ? monitor.scale() : monitor.scale_at(arma::norm(result.graph, "fro"));
+    for (SetReport& report : result.constraints) {
+      report.violation /= scale;
+      report.active = report.multiplier_norm > idle;
+    }
+    if (vanished && (result.factored || result.graph.is_zero())) {
+      result.warnings.emplace_back("the answer is trivial: the best graph is the zero matrix");
+    }
+    if (status == Status::iteration_limit &&
+        monitor.input_norm() > dwarfing_input * monitor.graph_norm()) {
+      result.warnings.emplace_back(
+          "the input is over 10,000 times as large as the graph, which slows the iteration: "
+          "rescale it");
+    }
+    if (status == Status::optimal && !std::isfinite(result.last.objective)) {
+      report_infinite_objective(task_.problem.objective, result);
+    }
+    return result;
+  }
+
+  Iteration& iteration_;
+  const Task& task_;
+  const Options& options_;
+  Progress& progress_;
+  RepairSchedule repair_;
+};
+
+}  // namespace
+
+std::optional<ResultData> drive(Iteration& iteration, const Task& task, Progress& progress) {
+  return Driver(iteration, task, progress).run();
+}
+
+std::optional<Conflict> find_forced_conflict(const Task& task, std::size_t iterations) {
+  return search_forced_blocks(task.problem, task.input.matrix().size(),
+                              {iterations / 2, task.options.memory_limit,
+                               [&] { return task.input.seconds() >= task.options.time_limit; }});
+}
+
+void mark_infeasible(const Problem& problem, const Conflict& conflict, ResultData& result) {
+  result.status = Status::infeasible;
+  for (const std::size_t member : conflict.members) {
+    result.conflict.push_back(problem.sets[member].name);
+    result.constraints[member].active = true;
+  }
+  result.warnings.push_back("no graph satisfies " + problem.names(conflict.members) +
+                            (conflict.reason.empty() ? "" : ": " + conflict.reason));
+}
+
+}  // namespace gramsmith::detail

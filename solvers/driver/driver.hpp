@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include <gramsmith/solvers/driver/iteration.hpp>
+
+namespace gramsmith::detail {
+
+/// Steps an algorithm until it reaches a verdict or a limit. Returns nothing if it gave up.
+/// `progress` carries the count and the bound from one algorithm to the next.
+std::optional<ResultData> drive(Iteration& iteration, const Task& task, Progress& progress);
+
+/// A conflict between spectral sets and the entries that other sets force. The search is brief
+/// before a solve, and longer the more `iterations` that has spent.
+std::optional<Conflict> find_forced_conflict(const Task& task, std::size_t iterations);
+
+/// Sets the status, and names the sets.
+void mark_infeasible(const Problem& problem, const Conflict& conflict, ResultData& result);
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <gramsmith/framework/base/options.hpp>
+#include <gramsmith/framework/base/stopwatch.hpp>
+#include <gramsmith/framework/graphs/input_matrix.hpp>
+#include <gramsmith/framework/model/problem.hpp>
+#include <gramsmith/framework/model/result.hpp>
+#include <gramsmith/solvers/policies/policies.hpp>
+
+namespace gramsmith::detail {
+
+void check_options(const Options& options);
+
+/// The checked input of one solve, and the clock that started with it. It refers to the caller's
+/// matrix unless that had to be symmetrised.
+class CheckedInput {
+ public:
+  CheckedInput(const InputMatrix& input, const Options& options);
+
+  [[nodiscard]] const InputMatrix& matrix() const { return matrix_; }
+  [[nodiscard]] double norm() const { return norm_; }
+  [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
+  [[nodiscard]] double seconds() const { return watch_.seconds(); }
+
+ private:
+  Stopwatch watch_;
+  InputMatrix matrix_;
+  double norm_ = 0.0;
+  std::optional<std::string> warning_;
+};
+
+/// All that one solve is given.
+struct Task {
+  const Problem& problem;
+  const Policies& policies;
+  const CheckedInput& input;
+  const Options& options;
+
+  [[nodiscard]] const ResultData* warm_start() const {
+    return options.warm_start != nullptr ? &data_of(*options.warm_start) : nullptr;
+  }
+};
+
+}  // namespace gramsmith::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <gramsmith/solvers/driver/task.hpp>
+
+// The part of SplittingALM that depends on no type, compiled once.
+namespace gramsmith::detail {
+
+/// Whether the plan and the options allow factored storage, whatever the input.
+inline bool may_factor(const Problem& problem, const Options& options) {
+  return problem.plan.allows_factored && options.storage != Storage::dense;
+}
+
+/// Refuses a problem that its storage cannot hold. Its parts need not be bound yet.
+void require_room(const Problem& problem, const CheckedInput& input, const Options& options);
+
+/// The iteration alone. It names a conflict only if an entry, a row or the forced entries show it.
+ResultData iterate(const Task& task);
+
+/// The iteration, and then the search for the sets in conflict.
+Result solve_problem(const Task& task);
+
+}  // namespace gramsmith::detail
