@@ -14,7 +14,7 @@ option(GRAMSMITH_BENCHMARKS "Build the benchmarks; they need the tools" OFF)
 option(GRAMSMITH_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(GRAMSMITH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(GRAMSMITH_FUZZ "Build the libFuzzer targets among the tests; needs clang" OFF)
-option(GRAMSMITH_WERROR "Treat warnings as errors" OFF)
+option(GRAMSMITH_WERROR "Treat warnings as errors" $ENV{GRAMSMITH_WERROR})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
