@@ -5,8 +5,8 @@
 
 #include <gramsmith/framework/base/stopwatch.hpp>
 #include <gramsmith/framework/graphs/components.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
-#include <gramsmith/framework/linalg/views.hpp>
 #include <gramsmith/framework/model/entry_bounds.hpp>
 #include <gramsmith/solvers/feasibility/entry_multipliers.hpp>
 #include <gramsmith/solvers/newton/dual_newton.hpp>

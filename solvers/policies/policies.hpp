@@ -11,7 +11,8 @@ namespace gramsmith::detail {
 /// A penalty schedule with its type erased.
 class AnyPenalty {
  public:
-  template <PenaltySchedule Penalty>
+  template <class Penalty>
+    requires(!std::same_as<Penalty, AnyPenalty>)
   explicit AnyPenalty(const Penalty& schedule)
       : initial_(schedule.initial),
         next_([schedule](double penalty, const Progress& last) -> double {
