@@ -31,6 +31,23 @@ bool is_sparse_enough(const CheckedInput& input) {
   return n >= least_partial_size && input.matrix().count_nonzeros() <= n * n / 10;
 }
 
+/// Refuses to go on with n × n matrices if they were ruled out or do not fit.
+void require_dense_storage(const Problem& problem, const CheckedInput& input,
+                           const Options& options) {
+  constexpr std::string_view causes =
+      "it needs bounds that let most entries be zero, and sets that do not conflict";
+  const arma::uword n = input.matrix().size();
+  if (options.storage == Storage::factored) {
+    reject("factored storage cannot solve this problem: ", causes, "; dense storage can");
+  }
+  if (n > max_points) {
+    reject(n, " points are more than the ", max_points, " that dense storage takes, and factored ",
+           "storage is ruled out here",
+           may_factor(problem, options) ? concat(": beside a sparse input ", causes) : "");
+  }
+  require_memory(n, matrices_needed(problem, input), options.memory_limit);
+}
+
 /// The rank up to which the factored iteration is wanted, or nothing if it is not.
 std::optional<arma::uword> factored_rank_limit(const Task& task) {
   const auto& [problem, policies, input, options] = task;
@@ -67,6 +84,10 @@ std::unique_ptr<Iteration> choose_algorithm(const Task& task) {
       return factored;
     }
   }
+  return choose_dense_algorithm(task);
+}
+
+std::unique_ptr<Iteration> choose_dense_algorithm(const Task& task) {
   require_dense_storage(task.problem, task.input, task.options);
   // Only ADMM has an eigensolver to choose.
   if (task.problem.plan.allows_newton && task.options.eigensolver == Eigensolver::automatic) {
@@ -75,22 +96,6 @@ std::unique_ptr<Iteration> choose_algorithm(const Task& task) {
     }
   }
   return make_admm(task, task.warm_start());
-}
-
-void require_dense_storage(const Problem& problem, const CheckedInput& input,
-                           const Options& options) {
-  constexpr std::string_view causes =
-      "it needs bounds that let most entries be zero, and sets that do not conflict";
-  const arma::uword n = input.matrix().size();
-  if (options.storage == Storage::factored) {
-    reject("factored storage cannot solve this problem: ", causes, "; dense storage can");
-  }
-  if (n > max_points) {
-    reject(n, " points are more than the ", max_points, " that dense storage takes, and factored ",
-           "storage is ruled out here",
-           may_factor(problem, options) ? concat(": beside a sparse input ", causes) : "");
-  }
-  require_memory(n, matrices_needed(problem, input), options.memory_limit);
 }
 
 }  // namespace gramsmith::detail

@@ -10,8 +10,7 @@ namespace gramsmith::detail {
 /// storage and the eigensolver, and never by a policy.
 std::unique_ptr<Iteration> choose_algorithm(const Task& task);
 
-/// Refuses to go on with n × n matrices if they were ruled out or do not fit.
-void require_dense_storage(const Problem& problem, const CheckedInput& input,
-                           const Options& options);
+/// The same among those with n × n matrices. Refuses if these were ruled out or do not fit.
+std::unique_ptr<Iteration> choose_dense_algorithm(const Task& task);
 
 }  // namespace gramsmith::detail

@@ -42,16 +42,20 @@ ResultData iterate(const Task& task) {
     return unstarted_result(task, *conflict);
   }
   Progress progress;
-  std::unique_ptr<Iteration> first = choose_algorithm(task);
-  std::optional<ResultData> result = drive(*first, task, progress);
-  const bool was_special =
-      first->algorithm() == Algorithm::factored || first->algorithm() == Algorithm::newton;
-  const std::optional<ResultData> reached = result ? std::nullopt : first->hand_over();
-  first.reset();
-  if (!result && was_special) {
-    require_dense_storage(task.problem, task.input, task.options);
+  std::unique_ptr<Iteration> iteration = choose_algorithm(task);
+  std::optional<ResultData> result = drive(*iteration, task, progress);
+  // One that gives up frees its memory before the next takes any.
+  if (!result && iteration->algorithm() == Algorithm::factored) {
+    iteration.reset();
+    iteration = choose_dense_algorithm(task);
+    result = drive(*iteration, task, progress);
+  }
+  if (!result && iteration->algorithm() == Algorithm::newton) {
+    const std::optional<ResultData> reached = iteration->hand_over();
+    iteration.reset();
     result = drive(*make_admm(task, reached ? &*reached : task.warm_start()), task, progress);
   }
+  iteration.reset();
   if (!result) {
     // Sets that conflict inside a fused block have no projection. Apart, they give a certificate.
     Problem apart = task.problem;
