@@ -27,6 +27,15 @@ void BoundsBuffer::fill(const Interval& interval, arma::uword first, arma::uword
   std::fill_n(upper.data() + first, count, interval.upper);
 }
 
+ColumnBounds BoundsBuffer::ask(const Problem& problem, const Members& members, arma::uword j,
+                               arma::uword length) {
+  fill({}, 0, length);
+  for (const std::size_t member : members) {
+    problem.sets[member].narrow(j, {lower.data(), length}, {upper.data(), length});
+  }
+  return view();
+}
+
 EntryBounds::EntryBounds(const Problem& problem, const Members& members, arma::uword n)
     : n_(n), buffer_(n), constant_(n) {
   for (const std::size_t member : members) {

@@ -30,6 +30,11 @@ struct BoundsBuffer {
   explicit BoundsBuffer(arma::uword n) : lower(n), upper(n) {}
 
   void fill(const Interval& interval, arma::uword first, arma::uword count);
+
+  /// The bounds that some entrywise sets put on `length` entries of column j.
+  ColumnBounds ask(const Problem& problem, const Members& members, arma::uword j,
+                   arma::uword length);
+
   [[nodiscard]] ColumnBounds view() const { return {lower.data(), upper.data()}; }
 
   std::vector<double> lower;

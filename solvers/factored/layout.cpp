@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include <gramsmith/framework/model/entry_bounds.hpp>
 #include <gramsmith/solvers/factored/layout.hpp>
 
 namespace gramsmith::detail {
@@ -20,7 +21,7 @@ class BoundsSurvey {
   };
 
   BoundsSurvey(const Problem& problem, arma::uword n)
-      : problem_(problem), n_(n), lower_(n), upper_(n), columns_(n) {}
+      : problem_(problem), n_(n), buffer_(n), columns_(n) {}
 
   /// Returns false if the bounds do not suit a factor.
   bool run() {
@@ -28,10 +29,10 @@ class BoundsSurvey {
     number_of(usual);
     std::size_t count = 0;
     for (arma::uword j = 0; j < n_ && holds_zero(usual); ++j) {
-      ask(j);
+      const auto [lower, upper] = ask(j);
       for (arma::uword k = 0; k < n_ - j; ++k) {
-        if (lower_[k] != usual.lower || upper_[k] != usual.upper) {
-          const Interval own{lower_[k], upper_[k]};
+        if (lower[k] != usual.lower || upper[k] != usual.upper) {
+          const Interval own{lower[k], upper[k]};
           if (own.empty() || ++count > (n_ * n_ / 4) + n_) {
             return false;
           }
@@ -71,12 +72,8 @@ class BoundsSurvey {
   }
 
  private:
-  void ask(arma::uword j) {
-    std::fill_n(lower_.begin(), n_ - j, Interval{}.lower);
-    std::fill_n(upper_.begin(), n_ - j, Interval{}.upper);
-    for (const std::size_t member : problem_.plan.graph_step) {
-      problem_.sets[member].narrow(j, {lower_.data(), n_ - j}, {upper_.data(), n_ - j});
-    }
+  ColumnBounds ask(arma::uword j) {
+    return buffer_.ask(problem_, problem_.plan.graph_step, j, n_ - j);
   }
 
   /// A majority vote in one pass, over some of the columns.
@@ -84,10 +81,10 @@ class BoundsSurvey {
     Interval leader;
     std::size_t lead = 0;
     for (arma::uword j = 0; j < n_; j += 1 + (n_ / 100)) {
-      ask(j);
+      const auto [lower, upper] = ask(j);
       for (arma::uword k = n_ > 1 ? 1 : 0; k < n_ - j; ++k) {
-        leader = lead == 0 ? Interval{lower_[k], upper_[k]} : leader;
-        lead = lower_[k] == leader.lower && upper_[k] == leader.upper ? lead + 1 : lead - 1;
+        leader = lead == 0 ? Interval{lower[k], upper[k]} : leader;
+        lead = lower[k] == leader.lower && upper[k] == leader.upper ? lead + 1 : lead - 1;
       }
     }
     return leader;
@@ -109,8 +106,7 @@ class BoundsSurvey {
 
   const Problem& problem_;
   arma::uword n_;
-  std::vector<double> lower_;
-  std::vector<double> upper_;
+  BoundsBuffer buffer_;
   std::vector<std::vector<Special>> columns_;
   std::vector<Interval> intervals_;
   std::map<std::pair<double, double>, std::uint32_t> numbers_;

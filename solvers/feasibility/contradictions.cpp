@@ -24,16 +24,12 @@ Conflict at_entry(const Problem& problem, EntryBounds& bounds, arma::uword i, ar
 }
 
 /// The least and the most that a row can sum to within some of the entrywise sets.
-Interval reach_of(const Problem& problem, EntryBounds& bounds, const Members& members,
-                  arma::uword row, arma::uword n) {
+Interval reach_of(const Problem& problem, const Members& members, arma::uword row, arma::uword n) {
+  BoundsBuffer bounds(n);
   Interval reach{0.0, 0.0};
   for (arma::uword other = 0; other < n; ++other) {
-    Interval entry;
     const auto [j, i] = std::minmax(row, other);
-    for (const std::size_t member : members) {
-      const Interval own = bounds.column_of(problem.sets[member], j).at(i - j);
-      entry = {std::max(entry.lower, own.lower), std::min(entry.upper, own.upper)};
-    }
+    const Interval entry = bounds.ask(problem, members, j, i - j + 1).at(i - j);
     reach = {reach.lower + entry.lower, reach.upper + entry.upper};
   }
   return reach;
@@ -65,18 +61,17 @@ bool misses(const Interval& reach, double sum) {
   return std::max(reach.lower - sum, sum - reach.upper) > 1e-9 * std::abs(sum) + 1e-14;
 }
 
-Conflict at_row(const Problem& problem, EntryBounds& bounds, std::size_t sums, arma::uword row,
-                arma::uword n) {
+Conflict at_row(const Problem& problem, std::size_t sums, arma::uword row, arma::uword n) {
   const double sum = problem.sets[sums].row_sum(row);
   Members needed = problem.of_kind(problem.all(), SetKind::entrywise);
   for (const std::size_t member : Members(needed)) {
     Members others = needed;
     std::erase(others, member);
-    if (misses(reach_of(problem, bounds, others, row, n), sum)) {
+    if (misses(reach_of(problem, others, row, n), sum)) {
       needed = others;
     }
   }
-  const Interval reach = reach_of(problem, bounds, needed, row, n);
+  const Interval reach = reach_of(problem, needed, row, n);
   needed.insert(std::ranges::lower_bound(needed, sums), sums);
   return {needed,
           concat("row ", row + 1, " (counting from 1) must sum to ", sum,
@@ -103,7 +98,7 @@ std::optional<Conflict> among_rows(const Problem& problem, EntryBounds& bounds, 
   const std::vector<Interval> reach = reach_of_rows(bounds, n);
   for (arma::uword j = 0; j < n; ++j) {
     if (misses(reach[j], sums[j])) {
-      return at_row(problem, bounds, rows.front(), j, n);
+      return at_row(problem, rows.front(), j, n);
     }
   }
   return std::nullopt;

@@ -10,15 +10,6 @@
 namespace gramsmith::detail {
 namespace {
 
-/// Asks the sets for the bounds of `length` entries of column j, from the diagonal down.
-void ask_bounds(const Problem& problem, const Members& entrywise, arma::uword j, arma::uword length,
-                BoundsBuffer& bounds) {
-  bounds.fill({}, 0, length);
-  for (const std::size_t member : entrywise) {
-    problem.sets[member].narrow(j, {bounds.lower.data(), length}, {bounds.upper.data(), length});
-  }
-}
-
 /// False if a bound is NaN.
 GRAMSMITH_VECTORIZED bool all_allow_zero(ColumnBounds bounds, arma::uword length) {
   double others = 0.0;
@@ -33,21 +24,21 @@ GRAMSMITH_VECTORIZED bool all_allow_zero(ColumnBounds bounds, arma::uword length
 /// what its rows have `left`, unless that is empty. Returns false if an entry has no room.
 bool join_forced(const Problem& problem, const Members& entrywise, arma::uword n,
                  JoinedNodes& joined, arma::vec& left) {
-  BoundsBuffer bounds(n);
+  BoundsBuffer buffer(n);
   for (arma::uword j = 0; j < n; ++j) {
-    ask_bounds(problem, entrywise, j, n - j, bounds);
+    const ColumnBounds bounds = buffer.ask(problem, entrywise, j, n - j);
     for (arma::uword k = 1; k < n - j && !left.is_empty(); ++k) {
       left[j] -= bounds.lower[k];
       left[j + k] -= bounds.lower[k];
     }
-    if (all_allow_zero(bounds.view(), n - j)) {
+    if (all_allow_zero(bounds, n - j)) {
       continue;
     }
     for (arma::uword k = 0; k < n - j; ++k) {
-      if (bounds.view().at(k).empty()) {
+      if (bounds.at(k).empty()) {
         return false;
       }
-      if (bounds.view().clamp(0.0, k) != 0.0) {
+      if (bounds.clamp(0.0, k) != 0.0) {
         joined.join(j, j + k);
       }
     }
@@ -59,7 +50,7 @@ void fill_block(const Problem& problem, const Members& entrywise, const arma::ve
                 const ForcedBlocks::Span& span, BoundsBuffer& bounds, ForcedBlocks& blocks) {
   const arma::uword* nodes = &blocks.nodes[span.first_node];
   for (arma::uword j = 0; j < span.size; ++j) {
-    ask_bounds(problem, entrywise, nodes[j], nodes[span.size - 1] - nodes[j] + 1, bounds);
+    bounds.ask(problem, entrywise, nodes[j], nodes[span.size - 1] - nodes[j] + 1);
     if (!left.is_empty()) {
       bounds.upper.front() = std::min(bounds.upper.front(), left[nodes[j]]);
     }
@@ -125,8 +116,7 @@ std::vector<Interval> diagonal_bounds(const Problem& problem, arma::uword n) {
   BoundsBuffer bounds(1);
   std::vector<Interval> all(n);
   for (arma::uword j = 0; j < n; ++j) {
-    ask_bounds(problem, entrywise, j, 1, bounds);
-    all[j] = bounds.view().at(0);
+    all[j] = bounds.ask(problem, entrywise, j, 1).at(0);
   }
   return all;
 }

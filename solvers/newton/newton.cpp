@@ -21,14 +21,11 @@ std::optional<Pins> find_pins(const Problem& problem, arma::uword n) {
   constexpr arma::uword most_per_row = 8;
   std::vector<PinnedEntry> entries;
   std::vector<double> wanted;
-  BoundsBuffer column(n);
+  BoundsBuffer buffer(n);
   for (arma::uword j = 0; j < n; ++j) {
-    column.fill({}, 0, n - j);
-    for (const std::size_t member : problem.plan.graph_step) {
-      problem.sets[member].narrow(j, {column.lower.data(), n - j}, {column.upper.data(), n - j});
-    }
+    const ColumnBounds column = buffer.ask(problem, problem.plan.graph_step, j, n - j);
     for (arma::uword k = 0; k < n - j; ++k) {
-      const auto [least, most] = column.view().at(k);
+      const auto [least, most] = column.at(k);
       if (least == Interval{}.lower && most == Interval{}.upper) {
         continue;
       }
