@@ -2,7 +2,7 @@
 #include <span>
 
 #include <gramsmith/framework/base/errors.hpp>
-#include <gramsmith/framework/laws/display.hpp>
+#include <gramsmith/framework/laws/search.hpp>
 
 namespace gramsmith {
 namespace detail {

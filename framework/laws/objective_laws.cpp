@@ -41,14 +41,7 @@ class ObjectiveLaws {
 
  private:
   [[nodiscard]] arma::mat prox(arma::mat point, double step) const {
-    if (!objective_.entrywise) {
-      objective_.matrix_prox(point, step, input_);
-      return point;
-    }
-    for (arma::uword j = 0; j < point.n_rows; ++j) {
-      objective_.column_prox(j, step, &input_(j, j), {&point(j, j), point.n_rows - j});
-    }
-    return arma::symmatl(point);
+    return objective_.prox(std::move(point), step, input_);
   }
 
   [[nodiscard]] arma::mat within_domain(arma::mat point) const {

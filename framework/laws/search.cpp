@@ -8,7 +8,6 @@
 #include <boost/random/uniform_int_distribution.hpp>
 
 #include <gramsmith/framework/base/errors.hpp>
-#include <gramsmith/framework/laws/display.hpp>
 #include <gramsmith/framework/laws/search.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 

@@ -45,6 +45,10 @@ LawReport try_laws(const std::string& name, const Subject& subject, const std::v
 /// The law that projections onto convex sets and proxes of convex functions share.
 Law non_expansiveness(const Subject& subject, double tolerance);
 
+/// A line for each point of a sample, and for what the subject makes of it.
+std::string display_sample(const Subject& subject, const Sample& sample, bool with_y,
+                           bool with_images);
+
 inline double size_of(const arma::mat& point) { return arma::norm(point, "fro"); }
 
 }  // namespace gramsmith::detail

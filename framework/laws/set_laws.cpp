@@ -45,14 +45,17 @@ arma::mat projection_of(const AnySet& set, arma::mat point) {
   return point;
 }
 
+Subject subject_of(const AnySet& set, Shape shape, arma::uword n) {
+  return {shape, n, false,
+          [&set](const arma::mat& point, double /*step*/) { return projection_of(set, point); }};
+}
+
 /// The solver shows asymmetric matrices only to a general set that has returned one.
 Shape shape_for(const AnySet& set, arma::uword n, const LawOptions& options) {
   if (set.kind != SetKind::general) {
     return set.kind == SetKind::spectral ? Shape::spectrum : Shape::symmetric;
   }
-  const Subject subject{Shape::symmetric, n, false, [&](const arma::mat& point, double /*step*/) {
-                          return projection_of(set, point);
-                        }};
+  const Subject subject = subject_of(set, Shape::symmetric, n);
   const Law stays{"", false, [&](const Sample& sample) {
                     const arma::mat image = projection_of(set, sample.x);
                     const double allowed = options.tolerance * (size_of(sample.x) + size_of(image));
@@ -66,10 +69,7 @@ class SetLaws {
   SetLaws(const AnySet& set, arma::uword n, const LawOptions& options)
       : set_(set),
         tolerance_(options.tolerance),
-        subject_{
-            shape_for(set, n, options), n, false,
-            [&set](const arma::mat& point, double /*step*/) { return projection_of(set, point); }} {
-  }
+        subject_(subject_of(set, shape_for(set, n, options), n)) {}
 
   [[nodiscard]] const Subject& subject() const { return subject_; }
 

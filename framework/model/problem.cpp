@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/triangles.hpp>
 #include <gramsmith/framework/model/problem.hpp>
 
 namespace gramsmith::detail {
@@ -35,6 +36,18 @@ std::string algorithms_of(const Plan& plan) {
 }
 
 }  // namespace
+
+arma::mat AnyObjective::prox(arma::mat point, double step, const arma::mat& input) const {
+  if (!entrywise) {
+    matrix_prox(point, step, input);
+    return point;
+  }
+  for (arma::uword j = 0; j < point.n_cols; ++j) {
+    column_prox(j, step, input.colptr(j) + j, {point.colptr(j) + j, point.n_rows - j});
+  }
+  mirror_lower(point, point);
+  return point;
+}
 
 bool Problem::convex_sets() const { return std::ranges::all_of(sets, &AnySet::convex); }
 

@@ -40,6 +40,9 @@ struct AnyObjective : ObjectiveTraits {
   std::function<void(arma::uword column, double step, const double* input, std::span<double>)>
       column_prox{};
   std::function<void(arma::mat&, double step, const arma::mat& input)> matrix_prox{};
+
+  /// Whichever of the two it has, on a whole symmetric matrix.
+  [[nodiscard]] arma::mat prox(arma::mat point, double step, const arma::mat& input) const;
 };
 
 struct Problem {
