@@ -19,7 +19,7 @@ class HalfSpace {
   void project(arma::mat& matrix) const;
 
   void check(const arma::mat& input) const {
-    detail::require_points(normal_.n_rows, input, "the normal of half-space");
+    detail::require_points(normal_.n_rows, input.n_rows, "the normal of half-space");
   }
 
  private:

@@ -22,7 +22,7 @@ class RowSums {
   [[nodiscard]] double row_sum(arma::uword i) const { return sums_[i]; }
 
   void check(const auto& input) const {
-    detail::require_points(sums_.n_elem, input, "the row sums");
+    detail::require_points(sums_.n_elem, input.n_rows, "the row sums");
   }
 
  private:

@@ -26,7 +26,7 @@ class Support {
   }
 
   void check(const auto& input) const {
-    detail::require_points(free_.n_rows, input, "the pattern of support");
+    detail::require_points(free_.n_rows, input.n_rows, "the pattern of support");
   }
 
  private:

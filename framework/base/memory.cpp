@@ -24,7 +24,7 @@ double room_for_bytes(double wanted, std::optional<double> limit) {
   if (limit) {
     return *limit;
   }
-  return wanted < trifle ? unlimited : available_memory();
+  return wanted < trifle ? unlimited : std::min(node_memory(), address_space_left());
 }
 
 }  // namespace
@@ -35,8 +35,6 @@ double node_memory(const std::filesystem::path& root) {
   const double bytes = 1024 * number_in(root / "proc/meminfo", "MemAvailable:").value_or(unlimited);
   return std::max(std::min(bytes, cgroup_memory_left(root)), 0.0);
 }
-
-double available_memory() { return std::min(node_memory(), address_space_left()); }
 
 void require_bytes(double bytes, std::string_view what, std::optional<double> limit) {
   if (const double available = room_for_bytes(bytes, limit); bytes > available) {

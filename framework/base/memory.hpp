@@ -13,9 +13,6 @@ namespace gramsmith::detail {
 /// its containers'. Infinite where the system under `root` does not say.
 double node_memory(const std::filesystem::path& root = "/");
 
-/// The bytes that this process can still use, of those and of its own address space.
-double available_memory();
-
 std::string in_gigabytes(double bytes);
 
 /// Refuses to take this many bytes for `what` if they are not available.

@@ -24,19 +24,15 @@ inline constexpr bool is_intersection<Intersection<Sets...>> = true;
 template <class T>
 concept Constraints = ConstraintSet<T> || is_intersection<T>;
 
-template <Constraints T>
-auto members_of(T constraints) {
-  if constexpr (is_intersection<T>) {
-    return std::move(constraints.sets);
-  } else {
-    return std::tuple<T>{std::move(constraints)};
-  }
+template <class... Sets>
+std::tuple<Sets...> members_of(Intersection<Sets...> intersection) {
+  return std::move(intersection.sets);
 }
 
-/// Lets a type that fits no kind reach the assertion that explains why.
+/// Anything else counts as a set, so that a faulty one reaches the assertion that explains why.
 template <class T>
-std::tuple<T> members_of(T not_a_set) {
-  return {std::move(not_a_set)};
+std::tuple<T> members_of(T set) {
+  return std::tuple<T>{std::move(set)};
 }
 
 template <class... Sets>

@@ -5,6 +5,7 @@
 #include <boost/range/adaptor/reversed.hpp>
 
 #include <gramsmith/framework/graphs/elimination.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
 
@@ -123,9 +124,7 @@ void SparseElimination::eliminate(arma::uword node) {
 
 DenseElimination SparseElimination::factor_core() {
   arma::uvec position(links_.size());
-  for (arma::uword k = 0; k < core_.n_elem; ++k) {
-    position[core_[k]] = k;
-  }
+  position(core_) = indices_below(core_.n_elem);
   arma::mat weights(core_.n_elem, core_.n_elem);
   for (const arma::uword node : core_) {
     for (const auto& [neighbor, weight] : std::exchange(links_[node], {})) {

@@ -7,6 +7,7 @@
 #include <gramsmith/framework/base/vectorized.hpp>
 #include <gramsmith/framework/graphs/factored_graph.hpp>
 #include <gramsmith/framework/graphs/joined_nodes.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
@@ -36,9 +37,7 @@ arma::uvec places_among(const arma::uvec& nodes, arma::uword points) {
     detail::reject("the nodes must be ascending, and below the graph's ", points, " points");
   }
   arma::uvec places(points, arma::fill::value(points));
-  for (arma::uword place = 0; place < nodes.n_elem; ++place) {
-    places[nodes[place]] = place;
-  }
+  places(nodes) = detail::indices_below(nodes.n_elem);
   return places;
 }
 

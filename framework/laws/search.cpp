@@ -207,7 +207,7 @@ arma::mat input_for_laws(arma::uword n, const LawOptions& options) {
   }
   require_within_limit(n);
   if (!options.input.is_empty()) {
-    require_points(n, options.input, "the laws");
+    require_points(n, options.input.n_rows, "the laws");
     return checked_symmetric_part(options.input, "the input matrix");
   }
   const Subject square{Shape::square, n, false, {}};

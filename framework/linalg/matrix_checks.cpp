@@ -8,19 +8,41 @@
 namespace gramsmith::detail {
 namespace {
 
+[[noreturn]] void reject_entry(std::string_view demand, arma::uword row, arma::uword column,
+                               double entry) {
+  reject(demand, ", but row ", row + 1, ", column ", column + 1, " holds ", entry);
+}
+
 template <class Test>
 void reject_first(const arma::mat& matrix, std::string_view demand, Test is_bad) {
   const double* bad = std::find_if(matrix.begin(), matrix.end(), is_bad);
   if (bad != matrix.end()) {
     const auto index = static_cast<arma::uword>(bad - matrix.begin());
-    reject(demand, ", but row ", (index % matrix.n_rows) + 1, ", column ",
-           (index / matrix.n_rows) + 1, " holds ", *bad);
+    reject_entry(demand, index % matrix.n_rows, index / matrix.n_rows, *bad);
   }
 }
 
-void require_same_points(arma::uword own, arma::uword inputs, std::string_view what) {
-  if (own != inputs) {
-    reject(what, " must be for the input's ", inputs, " points, not for ", own);
+template <class Test>
+void reject_first(const arma::sp_mat& matrix, std::string_view demand, Test is_bad) {
+  for (auto entry = matrix.begin(); entry != matrix.end(); ++entry) {
+    if (is_bad(*entry)) {
+      reject_entry(demand, entry.row(), entry.col(), *entry);
+    }
+  }
+}
+
+void require_finite_entries(const auto& matrix, std::string_view what) {
+  if (matrix.is_empty()) {
+    reject(what, " is empty");
+  }
+  reject_first(matrix, concat(what, " must be finite"),
+               [](double entry) { return !std::isfinite(entry); });
+}
+
+void require_square_shape(const auto& matrix, std::string_view what) {
+  if (!matrix.is_square()) {
+    reject(what, " must be square, but has ", matrix.n_rows, " rows and ", matrix.n_cols,
+           " columns");
   }
 }
 
@@ -61,39 +83,21 @@ void require_within_sparse_limit(arma::uword points) {
 }
 
 void require_finite(const arma::mat& matrix, std::string_view what) {
-  if (matrix.is_empty()) {
-    reject(what, " is empty");
-  }
-  reject_first(matrix, concat(what, " must be finite"),
-               [](double entry) { return !std::isfinite(entry); });
+  require_finite_entries(matrix, what);
 }
 
 void require_finite(const arma::sp_mat& matrix, std::string_view what) {
-  if (matrix.is_empty()) {
-    reject(what, " is empty");
-  }
-  for (auto entry = matrix.begin(); entry != matrix.end(); ++entry) {
-    if (!std::isfinite(*entry)) {
-      reject(what, " must be finite, but row ", entry.row() + 1, ", column ", entry.col() + 1,
-             " holds ", *entry);
-    }
-  }
+  require_finite_entries(matrix, what);
 }
 
 void require_square(const arma::mat& matrix, std::string_view what) {
-  if (!matrix.is_square()) {
-    reject(what, " must be square, but has ", matrix.n_rows, " rows and ", matrix.n_cols,
-           " columns");
-  }
+  require_square_shape(matrix, what);
   require_within_limit(matrix.n_rows);
   require_finite(matrix, what);
 }
 
 void require_square(const arma::sp_mat& matrix, std::string_view what) {
-  if (!matrix.is_square()) {
-    reject(what, " must be square, but has ", matrix.n_rows, " rows and ", matrix.n_cols,
-           " columns");
-  }
+  require_square_shape(matrix, what);
   require_within_sparse_limit(matrix.n_rows);
   require_finite(matrix, what);
 }
@@ -104,24 +108,14 @@ void require_nonnegative(const arma::mat& matrix, std::string_view what) {
 }
 
 void require_nonnegative(const arma::sp_mat& matrix, std::string_view what) {
-  for (auto entry = matrix.begin(); entry != matrix.end(); ++entry) {
-    if (*entry < 0.0) {
-      reject_negative(what, entry.row(), entry.col(), *entry);
-    }
+  reject_first(matrix, concat(what, " must be nonnegative"),
+               [](double entry) { return entry < 0.0; });
+}
+
+void require_points(arma::uword points, arma::uword input_points, std::string_view what) {
+  if (points != input_points) {
+    reject(what, " must be for the input's ", input_points, " points, not for ", points);
   }
-}
-
-void reject_negative(std::string_view what, arma::uword row, arma::uword column, double entry) {
-  reject(what, " must be nonnegative, but row ", row + 1, ", column ", column + 1, " holds ",
-         entry);
-}
-
-void require_points(arma::uword points, const arma::mat& input, std::string_view what) {
-  require_same_points(points, input.n_rows, what);
-}
-
-void require_points(arma::uword points, const arma::sp_mat& input, std::string_view what) {
-  require_same_points(points, input.n_rows, what);
 }
 
 arma::mat checked_symmetric_part(const arma::mat& matrix, std::string_view what) {

@@ -34,12 +34,8 @@ void require_square(const arma::sp_mat& matrix, std::string_view what);
 void require_nonnegative(const arma::mat& matrix, std::string_view what);
 void require_nonnegative(const arma::sp_mat& matrix, std::string_view what);
 
-[[noreturn]] void reject_negative(std::string_view what, arma::uword row, arma::uword column,
-                                  double entry);
-
 /// For a set's or an objective's own data.
-void require_points(arma::uword points, const arma::mat& input, std::string_view what);
-void require_points(arma::uword points, const arma::sp_mat& input, std::string_view what);
+void require_points(arma::uword points, arma::uword input_points, std::string_view what);
 
 /// The symmetric part of a finite square matrix.
 arma::mat checked_symmetric_part(const arma::mat& matrix, std::string_view what);

@@ -5,21 +5,9 @@
 namespace gramsmith {
 
 std::string_view to_string(Status status) {
-  switch (status) {
-    case Status::optimal:
-      return "optimal";
-    case Status::stationary:
-      return "stationary";
-    case Status::infeasible:
-      return "infeasible";
-    case Status::iteration_limit:
-      return "iteration-limit";
-    case Status::time_limit:
-      return "time-limit";
-    case Status::interrupted:
-      return "interrupted";
-  }
-  return "unknown";
+  constexpr std::array names{"optimal",         "stationary", "infeasible",
+                             "iteration-limit", "time-limit", "interrupted"};
+  return names.at(static_cast<std::size_t>(status));
 }
 
 std::string_view to_string(Algorithm algorithm) {

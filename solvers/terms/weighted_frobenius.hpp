@@ -28,7 +28,7 @@ class WeightedFrobenius {
   [[nodiscard]] Curvature curvature(const arma::mat& input) const;
 
   void check(const arma::mat& input) const {
-    detail::require_points(weights_.n_rows, input, "the weights");
+    detail::require_points(weights_.n_rows, input.n_rows, "the weights");
   }
 
  private:
