@@ -16,7 +16,12 @@ class Support {
   static constexpr std::string_view name = "support";
   static constexpr std::string_view formula = "G_ij = 0 where the pattern is zero";
 
-  explicit Support(const arma::mat& pattern);
+  explicit Support(const arma::mat& pattern) {
+    detail::require_square(pattern, "the pattern of support");
+    free_.set_size(arma::size(pattern));
+    std::ranges::transform(pattern, free_.begin(), [](double entry) { return entry != 0.0; });
+    free_ += free_.t();
+  }
 
   /// The input's own pattern.
   static Support default_for(const arma::mat& input) { return Support(input); }

@@ -44,10 +44,9 @@ class Block {
 
 std::unique_ptr<Block> make_spectral_block(const Problem& problem, const Members& members,
                                            arma::uword n, Eigensolver eigensolver);
-std::unique_ptr<Block> make_row_sum_block(const Problem& problem, std::size_t member,
-                                          arma::uword n);
-std::unique_ptr<Block> make_general_block(const Problem& problem, std::size_t member);
-
+/// For any of the plan's blocks.
+std::unique_ptr<Block> make_block(const Problem& problem, const Members& members, arma::uword n,
+                                  Eigensolver eigensolver);
 std::unique_ptr<Block> make_objective_block(const AnyObjective& objective, const arma::mat& input);
 
 }  // namespace gramsmith::detail

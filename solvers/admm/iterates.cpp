@@ -16,17 +16,6 @@ constexpr std::size_t steps_before_sharing_rows = 30;
 /// Only a long solve repays the memory.
 constexpr std::size_t steps_before_acceleration = 50;
 
-std::unique_ptr<Block> make_block(const Problem& problem, const Members& members, arma::uword n,
-                                  Eigensolver eigensolver) {
-  if (!problem.of_kind(members, SetKind::spectral).empty()) {
-    return make_spectral_block(problem, members, n,
-                               problem.plan.fused ? eigensolver : Eigensolver::full);
-  }
-  return problem.sets[members.front()].kind == SetKind::row_sums
-             ? make_row_sum_block(problem, members.front(), n)
-             : make_general_block(problem, members.front());
-}
-
 /// Zeroing the entries between the components of the clamped input keeps a graph inside entrywise
 /// and convex spectral sets and brings it nearer the input. So the optimum has none.
 bool keeps_components(const Problem& problem) {

@@ -107,13 +107,17 @@ class ObjectiveBlock final : public Block {
 
 }  // namespace
 
-std::unique_ptr<Block> make_row_sum_block(const Problem& problem, std::size_t member,
-                                          arma::uword n) {
-  return std::make_unique<RowSumBlock>(member, tabulate_row_sums(problem.sets[member], n));
-}
-
-std::unique_ptr<Block> make_general_block(const Problem& problem, std::size_t member) {
-  return std::make_unique<GeneralBlock>(problem.sets[member], member);
+std::unique_ptr<Block> make_block(const Problem& problem, const Members& members, arma::uword n,
+                                  Eigensolver eigensolver) {
+  if (!problem.of_kind(members, SetKind::spectral).empty()) {
+    return make_spectral_block(problem, members, n,
+                               problem.plan.fused ? eigensolver : Eigensolver::full);
+  }
+  const AnySet& set = problem.sets[members.front()];
+  if (set.kind == SetKind::row_sums) {
+    return std::make_unique<RowSumBlock>(members.front(), tabulate_row_sums(set, n));
+  }
+  return std::make_unique<GeneralBlock>(set, members.front());
 }
 
 std::unique_ptr<Block> make_objective_block(const AnyObjective& objective, const arma::mat& input) {

@@ -76,9 +76,8 @@ bool project_directly(const Problem& problem, arma::mat& matrix, arma::mat& fact
       problem.of_kind(problem.plan.blocks.front(), SetKind::spectral).size() != count) {
     return false;
   }
-  std::vector<const AnySet*> sets(count);
-  std::ranges::transform(problem.sets, sets.begin(), [](const AnySet& set) { return &set; });
-  std::ranges::stable_partition(sets, &AnySet::implies_psd);
+  const std::vector<const AnySet*> sets =
+      sets_at(problem, spectral_members(problem, problem.all()));
   SpectralProjector projector(sets, std::nullopt, matrix.n_rows, Eigensolver::automatic);
 
   if (projector.project_fully(lower(matrix), lower(matrix)).failed) {

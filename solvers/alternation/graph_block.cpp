@@ -67,13 +67,6 @@ BlockStep ClippedGraph::update(AlternatingState& state, const Turn& /*turn*/) co
 
 namespace detail {
 
-Result GraphBlockCore::solve_from(ResultData start, const SelfExpression& objective,
-                                  const arma::mat& kernel, Options options) const {
-  const Result warm(std::move(start));
-  options.warm_start = &warm;
-  return solve_(objective, kernel, options);
-}
-
 void GraphBlockCore::start(AlternatingState& state, const Turn& /*turn*/) {
   if (state.graph_solve) {
     warm_ = *std::exchange(state.graph_solve, nullptr);
@@ -107,10 +100,12 @@ BlockStep GraphBlockCore::update(AlternatingState& state, const Turn& turn) {
 
   BlockStep step;
   for (const double share : {1.0, 0.25}) {
+    const Result warm(std::move(warm_));
     const Options options{.tolerance = share * turn.accuracy,
                           .max_iterations = max_inner_iterations,
-                          .time_limit = turn.time_limit};
-    warm_ = take_data(solve_from(std::move(warm_), objective, state.kernel, options));
+                          .time_limit = turn.time_limit,
+                          .warm_start = &warm};
+    warm_ = take_data(solve_(objective, state.kernel, options));
     step.inner_iterations += warm_.last.iteration;
     if (warm_.status == Status::iteration_limit) {
       step.settled = false;

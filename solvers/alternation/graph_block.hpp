@@ -43,9 +43,6 @@ class GraphBlockCore {
   GraphBlockCore(double gamma, Solve solve) : gamma_(gamma), solve_(std::move(solve)) {}
 
  private:
-  [[nodiscard]] Result solve_from(ResultData start, const SelfExpression& objective,
-                                  const arma::mat& kernel, Options options) const;
-
   double gamma_;
   Solve solve_;
   /// Where the next solve starts.

@@ -85,13 +85,14 @@ arma::mat precise_basis(const SparsePart& part, Workers& workers, const Subspace
 }
 
 Audit audit_part(const SparsePart& part, Workers& workers, const Subspace& subspace,
-                 const AuditTerms& terms, boost::random::mt19937& engine) {
+                 const std::vector<Interval>& intervals, double threshold,
+                 boost::random::mt19937& engine) {
   const arma::mat basis = precise_basis(part, workers, subspace);
-  Audit audit{.bound = 2 * bounds_term(part, terms.intervals)};
+  Audit audit{.bound = 2 * bounds_term(part, intervals)};
   audit_basis(part, workers, basis, subspace.ritz, audit);
   if (basis.n_rows < part.dimension()) {
-    audit_rest({part, workers, present, engine, &basis}, part.dimension() - basis.n_rows,
-               terms.threshold, audit);
+    audit_rest({part, workers, present, engine, &basis}, part.dimension() - basis.n_rows, threshold,
+               audit);
   }
   if (part.centred) {
     // The row sums' normal takes up all that W + Z − X does to the constant vector.

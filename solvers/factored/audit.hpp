@@ -21,16 +21,12 @@ struct Audit {
   double missed = 0.0;
 };
 
-struct AuditTerms {
-  const std::vector<Interval>& intervals;
-  /// The largest normal that an eigenvalue outside the basis may have.
-  double threshold;
-};
-
 /// The basis in double precision, and orthonormal in it.
 arma::mat precise_basis(const SparsePart& part, Workers& workers, const Subspace& subspace);
 
+/// `threshold` is the largest normal that an eigenvalue outside the basis may have.
 Audit audit_part(const SparsePart& part, Workers& workers, const Subspace& subspace,
-                 const AuditTerms& terms, boost::random::mt19937& engine);
+                 const std::vector<Interval>& intervals, double threshold,
+                 boost::random::mt19937& engine);
 
 }  // namespace gramsmith::detail

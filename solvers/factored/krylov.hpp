@@ -20,8 +20,6 @@ class KrylovSurvey {
   /// Takes further steps, unless it has found an invariant subspace.
   KrylovSurvey& advance(std::size_t steps);
 
-  [[nodiscard]] std::size_t steps() const { return lanczos_.steps(); }
-
   /// The least and the largest Ritz value. Eigenvalues lie beyond both.
   [[nodiscard]] Interval ends() const { return lanczos_.ends(); }
 

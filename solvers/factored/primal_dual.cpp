@@ -235,7 +235,7 @@ class PrimalDual final : public Iteration {
       const Subspace& subspace = *iterates_.subspaces[p];
       const Audit found =
           audit_part(iterates_.layout.parts[p], iterates_.workers, subspace,
-                     {iterates_.layout.intervals, weight * *threshold}, iterates_.engine);
+                     iterates_.layout.intervals, weight * *threshold, iterates_.engine);
       bound += found.bound;
       squared_error += found.squared_error;
       if (found.missed > tolerance_ * iterates_.norm() / 4) {

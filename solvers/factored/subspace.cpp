@@ -207,13 +207,11 @@ class SubspaceIn final : public Subspace {
     products_.set_size(arma::size(trial_));
     part_.apply<T>(workers_, ahead, whole(trial_), whole(products_));
     Products::symmetric_inner(workers_, whole(trial_), whole(products_), whole(small_));
-    {
+    if (penalty > 0.0) {
       const SerialBlas serial;
-      if (penalty > 0.0) {
-        overlap_.set_size(trial_.n_rows, factor_.n_rows);
-        Products::inner(workers_, whole(trial_), whole(factor_), whole(overlap_));
-        Blas<T>::square(static_cast<T>(penalty), whole(overlap_), Form::plain, 1, whole(small_));
-      }
+      overlap_.set_size(trial_.n_rows, factor_.n_rows);
+      Products::inner(workers_, whole(trial_), whole(factor_), whole(overlap_));
+      Blas<T>::square(static_cast<T>(penalty), whole(overlap_), Form::plain, 1, whole(small_));
     }
     solve_small(penalty);
     Products::combine(workers_, 1, whole(small_), whole(trial_), 0, whole(vectors_));

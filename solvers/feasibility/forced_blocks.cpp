@@ -75,7 +75,8 @@ bool blocks_fit(arma::uword entries, std::optional<double> memory) {
 }  // namespace
 
 std::optional<ForcedBlocks> find_forced_blocks(const Problem& problem, const Members& members,
-                                               arma::uword n, const BlockLimits& limits) {
+                                               arma::uword n, arma::uword most_nodes,
+                                               std::optional<double> memory) {
   const Members entrywise = problem.of_kind(members, SetKind::entrywise);
   const Members rows = problem.of_kind(members, SetKind::row_sums);
   arma::vec left = rows.empty() ? arma::vec() : tabulate_row_sums(problem.sets[rows.front()], n);
@@ -92,14 +93,14 @@ std::optional<ForcedBlocks> find_forced_blocks(const Problem& problem, const Mem
   arma::uword entries = 0;
   for (arma::uword first = 0; first < n;) {
     const arma::uword size = joined.size_with(blocks.nodes[first]);
-    if (size > limits.most_nodes) {
+    if (size > most_nodes) {
       return std::nullopt;
     }
     blocks.spans.push_back({first, size, entries});
     first += size;
     entries += size * size;
   }
-  if (!blocks_fit(entries, limits.memory)) {
+  if (!blocks_fit(entries, memory)) {
     return std::nullopt;
   }
   blocks.lower.set_size(entries);

@@ -32,16 +32,12 @@ struct ForcedBlocks {
   }
 };
 
-struct BlockLimits {
-  /// Of one block.
-  arma::uword most_nodes;
-  std::optional<double> memory;
-};
-
 /// For the entrywise sets among `members`. Row sums among them cap each diagonal entry at what the
-/// rest of its row leaves. Returns nothing if an entry has no room, or the blocks pass the limits.
+/// rest of its row leaves. Returns nothing if an entry has no room, a block has over
+/// `most_nodes`, or the blocks do not fit in `memory`.
 std::optional<ForcedBlocks> find_forced_blocks(const Problem& problem, const Members& members,
-                                               arma::uword n, const BlockLimits& limits);
+                                               arma::uword n, arma::uword most_nodes,
+                                               std::optional<double> memory);
 
 /// The bounds that the entrywise sets put on each diagonal entry.
 std::vector<Interval> diagonal_bounds(const Problem& problem, arma::uword n);

@@ -116,8 +116,8 @@ bool conflict_in_blocks(const Problem& problem, const Members& members, arma::uw
     return false;
   }
   auto blocks = find_forced_blocks(
-      problem, members, n,
-      {effort.least_steps == 0 ? largest_quick_block : largest_searched_block, effort.memory});
+      problem, members, n, effort.least_steps == 0 ? largest_quick_block : largest_searched_block,
+      effort.memory);
   return blocks &&
          BlockSearch(std::move(*blocks), sets_at(problem, spectral)).proves_conflict(effort);
 }

@@ -167,9 +167,8 @@ const std::optional<Anchor>& RepairPlanner::anchor_for(const Outline& graph) {
   if (is_new) {
     const Members members =
         keeps_rows ? problem_.all() : problem_.of_kind(problem_.all(), SetKind::entrywise);
-    const auto blocks =
-        find_forced_blocks(problem_, members, n_,
-                           {draft_.graph != nullptr ? n_ : largest_anchor_block, memory_limit_});
+    const auto blocks = find_forced_blocks(
+        problem_, members, n_, draft_.graph != nullptr ? n_ : largest_anchor_block, memory_limit_);
     place->second = blocks ? find_anchor(*blocks, graph.floor) : std::nullopt;
   }
   return place->second;

@@ -21,9 +21,8 @@ arma::vec nonzero_eigenpairs(const arma::mat& kernel, arma::mat& factor) {
     }
     return arma::square(lengths);
   }
-  arma::vec values(kernel.n_rows);
   factor = kernel;
-  detail::FullEigensolver().decompose(detail::lower(factor), values.memptr());
+  const arma::vec values = detail::decompose_in_place(factor);
   const arma::uvec nonzero = arma::find(arma::abs(values) > 1e-14 * arma::norm(values, "inf"));
   factor = factor.cols(nonzero).eval();
   return values(nonzero);
@@ -45,9 +44,7 @@ double square_on(const arma::mat& kernel, const arma::mat& graph) {
 
 }  // namespace
 
-SelfExpression::SelfExpression(double gamma) : gamma_(gamma) {
-  detail::require_positive(gamma, "gamma");
-}
+SelfExpression::SelfExpression(double gamma) : SelfExpression(gamma, 0.0, arma::mat()) {}
 
 SelfExpression::SelfExpression(double gamma, double alpha, arma::mat embedding)
     : gamma_(gamma), alpha_(alpha), embedding_(std::move(embedding)) {
