@@ -189,7 +189,7 @@ Method chosen_method(const Settings& settings, std::vector<ChosenPart> listed) {
   }
   Method method{named.needs};
   if (named.outline != nullptr) {
-    method.outline.emplace(named.outline()).plan(settings.algorithm == SolverPath::fused);
+    method.outline.emplace(named.outline()).replan(settings.algorithm == SolverPath::fused);
   }
   method.solve = [&named](const MethodCall& call) { return named.solve({call}); };
   return method;

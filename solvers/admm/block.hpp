@@ -5,7 +5,9 @@
 
 #include <armadillo>
 
-#include <gramsmith/solvers/driver/backend.hpp>
+#include <gramsmith/framework/model/result.hpp>
+#include <gramsmith/solvers/admm/step.hpp>
+#include <gramsmith/solvers/spectral/spectral_projector.hpp>
 
 namespace gramsmith::detail {
 
@@ -33,7 +35,8 @@ class Block {
   virtual ~Block() = default;
 
   /// Sets X from V. It may replace V by a nearby matrix for which X is exact.
-  virtual Projections project(BlockState& state, const Step& step, const Accuracy& accuracy) = 0;
+  virtual ProjectionOutcome project(BlockState& state, const Step& step,
+                                    const Accuracy& accuracy) = 0;
 
   /// Fills in its sets' violations and multiplier norms. `result.graph` is complete.
   virtual void report(const BlockState& state, ResultData& result) = 0;
@@ -41,10 +44,9 @@ class Block {
 
 std::unique_ptr<Block> make_spectral_block(const Problem& problem, const Members& members,
                                            arma::uword n, Eigensolver eigensolver);
-std::unique_ptr<Block> make_row_sum_block(const Problem& problem, std::size_t member,
-                                          arma::uword n);
-std::unique_ptr<Block> make_general_block(const Problem& problem, std::size_t member);
-
+/// For any of the plan's blocks.
+std::unique_ptr<Block> make_block(const Problem& problem, const Members& members, arma::uword n,
+                                  Eigensolver eigensolver);
 std::unique_ptr<Block> make_objective_block(const AnyObjective& objective, const arma::mat& input);
 
 }  // namespace gramsmith::detail

@@ -1,0 +1,101 @@
+#include <algorithm>
+
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/solvers/admm/admm.hpp>
+#include <gramsmith/solvers/choice.hpp>
+#include <gramsmith/solvers/factored/primal_dual.hpp>
+#include <gramsmith/solvers/newton/newton.hpp>
+#include <gramsmith/solvers/solve.hpp>
+#include <gramsmith/solvers/spectral/spectral_projector.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// The multipliers are in single precision, and the factored iteration gains digits slowly.
+constexpr double least_factored_tolerance = 1e-4;
+
+double matrices_needed(const Problem& problem, const CheckedInput& input) {
+  return dense_matrices(problem) + (input.matrix().given_sparse() ? 1.0 : 0.0);
+}
+
+bool dense_fits(const Problem& problem, const CheckedInput& input, const Options& options) {
+  const arma::uword n = input.matrix().size();
+  return n <= max_points &&
+         fits_in_memory(n, matrices_needed(problem, input), options.memory_limit);
+}
+
+bool is_sparse_enough(const CheckedInput& input) {
+  const arma::uword n = input.matrix().size();
+  return n >= least_partial_size && input.matrix().count_nonzeros() <= n * n / 10;
+}
+
+/// Refuses to go on with n × n matrices if they were ruled out or do not fit.
+void require_dense_storage(const Problem& problem, const CheckedInput& input,
+                           const Options& options) {
+  constexpr std::string_view causes =
+      "it needs bounds that let most entries be zero, and sets that do not conflict";
+  const arma::uword n = input.matrix().size();
+  if (options.storage == Storage::factored) {
+    reject("factored storage cannot solve this problem: ", causes, "; dense storage can");
+  }
+  if (n > max_points) {
+    reject(n, " points are more than the ", max_points, " that dense storage takes, and factored ",
+           "storage is ruled out here",
+           may_factor(problem, options) ? concat(": beside a sparse input ", causes) : "");
+  }
+  require_memory(n, matrices_needed(problem, input), options.memory_limit);
+}
+
+/// The rank up to which the factored iteration is wanted, or nothing if it is not.
+std::optional<arma::uword> factored_rank_limit(const Task& task) {
+  const auto& [problem, policies, input, options] = task;
+  const bool asked = options.storage == Storage::factored;
+  if (!may_factor(problem, options) || !(asked || is_sparse_enough(input))) {
+    return std::nullopt;
+  }
+  const arma::uword n = input.matrix().size();
+  if (asked || !dense_fits(problem, input, options)) {
+    return n;
+  }
+  const bool pays = options.eigensolver == Eigensolver::automatic &&
+                    options.tolerance >= least_factored_tolerance;
+  return pays ? std::optional(2 * n / 3) : std::nullopt;
+}
+
+}  // namespace
+
+void require_room(const Problem& problem, const CheckedInput& input, const Options& options) {
+  if (options.storage == Storage::factored && !may_factor(problem, options)) {
+    reject(
+        "factored storage needs the fused plan, the Frobenius objective, and convex spectral and "
+        "entrywise sets that imply PSD, with at most constant row sums beside them");
+  }
+  if (options.storage != Storage::factored && !dense_fits(problem, input, options) &&
+      !(may_factor(problem, options) && is_sparse_enough(input))) {
+    require_dense_storage(problem, input, options);
+  }
+}
+
+std::unique_ptr<Iteration> choose_algorithm(const Task& task) {
+  if (const auto most_rank = factored_rank_limit(task)) {
+    if (auto factored = make_primal_dual(task, *most_rank)) {
+      return factored;
+    }
+  }
+  return choose_dense_algorithm(task);
+}
+
+std::unique_ptr<Iteration> choose_dense_algorithm(const Task& task) {
+  require_dense_storage(task.problem, task.input, task.options);
+  // Only ADMM has an eigensolver to choose.
+  if (task.problem.plan.allows_newton && task.options.eigensolver == Eigensolver::automatic) {
+    if (auto newton = make_newton(task)) {
+      return newton;
+    }
+  }
+  return make_admm(task, task.warm_start());
+}
+
+}  // namespace gramsmith::detail
