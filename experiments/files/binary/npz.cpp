@@ -50,14 +50,12 @@ class NpzFile final : public VariableFile {
       }
       const std::string name = member.substr(0, member.size() - 4);
       if (is_sparse_ && name == "data") {
-        listings_.push_back({name, Listing::Shape::matrix, "sparse"});
+        add({name, Listing::Shape::matrix, "sparse"});
       } else if (!is_sparse_ || !is_sparse_part(name)) {
-        listings_.push_back(list_array(name, archive_.read(member, 4096)));
+        add(list_array(name, archive_.read(member, 4096)));
       }
     }
   }
-
-  [[nodiscard]] const std::vector<Listing>& listings() const override { return listings_; }
 
   [[nodiscard]] Datasets read(const Listing& listing, std::optional<DataKind> kind) const override {
     if (is_sparse_ && listing.name == "data") {
@@ -74,7 +72,6 @@ class NpzFile final : public VariableFile {
  private:
   ZipArchive archive_;
   bool is_sparse_ = false;
-  std::vector<Listing> listings_;
 };
 
 template <class Number>

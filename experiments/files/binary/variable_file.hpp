@@ -23,20 +23,21 @@ struct Listing {
 /// A file of named arrays.
 class VariableFile {
  public:
-  VariableFile() = default;
-  VariableFile(const VariableFile&) = delete;
-  VariableFile(VariableFile&&) = delete;
-  VariableFile& operator=(const VariableFile&) = delete;
-  VariableFile& operator=(VariableFile&&) = delete;
   virtual ~VariableFile() = default;
 
-  [[nodiscard]] virtual const std::vector<Listing>& listings() const = 0;
+  [[nodiscard]] const std::vector<Listing>& listings() const { return listings_; }
 
   /// A matrix or a vector; those of a stack; or the matrices in a row or column of cells.
   [[nodiscard]] virtual Datasets read(const Listing& listing,
                                       std::optional<DataKind> kind) const = 0;
 
   [[nodiscard]] virtual Texts read_texts(const Listing& listing) const = 0;
+
+ protected:
+  void add(Listing listing) { listings_.push_back(std::move(listing)); }
+
+ private:
+  std::vector<Listing> listings_;
 };
 
 }  // namespace gramsmith::detail

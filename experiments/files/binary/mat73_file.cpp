@@ -2,7 +2,7 @@
 #include <array>
 
 #include <gramsmith/experiments/files/binary/hdf5_node.hpp>
-#include <gramsmith/experiments/files/binary/mat_source.hpp>
+#include <gramsmith/experiments/files/binary/mat_file.hpp>
 
 // Each variable is a member of the root group, with its sizes reversed and its class in an
 // attribute. A cell array holds references, and a sparse matrix is a group of its three arrays.
@@ -109,46 +109,40 @@ MatVariable variable_in(const Hdf5Node& node, bool with_values) {
   return cells;
 }
 
-class Mat73Source final : public MatSource {
+class Mat73File final : public MatFile {
  public:
-  explicit Mat73Source(const Path& path) : root_(path) {}
-
-  [[nodiscard]] std::vector<MatOutline> outlines() const override {
-    std::vector<MatOutline> all;
+  explicit Mat73File(const Path& path) : root_(path) {
     for (const std::string& name : root_.member_names()) {
       // #refs# and #subsystem# hold the contents of cells and objects.
       if (name.starts_with('#')) {
         continue;
       }
       const Hdf5Node node = root_.member(name);
-      MatOutline& outline = all.emplace_back(MatOutline{name});
       if (node.exists() && node.count_attribute("MATLAB_object_decode")) {
-        const std::string kind = node.text_attribute("MATLAB_class");
-        outline.object_class = kind.empty() ? "object" : kind;
+        add(list_object(name, node.text_attribute("MATLAB_class")));
         continue;
       }
       try {
-        outline.variable = variable_in(node, false);
+        add(list_variable(name, variable_in(node, false).get()));
       } catch (const InputError&) {
         // It may not be the variable that is wanted.
-        outline.variable.reset();
+        add({name});
       }
     }
-    return all;
   }
 
+ private:
   [[nodiscard]] MatVariable load(const std::string& name) const override {
     return variable_in(root_.member(name), true);
   }
 
- private:
   Hdf5Node root_;
 };
 
 }  // namespace
 
-std::unique_ptr<MatSource> open_mat73(const Path& path) {
-  return std::make_unique<Mat73Source>(path);
+std::unique_ptr<VariableFile> open_mat73(const Path& path) {
+  return std::make_unique<Mat73File>(path);
 }
 
 }  // namespace gramsmith::detail
