@@ -2,7 +2,6 @@
 #include <utility>
 
 #include <gramsmith/experiments/files/delimited/lines.hpp>
-#include <gramsmith/experiments/files/io/foreign_formats.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -15,7 +14,7 @@ bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 }  // namespace
 
-LineReader::LineReader(const Path& path) : stream_(path), extension_(text_extension_of(path)) {
+LineReader::LineReader(const Path& path) : stream_(path) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   fill();
   position_ = buffer_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
@@ -40,9 +39,6 @@ bool LineReader::fill() {
   buffer_.resize(kept + chunk_bytes);
   const std::size_t count = stream_.read(std::span(buffer_).subspan(kept));
   buffer_.resize(kept + count);
-  if (!std::exchange(begun_, true)) {
-    refuse_foreign_format(buffer_, extension_);
-  }
   if (buffer_.find('\0', kept) != std::string::npos) {
     reject("is not UTF-8 text; if it is UTF-16 or an archive, save the table as CSV in UTF-8");
   }

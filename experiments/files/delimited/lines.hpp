@@ -40,8 +40,6 @@ class LineReader {
   bool fill();
 
   TextStream stream_;
-  std::string extension_;
-  bool begun_ = false;
   std::string buffer_;
   std::size_t position_ = 0;
   bool after_return_ = false;

@@ -12,6 +12,7 @@ struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's own.
 namespace gramsmith::detail {
 
 /// The bytes of a file or a pipe, or of standard input for "-". zlib unpacks them if they are gzip.
+/// A format that is known to be no text is refused.
 class TextStream {
  public:
   explicit TextStream(const Path& path);
@@ -21,6 +22,7 @@ class TextStream {
 
  private:
   std::shared_ptr<gzFile_s> file_;
+  std::string extension_;
   std::size_t unpacked_ = 0;
 };
 
