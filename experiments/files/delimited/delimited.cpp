@@ -185,10 +185,9 @@ bool Row::starts_like_comment() const {
   return !quoted && (cells.front().starts_with('#') || cells.front().starts_with('%'));
 }
 
-bool numbered_from_one(std::span<const Row> rows) {
-  std::size_t number = 0;
+bool numbered_from(std::size_t first, std::span<const Row> rows) {
   return std::ranges::all_of(
-      rows, [&](const Row& row) { return row.cells.front() == std::to_string(++number); });
+      rows, [&](const Row& row) { return row.cells.front() == std::to_string(first++); });
 }
 
 RowReader::RowReader(LineReader& lines, char separator)

@@ -30,8 +30,8 @@ struct Row {
   [[nodiscard]] bool starts_like_comment() const;
 };
 
-/// Whether the rows begin with 1, 2, 3, …, as R numbers them.
-bool numbered_from_one(std::span<const Row> rows);
+/// Whether the rows begin with their numbers, as R counts them from 1 and pandas from 0.
+bool numbered_from(std::size_t first, std::span<const Row> rows);
 
 class RowSplitter;
 

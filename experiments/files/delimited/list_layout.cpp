@@ -5,6 +5,7 @@
 #include <gramsmith/experiments/files/delimited/column_names.hpp>
 #include <gramsmith/experiments/files/delimited/list_layout.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
+#include <gramsmith/experiments/files/delimited/separator.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 
@@ -92,7 +93,7 @@ void take_headings(Layout& layout, std::size_t headings) {
     const Row& last = layout.rows[headings - 1];
     // R leaves out the header of its row numbers.
     const bool short_by_one =
-        last.used_width() + 1 == layout.width && layout.width > 2 && numbered_from_one(body);
+        last.used_width() + 1 == layout.width && layout.width > 2 && numbered_from(1, body);
     // Columns of a header that names the roles may be empty below it.
     const bool telling = named_ends(last.cells) || heads_labels(last.cells);
     if (short_by_one || last.used_width() == layout.width ||
@@ -140,9 +141,9 @@ Layout find_edge_layout(std::vector<Row> rows, char separator) {
   return layout;
 }
 
-Layout find_point_layout(std::vector<Row> rows, char separator, const PointIds& points,
-                         std::size_t per_row) {
-  Layout layout{.separator = separator, .rows = std::move(rows)};
+Layout find_point_layout(const Texts& lines, const PointIds& points, std::size_t per_row) {
+  const char separator = find_separator(lines, &points);
+  Layout layout{.separator = separator, .rows = split_rows(lines, separator)};
   const std::span<const Row> all = layout.rows;
   // A number is meant as a point, if perhaps as one that is not there.
   const auto is_point = [&](std::string_view cell) {

@@ -15,7 +15,6 @@ bool is_edge_comment(const Row& row, std::size_t width);
 Layout find_edge_layout(std::vector<Row> rows, char separator);
 
 /// For rows that begin with this many of the known points: one in a label file, and two in pairs.
-Layout find_point_layout(std::vector<Row> rows, char separator, const PointIds& points,
-                         std::size_t per_row);
+Layout find_point_layout(const Texts& lines, const PointIds& points, std::size_t per_row);
 
 }  // namespace gramsmith::detail

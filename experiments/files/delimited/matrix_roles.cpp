@@ -2,6 +2,7 @@
 #include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/storage.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -9,17 +10,6 @@ namespace {
 Texts column_as_text(const Dataset& data, std::size_t column) {
   return label_names(data.is_sparse() ? arma::mat(data.sparse_values.col(column))
                                       : arma::mat(data.values.col(column)));
-}
-
-arma::sp_mat pick_sparse(const arma::sp_mat& matrix, const std::vector<std::size_t>& columns) {
-  SparseEntries entries;
-  for (std::size_t place = 0; place < columns.size(); ++place) {
-    for (auto entry = matrix.begin_col(columns[place]); entry != matrix.end_col(columns[place]);
-         ++entry) {
-      entries.add(entry.row(), place, *entry);
-    }
-  }
-  return entries.finish(matrix.n_rows, columns.size());
 }
 
 }  // namespace
@@ -52,10 +42,11 @@ void apply_roles(Dataset& data, ReadOptions options) {
   if (const auto label = columns.with(Role::label)) {
     data.true_labels = column_as_text(data, *label);
   }
+  const auto features = arma::conv_to<arma::uvec>::from(columns.features());
   if (data.is_sparse()) {
-    data.sparse_values = pick_sparse(data.sparse_values, columns.features());
+    data.sparse_values *= identity_columns(features, data.columns());
   } else {
-    data.values = arma::mat(data.values.cols(arma::conv_to<arma::uvec>::from(columns.features())));
+    data.values = arma::mat(data.values.cols(features));
   }
 }
 

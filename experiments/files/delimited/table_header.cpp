@@ -19,10 +19,7 @@ bool has_numbers(const Layout& table, std::size_t column) {
 
 /// Whether the rows below the first begin with 0, 1, 2, …, as pandas numbers them.
 bool has_index_below(const Layout& table) {
-  std::size_t number = 0;
-  return table.rows.size() > 2 &&
-         std::all_of(table.rows.begin() + 1, table.rows.end(),
-                     [&](const Row& row) { return row.cells.front() == std::to_string(number++); });
+  return table.rows.size() > 2 && numbered_from(0, std::span(table.rows).subspan(1));
 }
 
 /// Whether the first row names its columns by counting, as pandas does from 0 and people do in

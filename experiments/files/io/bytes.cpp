@@ -9,21 +9,14 @@
 #include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {
-namespace {
-
-namespace fs = std::filesystem;
-
-std::string last_error() { return std::generic_category().message(errno); }
-
-}  // namespace
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
 void require_readable(const Path& path) {
   if (access(path.c_str(), R_OK) != 0) {
-    reject("cannot be read: ", last_error());
+    reject("cannot be read: ", std::generic_category().message(errno));
   }
-  if (fs::is_directory(path)) {
+  if (std::filesystem::is_directory(path)) {
     reject("is a folder, not a file");
   }
 }
@@ -31,10 +24,10 @@ void require_readable(const Path& path) {
 MappedFile::MappedFile(const Path& path) {
   namespace mapping = boost::interprocess;
   require_readable(path);
-  if (!fs::is_regular_file(path)) {
+  if (!std::filesystem::is_regular_file(path)) {
     reject("is not a regular file; only text can be read from a pipe");
   }
-  if (fs::file_size(path) > 0) {
+  if (std::filesystem::file_size(path) > 0) {
     const auto region = std::make_shared<mapping::mapped_region>(
         mapping::file_mapping(path.c_str(), mapping::read_only), mapping::read_only);
     bytes_ = {static_cast<const char*>(region->get_address()), region->get_size()};

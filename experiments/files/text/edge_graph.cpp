@@ -5,6 +5,7 @@
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/io/spelling.hpp>
 #include <gramsmith/experiments/files/text/edge_graph.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/learners/affinities/neighbor_list.hpp>
 
 namespace gramsmith::detail {
@@ -81,20 +82,14 @@ void sort_numbered_nodes(Dataset& data, std::size_t prefix) {
       return;
     }
   }
-  std::vector<arma::uword> order(keys.size());
-  std::iota(order.begin(), order.end(), 0);
+  arma::uvec order = indices_below(keys.size());
   std::ranges::stable_sort(order, {}, [&](arma::uword node) { return keys[node]; });
   Texts sorted;
-  std::vector<arma::uword> place(keys.size());
   for (const arma::uword node : order) {
-    place[node] = sorted.size();
     sorted.push_back(data.row_names[node]);
   }
-  SparseEntries moved;
-  for (auto entry = data.sparse_values.begin(); entry != data.sparse_values.end(); ++entry) {
-    moved.add(place[entry.row()], place[entry.col()], *entry);
-  }
-  data.sparse_values = moved.finish(keys.size(), keys.size());
+  const arma::sp_mat permutation = identity_columns(order, order.n_elem);
+  data.sparse_values = permutation.t() * data.sparse_values * permutation;
   data.row_names = std::move(sorted);
 }
 

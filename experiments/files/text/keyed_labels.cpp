@@ -6,7 +6,6 @@
 #include <gramsmith/experiments/files/delimited/column_names.hpp>
 #include <gramsmith/experiments/files/delimited/list_layout.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
-#include <gramsmith/experiments/files/delimited/separator.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/text/keyed_labels.hpp>
@@ -130,9 +129,7 @@ Texts join_on_ids(const std::vector<KeyedLabel>& keyed, const PointIds& points, 
 
 std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points,
                                   const Texts& other_ids, Texts& notes) {
-  const char separator = find_separator(lines, &points);
-  std::vector<Row> rows = split_rows(lines, separator);
-  const Layout layout = find_point_layout(std::move(rows), separator, points, 1);
+  const Layout layout = find_point_layout(lines, points, 1);
   const Columns columns = label_roles(layout);
   const std::string_view key = columns.name(columns.with(Role::id).value_or(0));
   // Our own output heads the row names so, whatever their column was.
@@ -144,7 +141,7 @@ std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points,
   }
   std::vector<KeyedLabel> keyed = keyed_labels(layout, columns);
   const bool from_one = count_from_zero(keyed, points);
-  const std::size_t listed = count_listed(keyed, points, separator);
+  const std::size_t listed = count_listed(keyed, points, layout.separator);
   if (listed == 0) {
     return std::nullopt;
   }

@@ -5,6 +5,7 @@
 #include <gramsmith/experiments/files/delimited/delimited.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/text/matrix_market.hpp>
+#include <gramsmith/experiments/files/text/triangle.hpp>
 #include <gramsmith/learners/affinities/neighbor_list.hpp>
 
 namespace gramsmith::detail {
@@ -126,18 +127,12 @@ class MarketReader {
     read_entries(symmetric_ ? rows_ * (rows_ + 1) / 2 : rows_ * columns_, 1,
                  [&] { entries.add()[0] = value(0); });
     arma::mat listed = entries.finish();
-    if (!symmetric_) {
-      listed.reshape(rows_, columns_);
-      return listed;
+    if (symmetric_) {
+      // The columns of the lower triangle are the rows of the upper one.
+      return matrix_of_triangle(listed, rows_, false, true);
     }
-    arma::mat values(rows_, rows_);
-    const double* entry = listed.begin();
-    for (arma::uword j = 0; j < rows_; ++j) {
-      for (arma::uword i = j; i < rows_; ++i) {
-        values(i, j) = values(j, i) = *entry++;
-      }
-    }
-    return values;
+    listed.reshape(rows_, columns_);
+    return listed;
   }
 
   LineReader& lines_;

@@ -1,7 +1,6 @@
 #include <gramsmith/experiments/files/delimited/list_layout.hpp>
 #include <gramsmith/experiments/files/delimited/number_style.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
-#include <gramsmith/experiments/files/delimited/separator.hpp>
 #include <gramsmith/experiments/files/text/pair_file.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 
@@ -50,9 +49,7 @@ std::vector<Entry> entries_of(Layout& layout, const PointIds& points, bool with_
 std::vector<Entry> read_pairs(const Path& path, const PointIds& points, bool with_values,
                               std::vector<std::string>& notes) {
   return naming_file(path, [&] {
-    const Texts lines = read_lines_but_comments(path);
-    const char separator = find_separator(lines, &points);
-    Layout layout = find_point_layout(split_rows(lines, separator), separator, points, 2);
+    Layout layout = find_point_layout(read_lines_but_comments(path), points, 2);
     if (layout.rows.empty()) {
       reject("holds no pair of points; they go by ",
              !points.named() ? "ids from 0" : "the input's row names");
