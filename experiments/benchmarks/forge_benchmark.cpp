@@ -152,25 +152,19 @@ void compare_with_alias(benchmark::State& state, Case& problem, Result (*solve)(
 }
 
 void register_case(Case& problem) {
-  const auto add = [&](const std::string& algorithm, auto body) {
-    benchmark::RegisterBenchmark((problem.name + "/" + algorithm).c_str(), body)
+  const auto add = [&](const std::string& algorithm, auto body, auto... arguments) {
+    benchmark::RegisterBenchmark((problem.name + "/" + algorithm).c_str(), body, std::ref(problem),
+                                 arguments...)
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);
   };
-  add("paper", [&problem](benchmark::State& state) { measure_paper(state, problem); });
-  add("fused", [&problem](benchmark::State& state) { measure_fused(state, problem, {}); });
-  add("dense", [&problem](benchmark::State& state) {
-    measure_fused(state, problem, {.storage = Storage::dense});
-  });
-  add("one-thread",
-      [&problem](benchmark::State& state) { compare_with_one_thread(state, problem); });
+  add("paper", measure_paper);
+  add("fused", measure_fused, Options{});
+  add("dense", measure_fused, Options{.storage = Storage::dense});
+  add("one-thread", compare_with_one_thread);
   if (!problem.labels) {
-    add("own-sets", [&problem](benchmark::State& state) {
-      compare_with_alias(state, problem, solve_with_own_sets);
-    });
-    add("constraints", [&problem](benchmark::State& state) {
-      compare_with_alias(state, problem, solve_by_flags);
-    });
+    add("own-sets", compare_with_alias, solve_with_own_sets);
+    add("constraints", compare_with_alias, solve_by_flags);
   }
 }
 

@@ -1,11 +1,11 @@
 // Times `read_dataset` on the file given. compare_read_with_pandas.py runs it.
-#include <fstream>
 #include <iostream>
 #include <string>
 
 #include <benchmark/benchmark.h>
 
 #include <gramsmith/experiments/files/dataset.hpp>
+#include <gramsmith/framework/base/system_files.hpp>
 
 namespace {
 
@@ -16,11 +16,8 @@ void time_reading(benchmark::State& state, const std::string& path) {
         static_cast<double>(sizeof(double) * gramsmith::read_dataset(path).values.n_elem);
   }
   // Not getrusage, whose peak may be that of the process which started this one.
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word && word != "VmHWM:";) {
-  }
-  double kilobytes = 0.0;
-  status >> kilobytes;
+  const double kilobytes =
+      gramsmith::detail::number_in("/proc/self/status", "VmHWM:").value_or(0.0);
   state.counters["peak_over_matrix"] = 1024 * kilobytes / matrix_bytes;
 }
 

@@ -10,6 +10,7 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/io/bytes.hpp>
+#include <gramsmith/framework/base/system_files.hpp>
 #include <gramsmith/framework/linalg/lapack.hpp>
 #include <gramsmith/gramsmith.hpp>
 
@@ -71,13 +72,7 @@ void time_clipped(benchmark::State& state, Case& problem) {
 
 /// A line of Linux's account of this process.
 double resident_bytes(const std::string& key) {
-  std::ifstream status("/proc/self/status");
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with(key)) {
-      return 1024 * std::stod(line.substr(key.size()));
-    }
-  }
-  return NAN;
+  return 1024 * number_in("/proc/self/status", key).value_or(NAN);
 }
 
 /// In n² doubles, the kernels included. A first run makes the BLAS touch its own buffers.
