@@ -71,35 +71,6 @@ arma::sp_mat most_similar_voters(const Matrix& columns) {
   return ballots.matrix();
 }
 
-arma::uword count_outliers(const Metric& metric, const arma::mat& features) {
-  if (metric.scaling == Scaling::cosine) {
-    return arma::accu(arma::all(features == 0.0, 1));
-  }
-  const arma::mat filled = fill_missing(metric.codes, features);
-  arma::uvec outside(features.n_rows);
-  for (arma::uword column = 0; column < metric.lowest.n_elem; ++column) {
-    outside +=
-        filled.col(column) < metric.lowest[column] || filled.col(column) > metric.highest[column];
-  }
-  return arma::accu(4 * outside >= features.n_cols);
-}
-
-arma::uword count_outliers(const Metric& metric, const arma::sp_mat& features) {
-  if (metric.scaling == Scaling::cosine) {
-    return arma::accu(arma::vec(arma::spones(features) * arma::ones(features.n_cols)) == 0.0);
-  }
-  return metric.lowest.is_empty() ? 0 : count_outliers(metric, dense_features(features));
-}
-
-std::optional<std::string> describe_outliers(arma::uword count, arma::uword points) {
-  if (count == 0) {
-    return std::nullopt;
-  }
-  return concat(
-      count, " of the ", points,
-      " points are empty or far outside the old points' ranges, so their labels are guesses");
-}
-
 }  // namespace
 
 arma::sp_mat nearest_voters(const arma::mat& old_points, const arma::mat& new_points) {
@@ -166,12 +137,24 @@ arma::sp_mat voters_by_similarities(const arma::sp_mat& similarities) {
   return most_similar_voters(arma::sp_mat(similarities.t()));
 }
 
-std::optional<std::string> outlier_warning(const Metric& metric, const arma::mat& features) {
-  return describe_outliers(count_outliers(metric, features), features.n_rows);
+arma::uword count_outliers(const Metric& metric, const arma::mat& features) {
+  if (metric.scaling == Scaling::cosine) {
+    return arma::accu(arma::all(features == 0.0, 1));
+  }
+  const arma::mat filled = fill_missing(metric.codes, features);
+  arma::uvec outside(features.n_rows);
+  for (arma::uword column = 0; column < metric.lowest.n_elem; ++column) {
+    outside +=
+        filled.col(column) < metric.lowest[column] || filled.col(column) > metric.highest[column];
+  }
+  return arma::accu(4 * outside >= features.n_cols);
 }
 
-std::optional<std::string> outlier_warning(const Metric& metric, const arma::sp_mat& features) {
-  return describe_outliers(count_outliers(metric, features), features.n_rows);
+arma::uword count_outliers(const Metric& metric, const arma::sp_mat& features) {
+  if (metric.scaling == Scaling::cosine) {
+    return arma::accu(arma::vec(arma::spones(features) * arma::ones(features.n_cols)) == 0.0);
+  }
+  return metric.lowest.is_empty() ? 0 : count_outliers(metric, dense_features(features));
 }
 
 }  // namespace gramsmith::detail

@@ -5,6 +5,7 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/learners/affinities/metric.hpp>
 
 // Which old points vote on a new one. The arguments have a row for each new point, and the results
@@ -24,8 +25,19 @@ arma::sp_mat voters_by_distances(const arma::sp_mat& distances);
 arma::sp_mat voters_by_similarities(const arma::mat& similarities);
 arma::sp_mat voters_by_similarities(const arma::sp_mat& similarities);
 
-/// For new points that are empty, or were probably measured in other units.
-std::optional<std::string> outlier_warning(const Metric& metric, const arma::mat& features);
-std::optional<std::string> outlier_warning(const Metric& metric, const arma::sp_mat& features);
+/// The new points that are empty, or were probably measured in other units.
+arma::uword count_outliers(const Metric& metric, const arma::mat& features);
+arma::uword count_outliers(const Metric& metric, const arma::sp_mat& features);
+
+template <class Matrix>
+std::optional<std::string> outlier_warning(const Metric& metric, const Matrix& features) {
+  const arma::uword count = count_outliers(metric, features);
+  if (count == 0) {
+    return std::nullopt;
+  }
+  return concat(
+      count, " of the ", features.n_rows,
+      " points are empty or far outside the old points' ranges, so their labels are guesses");
+}
 
 }  // namespace gramsmith::detail

@@ -125,8 +125,13 @@ Groups SpectralCut::loose_strays(arma::uword k, arma::uword probes) const {
   return loose;
 }
 
+// They come largest first, and a cluster has the mean size of the k largest.
 void SpectralCut::set_components_aside(const Groups& components, arma::uword k) {
-  set_aside(components, typical_size(components, k), k, true);
+  double total = 0.0;
+  for (arma::uword part = 0; part < k && part < components.size(); ++part) {
+    total += static_cast<double>(components[part].n_elem);
+  }
+  set_aside(components, total / static_cast<double>(k), k, true);
 }
 
 // A node, a pair and a dangling chain are never a cluster. Any other stray may yet be a spare one.

@@ -145,12 +145,4 @@ Groups TrimmedGraph::set_aside(Groups groups, arma::uword kept) {
   return taken;
 }
 
-double typical_size(const Groups& groups, arma::uword k) {
-  double total = 0.0;
-  for (arma::uword group = 0; group < k && group < groups.size(); ++group) {
-    total += static_cast<double>(groups[group].n_elem);
-  }
-  return total / static_cast<double>(k);
-}
-
 }  // namespace gramsmith::detail

@@ -80,7 +80,4 @@ class TrimmedGraph {
   bool has_distances_;
 };
 
-/// The mean size of the k largest of `groups`, which are largest first.
-double typical_size(const Groups& groups, arma::uword k);
-
 }  // namespace gramsmith::detail
