@@ -73,7 +73,7 @@ gzFile open_text(const Path& path) {
 }  // namespace
 
 TextStream::TextStream(const Path& path)
-    : file_(open_text(path), gzclose), extension_(text_extension_of(path)) {
+    : extension_(text_extension_of(path)), file_(open_text(path), gzclose) {
   if (!file_) {
     reject("cannot be read: ", std::generic_category().message(errno));
   }

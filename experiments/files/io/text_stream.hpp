@@ -21,8 +21,8 @@ class TextStream {
   std::size_t read(std::span<char> room);
 
  private:
-  std::shared_ptr<gzFile_s> file_;
   std::string extension_;
+  std::shared_ptr<gzFile_s> file_;
   std::size_t unpacked_ = 0;
 };
 
