@@ -10,8 +10,7 @@
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/files/io/spelling.hpp>
 #include <gramsmith/experiments/files/io/storage.hpp>
-#include <gramsmith/experiments/files/text/edge_list.hpp>
-#include <gramsmith/experiments/files/text/matrix_market.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith {

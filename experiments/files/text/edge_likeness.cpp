@@ -6,8 +6,7 @@
 #include <gramsmith/experiments/files/delimited/list_layout.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
-#include <gramsmith/experiments/files/text/edge_likeness.hpp>
-#include <gramsmith/experiments/files/text/edge_list.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 
 namespace gramsmith::detail {
 namespace {

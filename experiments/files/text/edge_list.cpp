@@ -6,7 +6,7 @@
 #include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/text/edge_graph.hpp>
-#include <gramsmith/experiments/files/text/edge_list.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -12,7 +12,7 @@
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/text/edge_graph.hpp>
-#include <gramsmith/experiments/files/text/gml.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 
 namespace gramsmith::detail {

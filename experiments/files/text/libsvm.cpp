@@ -4,7 +4,7 @@
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/io/spelling.hpp>
-#include <gramsmith/experiments/files/text/libsvm.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 
 namespace gramsmith::detail {
 namespace {

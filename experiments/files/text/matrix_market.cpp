@@ -4,8 +4,7 @@
 
 #include <gramsmith/experiments/files/delimited/delimited.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
-#include <gramsmith/experiments/files/text/matrix_market.hpp>
-#include <gramsmith/experiments/files/text/triangle.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/learners/affinities/neighbor_list.hpp>
 
 namespace gramsmith::detail {

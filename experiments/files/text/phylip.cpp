@@ -3,8 +3,7 @@
 #include <utility>
 
 #include <gramsmith/experiments/files/io/numbers.hpp>
-#include <gramsmith/experiments/files/text/phylip.hpp>
-#include <gramsmith/experiments/files/text/triangle.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <gramsmith/experiments/files/delimited/plain_rows.hpp>
 #include <gramsmith/experiments/files/delimited/table_layout.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
-#include <gramsmith/experiments/files/text/table.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 #include <gramsmith/framework/base/thread_pool.hpp>
 

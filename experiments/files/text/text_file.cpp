@@ -3,16 +3,8 @@
 #include <gramsmith/experiments/files/delimited/matrix_roles.hpp>
 #include <gramsmith/experiments/files/delimited/names_file.hpp>
 #include <gramsmith/experiments/files/delimited/separator.hpp>
-#include <gramsmith/experiments/files/text/arff.hpp>
-#include <gramsmith/experiments/files/text/edge_likeness.hpp>
-#include <gramsmith/experiments/files/text/edge_list.hpp>
-#include <gramsmith/experiments/files/text/gml.hpp>
-#include <gramsmith/experiments/files/text/libsvm.hpp>
-#include <gramsmith/experiments/files/text/matrix_market.hpp>
-#include <gramsmith/experiments/files/text/phylip.hpp>
-#include <gramsmith/experiments/files/text/table.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/files/text/text_file.hpp>
-#include <gramsmith/experiments/files/text/triangle.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {

@@ -3,7 +3,7 @@
 
 #include <gramsmith/experiments/files/delimited/number_style.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
-#include <gramsmith/experiments/files/text/triangle.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {
