@@ -84,6 +84,16 @@ target_precompile_headers(gramsmith PRIVATE <armadillo>)
 set_source_files_properties(framework/linalg/lapack.cpp PROPERTIES
                             SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
+# For code that leaves the numerics to the library. Its sources are joined, since most of their
+# compile time goes on the same headers. So helpers in unnamed namespaces need distinct names.
+function(compile_quickly target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+  endif()
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release,>:${ARGN}>)
+endfunction()
+
 add_subdirectory(experiments)
 if(GRAMSMITH_PYTHON)
   add_subdirectory(python)
@@ -96,10 +106,7 @@ endif()
 if(GRAMSMITH_INSTALL)
   set(headers ${CMAKE_INSTALL_INCLUDEDIR}/gramsmith)
   install(DIRECTORY framework projections solvers learners DESTINATION ${headers}
-          FILES_MATCHING PATTERN *.hpp
-          PATTERN gramsmith.hpp EXCLUDE PATTERN kernels EXCLUDE PATTERN laws EXCLUDE
-          PATTERN monitor.hpp EXCLUDE PATTERN conflict.hpp EXCLUDE PATTERN storage.hpp EXCLUDE
-          PATTERN repair_schedule.hpp EXCLUDE)
+          FILES_MATCHING PATTERN *.hpp PATTERN gramsmith.hpp EXCLUDE)
   install(FILES learners/gramsmith.hpp DESTINATION ${headers})
   install(FILES experiments/metrics/scores.hpp DESTINATION ${headers}/experiments/metrics)
   install(FILES LICENSE TYPE DOC)
@@ -107,11 +114,11 @@ if(GRAMSMITH_INSTALL)
   if(TARGET gramsmith_cli)
     install(TARGETS gramsmith_cli)
     install(TARGETS gramsmith_files gramsmith_pipeline gramsmith_engine gramsmith_studies EXPORT targets)
+    install(DIRECTORY experiments/pipeline experiments/study DESTINATION ${headers}/experiments
+            FILES_MATCHING PATTERN *.hpp)
     install(FILES experiments/files/dataset.hpp experiments/files/graph_file.hpp
             DESTINATION ${headers}/experiments/files)
     install(FILES experiments/files/io/read_options.hpp DESTINATION ${headers}/experiments/files/io)
-    install(DIRECTORY experiments/pipeline experiments/study DESTINATION ${headers}/experiments
-            FILES_MATCHING PATTERN *.hpp)
     install(DIRECTORY experiments/examples/studies DESTINATION ${CMAKE_INSTALL_DATADIR}/gramsmith)
   endif()
 

@@ -14,16 +14,14 @@ if(GRAMSMITH_TOOLS OR GRAMSMITH_PYTHON)
   add_library(gramsmith_pipeline STATIC ${sources})
   set_target_properties(gramsmith_pipeline PROPERTIES EXPORT_NAME detail_pipeline)
   target_link_libraries(gramsmith_pipeline PUBLIC gramsmith_experiments)
-  target_precompile_headers(gramsmith_pipeline PRIVATE <armadillo>)
-  target_compile_options(gramsmith_pipeline PRIVATE $<$<CONFIG:Release,>:-O1>)
+  compile_quickly(gramsmith_pipeline -O1)
 
   # Nor does the study engine. A build for Python alone leaves it out until something links it.
   file(GLOB sources CONFIGURE_DEPENDS reports/*.cpp study/*.cpp)
   add_library(gramsmith_engine STATIC EXCLUDE_FROM_ALL ${sources} metrics/statistics.cpp)
   set_target_properties(gramsmith_engine PROPERTIES EXPORT_NAME detail_engine)
   target_link_libraries(gramsmith_engine PUBLIC gramsmith_pipeline)
-  target_precompile_headers(gramsmith_engine PRIVATE <armadillo>)
-  target_compile_options(gramsmith_engine PRIVATE $<$<CONFIG:Release,>:-O1>)
+  compile_quickly(gramsmith_engine -O1)
 endif()
 if(NOT GRAMSMITH_TOOLS)
   return()
@@ -109,11 +107,8 @@ set_target_properties(gramsmith_cli PROPERTIES OUTPUT_NAME gramsmith)
 target_link_libraries(gramsmith_cli PRIVATE gramsmith_commands)
 
 target_precompile_headers(gramsmith_files PRIVATE <armadillo>)
-foreach(target gramsmith_studies gramsmith_commands)
-  target_precompile_headers(${target} PRIVATE <armadillo> <nlohmann/json.hpp>)
-  # The library does the numerics, so this code is built for a short compile.
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release,>:-O1>)
-endforeach()
+compile_quickly(gramsmith_studies -O1)
+compile_quickly(gramsmith_commands -O1)
 
 if(GRAMSMITH_TESTS)
   # For the linter. .ci/package builds them as the separate projects that they are.

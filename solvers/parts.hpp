@@ -16,23 +16,23 @@
 namespace gramsmith::detail {
 
 /// Anything that is no policy counts as a set, so that a faulty set gets a set's error message.
-enum class Role : unsigned char { set, plan, penalty, stop };
+enum class PartRole : unsigned char { set, plan, penalty, stop };
 
 template <class Part>
-constexpr Role role_of() {
+constexpr PartRole role_of() {
   if (std::same_as<Part, Fused> || std::same_as<Part, Unfused>) {
-    return Role::plan;
+    return PartRole::plan;
   }
   if (PenaltySchedule<Part>) {
-    return Role::penalty;
+    return PartRole::penalty;
   }
-  return StopRule<Part> ? Role::stop : Role::set;
+  return StopRule<Part> ? PartRole::stop : PartRole::set;
 }
 
 template <class T, class... Others>
 inline constexpr std::size_t count_of = (std::size_t{std::same_as<T, Others>} + ... + 0);
 
-template <Role Wanted, class... Parts>
+template <PartRole Wanted, class... Parts>
 inline constexpr std::size_t count_role = (std::size_t{role_of<Parts>() == Wanted} + ... + 0);
 
 /// A list of one type or none, and the concatenation of such lists: a filter over a pack.
@@ -50,7 +50,7 @@ KeptIf<Keep, T> kept_if(const T& value) {
   }
 }
 
-template <Role Wanted, class... Parts>
+template <PartRole Wanted, class... Parts>
 using WithRole = Joined<KeptIf<role_of<Parts>() == Wanted, Parts>...>;
 
 template <template <class...> class Solver, class List>
@@ -60,7 +60,7 @@ struct Rebuild<Solver, std::tuple<Parts...>> {
   using Type = Solver<Parts...>;
 };
 
-template <Role Wanted, class... Parts>
+template <PartRole Wanted, class... Parts>
 constexpr bool require_one() {
   static_assert(count_role<Wanted, Parts...> == 1,
                 "A solver takes one plan, one penalty schedule and one stop rule at most.");
@@ -69,7 +69,7 @@ constexpr bool require_one() {
 
 template <class Part, class... Parts>
 constexpr bool require_part() {
-  if constexpr (role_of<Part>() == Role::set) {
+  if constexpr (role_of<Part>() == PartRole::set) {
     static_assert(!std::is_empty_v<Part> || count_of<Part, Parts...> == 1,
                   "A set without parameters is listed twice.");
     return require_set<Part>();

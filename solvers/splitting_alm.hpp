@@ -90,9 +90,9 @@ class SplittingALM {
   static_assert(detail::require_objective<F>());
   static_assert((detail::require_part<Parts, Parts...>() && ...));
 
-  using Role = detail::Role;
+  using PartRole = detail::PartRole;
   using Model = detail::Model<detail::count_of<Unfused, Parts...> == 0, F,
-                              detail::WithRole<Role::set, Parts...>>;
+                              detail::WithRole<PartRole::set, Parts...>>;
 
   template <class... Lists>
   using Rebuilt = typename detail::Rebuild<gramsmith::SplittingALM,
@@ -107,7 +107,7 @@ class SplittingALM {
 
   template <class... Policies>
   struct Replacement {
-    static_assert(detail::count_role<Role::set, Policies...> == 0,
+    static_assert(detail::count_role<PartRole::set, Policies...> == 0,
                   "`Using` takes plans, penalty schedules and stop rules; add sets by `With`.");
     using Type = Rebuilt<
         detail::KeptIf<detail::count_role<detail::role_of<Parts>(), Policies...> == 0, Parts>...,
@@ -169,7 +169,7 @@ class SplittingALM {
 
   template <class Part>
   void choose_listed() {
-    if constexpr (detail::role_of<Part>() != Role::set) {
+    if constexpr (detail::role_of<Part>() != PartRole::set) {
       policies_.choose(Part{});
     }
   }

@@ -13,7 +13,7 @@ target_compile_definitions(gramsmith_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_
 function(add_suite name)
   add_executable(${name}_tests ${ARGN})
   target_link_libraries(${name}_tests PRIVATE gramsmith_test_main)
-  target_precompile_headers(${name}_tests PRIVATE <armadillo> <doctest/doctest.h>)
+  compile_quickly(${name}_tests -O0)
   add_test(NAME ${name} COMMAND ${name}_tests)
   # The matrices are small, and suites run side by side.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OPENBLAS_NUM_THREADS=1)

@@ -56,7 +56,7 @@ struct SolverParts {
 
 template <class F, class... Parts>
 struct SolverParts<SplittingALM<F, Parts...>> {
-  using Sets = WithRole<Role::set, Parts...>;
+  using Sets = WithRole<PartRole::set, Parts...>;
   static constexpr std::size_t graph_sets = std::tuple_size_v<Sets>;
 
   template <class Part>
@@ -64,8 +64,9 @@ struct SolverParts<SplittingALM<F, Parts...>> {
 
   template <SetMask Mask>
   using Subset =
-      typename Rebuild<SplittingALM, Joined<std::tuple<F>, typename Masked<Mask, Sets>::Type,
-                                            KeptIf<role_of<Parts>() != Role::set, Parts>...>>::Type;
+      typename Rebuild<SplittingALM,
+                       Joined<std::tuple<F>, typename Masked<Mask, Sets>::Type,
+                              KeptIf<role_of<Parts>() != PartRole::set, Parts>...>>::Type;
 };
 
 template <class... Listed>

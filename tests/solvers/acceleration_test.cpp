@@ -22,7 +22,7 @@ TEST_CASE("the nearest correlation matrix takes a few Newton steps") {
     CHECK(arma::norm(slack * graph, "fro") < 1e-6 * arma::norm(input, "fro"));
     CHECK(arma::eig_sym(slack).min() > -1e-6 * scale);
     CHECK(arma::eig_sym(graph).min() > -1e-7);
-    CHECK(result.lower_bound().value_or(0.0) == near(result.objective(), 1e-7));
+    CHECK(required(result.lower_bound()) == near(result.objective(), 1e-7));
   }
 }
 

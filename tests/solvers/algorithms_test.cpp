@@ -51,5 +51,12 @@ TEST_CASE("Newton's method says that it has no use for a penalty schedule") {
   CHECK(asked.warnings().empty());
 }
 
+TEST_CASE("Newton's method is next in line if the factored iteration foresees too high a rank") {
+  const arma::mat input = neighbor_graph(210, 0) + arma::eye(210, 210);
+  const Result result = NearestCorrelation{}.solve(input);
+  CHECK(result.algorithm() == Algorithm::newton);
+  CHECK(result.status() == Status::optimal);
+}
+
 }  // namespace
 }  // namespace gramsmith::test

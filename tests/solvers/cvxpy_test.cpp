@@ -49,8 +49,10 @@ class Fixture {
   template <class Solver>
   void check_solver(const Solver& solver) const {
     const double optimum = get("objective");
+    const bool has_bound = Solver::describe_plan().starts_with("frobenius objective");
     const auto check_bound = [&](const Progress& progress) {
-      CHECK(progress.lower_bound.value_or(0.0) <= optimum * (1 + 1e-9));
+      CHECK((has_bound ? required(progress.lower_bound) <= optimum * (1 + 1e-9)
+                       : !progress.lower_bound));
       return Control::proceed;
     };
     const Result tight =
@@ -58,7 +60,8 @@ class Fixture {
     CHECK(tight.status() == Status::optimal);
     CHECK(relative_error(tight.graph(), matrix("optimum")) <= 3e-6);
     CHECK(tight.objective() == near(optimum, 1e-5));
-    CHECK(tight.lower_bound().value_or(optimum) >= optimum * (1 - 1e-6));
+    CHECK(
+        (has_bound ? required(tight.lower_bound()) >= optimum * (1 - 1e-6) : !tight.lower_bound()));
 
     const Result loose = solver.solve(matrix("input"));
     CHECK(loose.status() == Status::optimal);

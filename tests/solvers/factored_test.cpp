@@ -24,8 +24,8 @@ void check_against_dense(const Solver& solver, const arma::mat& input,
   CHECK(found.status() == Status::optimal);
   CHECK(relative_error(found.graph(), expected.graph()) < 2 * options.tolerance);
   CHECK(found.objective() == near(arma::accu(arma::square(found.graph() - input)), 1e-9));
-  CHECK(found.lower_bound().value_or(0.0) <= expected.objective() * (1 + 1e-6));
-  CHECK(found.lower_bound().value_or(0.0) == near(expected.objective(), 2e-3));
+  CHECK(required(found.lower_bound()) <= expected.objective() * (1 + 1e-6));
+  CHECK(required(found.lower_bound()) == near(expected.objective(), 2e-3));
   CHECK(relative_error(found.factor() * found.factor().t(), found.graph()) < options.tolerance);
   for (std::size_t set = 0; set < expected.constraints().size(); ++set) {
     CAPTURE(set);

@@ -37,7 +37,7 @@ void check_correlation(const Result& result, double floor = 0.0) {
 /// Everything that the factors and the report say, against the matrix.
 void check_factored(const Result& result, const arma::mat& input) {
   REQUIRE(result.factored());
-  const FactoredGraph factored = result.factored().value_or(FactoredGraph({}));
+  const FactoredGraph factored = required(result.factored());
   const arma::mat& graph = factored.dense();
   const arma::uword n = graph.n_rows;
   check_floor(graph);

@@ -69,7 +69,7 @@ TEST_CASE_FIXTURE(Studies, "an ablation's none is the input, whatever the object
   const StudyResult result = ablate<SplittingALM<Linear, Fantope>>(
       {graph, Labels(data.classes)}, {.protocol = {.trials = 1}}, Fantope{3.0});
   CHECK(result.trials.back().variant == "none");
-  CHECK(result.trials.back().accuracy.value_or(0.0) == near(plain, 1e-9));
+  CHECK(required(result.trials.back().accuracy) == near(plain, 1e-9));
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ TEST_CASE("an interval is Student's") {
   const detail::Estimate two = detail::estimate_of({1.0, std::nullopt, 3.0});
   CHECK(two.count == 2);
   CHECK(two.mean == 2.0);
-  CHECK(two.margin.value_or(0.0) == near(std::tan(0.475 * std::numbers::pi), 1e-12));
+  CHECK(required(two.margin) == near(std::tan(0.475 * std::numbers::pi), 1e-12));
   CHECK(!detail::estimate_of({1.0}).margin);
 }
 
