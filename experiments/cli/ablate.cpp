@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/cli/ablate.hpp>
+#include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/study/ablation.hpp>

@@ -2,10 +2,7 @@
 
 #include <gramsmith/experiments/cli/arguments.hpp>
 #include <gramsmith/experiments/cli/commands.hpp>
-#include <gramsmith/experiments/cli/demo.hpp>
 #include <gramsmith/experiments/cli/flags.hpp>
-#include <gramsmith/experiments/cli/list.hpp>
-#include <gramsmith/experiments/cli/predict.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/pipeline/methods.hpp>

@@ -1,7 +1,8 @@
 #include <cmath>
 #include <iomanip>
 
-#include <gramsmith/experiments/cli/demo.hpp>
+#include <gramsmith/experiments/cli/commands.hpp>
+#include <gramsmith/experiments/cli/outputs.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/reports/pictures.hpp>
@@ -42,11 +43,8 @@ ExitCode run_demo(const DemoSettings& settings, const Console& console) {
   }
   console.out
       << "\nThe error is the relative distance to the clean graph, after the best scaling.\n";
-  if (const auto picture = draw(picture_plot(panels), extension_of(settings.figure).substr(1))) {
-    write_file(settings.figure, [&](std::ostream& stream) { stream << *picture; });
+  if (write_picture(picture_plot(panels), settings.figure, console)) {
     console.out << "The figure is in " << settings.figure << ".\n";
-  } else {
-    console.err << "warning: gnuplot is not installed, so there is no figure\n";
   }
   return ExitCode::done;
 }

@@ -1,6 +1,6 @@
 #include <iomanip>
 
-#include <gramsmith/experiments/cli/list.hpp>
+#include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/data/sources.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/pipeline/catalogue.hpp>

@@ -5,6 +5,7 @@
 #include <gramsmith/experiments/files/graph_file.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>
+#include <gramsmith/experiments/reports/cluster_plot.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 
 namespace gramsmith::detail {
@@ -90,6 +91,24 @@ void write_forged(const Input& input, const Settings& settings, const Path& path
   }
 }
 
+std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& settings,
+                                        const Learned& learned) {
+  std::vector<TitledGraph> graphs;
+  std::string title = concat("After: ", settings.method);
+  if (input.plain_graph.size() > 0) {
+    graphs.push_back({"Before: plain neighbours", WeightedGraph(input.plain_graph)});
+    title = "After: the learned metric";
+  } else if (!settings.traits().forges) {
+    title = "The graph";
+  } else if (input.kernels.size() > 0) {
+    graphs.push_back({"Before: the mean kernel", input.kernels.mean()});
+  } else {
+    graphs.push_back({"Before", weighted_graph({}, input)});
+  }
+  graphs.push_back({title, weighted_graph(learned, input)});
+  return graphs;
+}
+
 }  // namespace
 
 void write_rows(const Settings& settings, const Console& console,
@@ -120,6 +139,25 @@ void write_answer(const Input& input, const Settings& settings, const Console& c
                  settings.drop,
                  settings.feature_columns,
                  settings.fills_missing() ? std::optional(input.estimates.front()) : std::nullopt});
+  }
+}
+
+bool write_picture(const Plot& plot, const std::string& path, const Console& console) {
+  const auto picture = draw(plot, extension_of(path).substr(1));
+  if (picture) {
+    write_file(path, [&](std::ostream& stream) { stream << *picture; });
+  } else {
+    console.err << "warning: gnuplot is not installed, so there is no figure\n";
+  }
+  return picture.has_value();
+}
+
+void write_figure(const Input& input, const Settings& settings, const Outcome& outcome,
+                  const Console& console) {
+  if (settings.plot && outcome.groups) {
+    const Plot plot = cluster_plot(graphs_to_show(input, settings, outcome.learned),
+                                   *outcome.groups, outcome.embedding);
+    write_picture(plot, *settings.plot, console);
   }
 }
 

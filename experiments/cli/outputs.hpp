@@ -3,6 +3,7 @@
 #include <functional>
 
 #include <gramsmith/experiments/cli/report.hpp>
+#include <gramsmith/experiments/reports/gnuplot.hpp>
 
 namespace gramsmith::detail {
 
@@ -14,5 +15,12 @@ void write_rows(const Settings& settings, const Console& console,
 /// warnings to `outcome`.
 void write_answer(const Input& input, const Settings& settings, const Console& console,
                   Outcome& outcome);
+
+/// Without gnuplot it only warns, and returns false.
+bool write_picture(const Plot& plot, const std::string& path, const Console& console);
+
+/// Draws the figure of --plot, once `outcome` has its groups.
+void write_figure(const Input& input, const Settings& settings, const Outcome& outcome,
+                  const Console& console);
 
 }  // namespace gramsmith::detail

@@ -2,10 +2,10 @@
 #include <map>
 #include <set>
 
+#include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/cli/destinations.hpp>
 #include <gramsmith/experiments/cli/model_file.hpp>
 #include <gramsmith/experiments/cli/outputs.hpp>
-#include <gramsmith/experiments/cli/predict.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/json.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>

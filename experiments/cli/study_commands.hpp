@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include <gramsmith/experiments/cli/ablate.hpp>
+#include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/cli/fetch.hpp>
 
 namespace gramsmith::detail {
