@@ -26,32 +26,12 @@ Learned solve_with_progress(const Method& method, Input& input, Settings& settin
       console);
 }
 
-std::string storage_used(const Learned& learned, const Input& input) {
-  if (const auto* result = std::get_if<Result>(&learned)) {
-    return result->factored() ? "factored" : "dense";
-  }
-  return input.graph.is_sparse() ? "sparse" : "dense";
-}
-
 ExitCode exit_code_of(const Learned& learned) {
   const Status status = status_of(learned);
   if (status == Status::infeasible) {
     return ExitCode::infeasible;
   }
   return is_limit(status) ? ExitCode::limit : ExitCode::done;
-}
-
-Outcome outcome_for(const Input& input, const Settings& settings) {
-  Outcome outcome;
-  outcome.input_description = input.description;
-  outcome.points = input.points;
-  outcome.kernel_names = input.kernels.names();
-  if (settings.affinity == AffinityKind::adaptive) {
-    for (const MappedPoints& view : input.mapped) {
-      outcome.scalings.emplace_back(to_string(view.metric.scaling));
-    }
-  }
-  return outcome;
 }
 
 }  // namespace
@@ -64,10 +44,9 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
   }
   check_destinations(settings);
   Input input = load_input(settings, method, console);
-
   check_writable(settings, input);
 
-  Outcome outcome = outcome_for(input, settings);
+  Outcome outcome;
   if (settings.max_clusters) {
     outcome.count = choose_cluster_count(*settings.max_clusters, input, settings, console);
   }
@@ -75,7 +54,6 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
   const InterruptTrap trap;
   std::vector<Progress> history;
   outcome.learned = solve_with_progress(method, input, settings, console, history);
-  outcome.storage = storage_used(outcome.learned, input);
   outcome.warnings = warnings_of(outcome.learned, settings);
   const ExitCode code = exit_code_of(outcome.learned);
   if (code != ExitCode::infeasible) {
@@ -87,14 +65,14 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
       rounds != nullptr ? write_history(stream, rounds->history()) : write_history(stream, history);
     });
   }
-  write_summary(settings.output ? console.out : console.err, settings, outcome);
+  write_summary(settings.output ? console.out : console.err, input, settings, outcome);
   for (const std::string& warning : outcome.warnings) {
     console.err << "warning: " << warning << '\n';
   }
   if (settings.report) {
     outcome.warnings.insert(outcome.warnings.begin(), input.warnings.begin(), input.warnings.end());
     write_file(*settings.report,
-               [&](std::ostream& stream) { write_report(stream, settings, outcome); });
+               [&](std::ostream& stream) { write_report(stream, input, settings, outcome); });
   }
   // Last, so that its failure costs nothing else.
   write_figure(input, settings, outcome, console);

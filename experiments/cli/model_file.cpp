@@ -64,19 +64,14 @@ Json codes_as_json(const std::vector<MissingCode>& codes) {
   return list;
 }
 
-MissingCode code_from_json(const Json& code) {
-  return {code.at("column"),
-          row_from_json(code.at("values")).t(),
-          code.at("typical"),
-          arma::uvec(code.at("predictors").get<std::vector<arma::uword>>()),
-          row_from_json(code.at("weights")).t(),
-          code.at("intercept"),
-          row_from_json(code.at("levels")).t()};
-}
-
 std::vector<MissingCode> codes_from_json(const Json& list) {
   std::vector<MissingCode> codes;
-  std::ranges::transform(list, std::back_inserter(codes), code_from_json);
+  for (const Json& code : list) {
+    codes.push_back({code.at("column"), row_from_json(code.at("values")).t(), code.at("typical"),
+                     arma::uvec(code.at("predictors").get<std::vector<arma::uword>>()),
+                     row_from_json(code.at("weights")).t(), code.at("intercept"),
+                     row_from_json(code.at("levels")).t()});
+  }
   return codes;
 }
 
@@ -107,8 +102,7 @@ StoredModel model_from_json(const Json& json) {
   StoredModel model{
       json.at("command"), json.at("columns").get<Texts>(), count_or_none(json.at("first_index")),
       Predictor(std::move(views), Labels(std::move(classes), json.at("classes").get<Texts>()))};
-  if (!model.columns.empty() &&
-      model.columns.size() != model.predictor.views().front().metric.center.n_elem) {
+  if (!model.columns.empty() && model.columns.size() != model.feature_count()) {
     reject("the model is damaged: it does not name each of its columns");
   }
   // Format 1 lacks these four.
@@ -118,8 +112,7 @@ StoredModel model_from_json(const Json& json) {
   model.drop = json.value("drop", Texts());
   model.feature_columns = json.value("feature_columns", Texts());
   if (const Json estimates = json.value("estimates", Json()); !estimates.is_null()) {
-    check_codes(model.estimates.emplace(codes_from_json(estimates)),
-                model.predictor.views().front().metric.center.n_elem);
+    check_codes(model.estimates.emplace(codes_from_json(estimates)), model.feature_count());
   }
   const Labels& labels = model.predictor.labels();
   for (std::size_t point = 0; model.command == "cluster" && point < labels.size(); ++point) {

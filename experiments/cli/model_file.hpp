@@ -23,6 +23,9 @@ struct StoredModel {
   Texts feature_columns{};
   /// Only with --missing fill.
   std::optional<Estimates> estimates{};
+
+  [[nodiscard]] const Metric& metric() const { return predictor.views().front().metric; }
+  [[nodiscard]] arma::uword feature_count() const { return metric().center.n_elem; }
 };
 
 void write_model(const Path& path, const StoredModel& model);

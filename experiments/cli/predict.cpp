@@ -14,14 +14,10 @@
 namespace gramsmith::detail {
 namespace {
 
-arma::uword feature_count(const StoredModel& model) {
-  return model.predictor.views().front().metric.center.n_elem;
-}
-
 bool has_distinct_names(const StoredModel& model) {
   std::set<std::string> names;
   std::ranges::transform(model.columns, std::inserter(names, names.end()), lower_case);
-  return names.size() == feature_count(model);
+  return names.size() == model.feature_count();
 }
 
 /// The model gives the columns the roles that the user has left open.
@@ -48,7 +44,7 @@ std::deque<View> read_new_points(const StoredModel& model, const Settings& setti
   for (const Settings& layout : layouts) {
     try {
       if (std::deque<View> views = read_views(layout);
-          views.front().data.columns() == feature_count(model)) {
+          views.front().data.columns() == model.feature_count()) {
         return views;
       }
     } catch (const InputError& error) {
@@ -70,7 +66,7 @@ Estimates estimates_of(const StoredModel& model) {
   if (model.estimates) {
     return *model.estimates;
   }
-  const Metric& metric = model.predictor.views().front().metric;
+  const Metric& metric = model.metric();
   Estimates means;
   for (arma::uword column = 0; metric.scaling != Scaling::cosine && column < metric.center.n_elem;
        ++column) {
@@ -125,7 +121,7 @@ void align_indices(Dataset& data, arma::uword first_index, arma::uword wanted,
 
 /// Gives `data` the model's columns, in its order.
 void align_columns(Dataset& data, const StoredModel& model, const Console& console) {
-  const arma::uword wanted = feature_count(model);
+  const arma::uword wanted = model.feature_count();
   if (!model.columns.empty() && !data.column_names.empty()) {
     const arma::uvec places = find_columns(model.columns, data.column_names, console);
     if (data.is_sparse()) {

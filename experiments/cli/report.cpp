@@ -110,8 +110,25 @@ void summarize(std::ostream& text, const ClusterCount& count) {
   text << '\n';
 }
 
-std::string_view describe_normalization(const Settings& settings, const Outcome& outcome) {
-  if (!outcome.kernel_names.empty()) {
+std::string storage_used(const Learned& learned, const Input& input) {
+  if (const auto* result = std::get_if<Result>(&learned)) {
+    return result->factored() ? "factored" : "dense";
+  }
+  return input.graph.is_sparse() ? "sparse" : "dense";
+}
+
+Texts adaptive_scalings(const Input& input, const Settings& settings) {
+  Texts scalings;
+  if (settings.affinity == AffinityKind::adaptive) {
+    for (const MappedPoints& view : input.mapped) {
+      scalings.emplace_back(to_string(view.metric.scaling));
+    }
+  }
+  return scalings;
+}
+
+std::string_view describe_normalization(const Input& input, const Settings& settings) {
+  if (input.kernels.size() > 0) {
     return "";
   }
   return settings.normalize == Normalization::symmetric ? ", on the normalised graph"
@@ -129,9 +146,10 @@ Json count_as_json(const ClusterCount& count) {
 
 }  // namespace
 
-void write_summary(std::ostream& stream, const Settings& settings, const Outcome& outcome) {
+void write_summary(std::ostream& stream, const Input& input, const Settings& settings,
+                   const Outcome& outcome) {
   std::ostringstream text;
-  text << "input       " << outcome.input_description << '\n';
+  text << "input       " << input.description << '\n';
   if (outcome.count) {
     summarize(text, *outcome.count);
   }
@@ -140,14 +158,15 @@ void write_summary(std::ostream& stream, const Settings& settings, const Outcome
        << boost::algorithm::join(settings.constraints, ", ")
        << (settings.automatic ? " (the default: nothing is forged)" : "")
        << (settings.algorithm == SolverPath::paper ? " by the paper's algorithm" : "")
-       << describe_normalization(settings, outcome)
+       << describe_normalization(input, settings)
        << (settings.trace_norm ? concat(", radius ", *settings.trace_norm) : "")
        << (settings.radius_estimated ? " (estimated)" : "")
-       << (outcome.storage == "factored" ? ", in factored storage" : "") << '\n';
+       << (storage_used(outcome.learned, input) == "factored" ? ", in factored storage" : "")
+       << '\n';
   if (const auto* result = std::get_if<Result>(&outcome.learned)) {
     summarize(text, *result);
   } else if (const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned)) {
-    summarize(text, *rounds, outcome.kernel_names);
+    summarize(text, *rounds, input.kernels.names());
   }
   if (outcome.unassigned > 0) {
     text << "unassigned  " << outcome.unassigned << ", with the cluster -1\n";
@@ -174,15 +193,16 @@ void write_scores(std::ostream& stream, const Outcome& outcome) {
   stream << text.str();
 }
 
-void write_report(std::ostream& stream, const Settings& settings, const Outcome& outcome) {
+void write_report(std::ostream& stream, const Input& input, const Settings& settings,
+                  const Outcome& outcome) {
   Json report{
       {"format", report_format},
       {"version", build_version()},
       {"command", enum_name(settings.command)},
-      {"points", outcome.points},
-      {"scalings", outcome.scalings},
+      {"points", input.points},
+      {"scalings", adaptive_scalings(input, settings)},
       {"cluster_count", outcome.count ? count_as_json(*outcome.count) : Json()},
-      {"storage", outcome.storage},
+      {"storage", storage_used(outcome.learned, input)},
       {"radius_estimated", settings.trace_norm ? Json(settings.radius_estimated) : Json()},
       // With the method "none" the input is its own optimum.
       {"status", to_string(Status::optimal)},
@@ -206,7 +226,7 @@ void write_report(std::ostream& stream, const Settings& settings, const Outcome&
   if (const auto* result = std::get_if<Result>(&outcome.learned)) {
     add_result(report, *result);
   } else if (const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned)) {
-    add_result(report, *rounds, outcome.kernel_names);
+    add_result(report, *rounds, input.kernels.names());
   }
   if (const auto& score = outcome.score) {
     report["scores"] = {{"accuracy", score->accuracy}, {"scored", score->scored}};

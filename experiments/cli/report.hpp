@@ -12,16 +12,9 @@ namespace gramsmith::detail {
 
 /// What a command found.
 struct Outcome {
-  std::string input_description;
-  arma::uword points = 0;
-  std::vector<std::string> kernel_names;
-  /// Of the adaptive affinity's metrics.
-  std::vector<std::string> scalings;
   /// For -k auto.
   std::optional<ClusterCount> count;
   Learned learned;
-  /// "dense", "factored" or, for the method "none", "sparse".
-  std::string storage;
   /// The clusters or labels, and the coordinates or scores that gave them.
   std::optional<Labels> groups;
   arma::mat embedding;
@@ -36,12 +29,14 @@ struct Outcome {
 };
 
 /// A few lines for people.
-void write_summary(std::ostream& stream, const Settings& settings, const Outcome& outcome);
+void write_summary(std::ostream& stream, const Input& input, const Settings& settings,
+                   const Outcome& outcome);
 
 /// The last of those lines, if there are true classes.
 void write_scores(std::ostream& stream, const Outcome& outcome);
 
 /// JSON for programs, as docs/reports.md describes it.
-void write_report(std::ostream& stream, const Settings& settings, const Outcome& outcome);
+void write_report(std::ostream& stream, const Input& input, const Settings& settings,
+                  const Outcome& outcome);
 
 }  // namespace gramsmith::detail
