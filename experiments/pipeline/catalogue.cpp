@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -146,6 +147,16 @@ std::span<const CatalogueItem> catalogue_objectives() {
       item<plain<L1Distance>>("L1Distance", {}, "Σ abs(G_ij - W_ij)."),
   };
   return objectives;
+}
+
+const CatalogueItem& catalogue_item(std::string_view name) {
+  for (const auto items : {catalogue_sets(), catalogue_objectives()}) {
+    if (const auto found = std::ranges::find(items, name, &CatalogueItem::name);
+        found != items.end()) {
+      return *found;
+    }
+  }
+  reject("the catalogue has no ", name);
 }
 
 }  // namespace gramsmith::detail

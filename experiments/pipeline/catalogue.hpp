@@ -70,4 +70,7 @@ struct CatalogueItem {
 std::span<const CatalogueItem> catalogue_sets();
 std::span<const CatalogueItem> catalogue_objectives();
 
+/// The set or the objective of this name.
+const CatalogueItem& catalogue_item(std::string_view name);
+
 }  // namespace gramsmith::detail

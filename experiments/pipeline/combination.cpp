@@ -3,25 +3,6 @@
 #include <gramsmith/experiments/pipeline/combination.hpp>
 
 namespace gramsmith::detail {
-namespace {
-
-/// The sets of a published method take all that they need from the settings.
-class NoParameters final : public Parameters {
- public:
-  explicit NoParameters(const PartContext& context) : Parameters(context, false) {}
-
-  [[nodiscard]] double number() const override { missing(); }
-  [[nodiscard]] Interval interval() const override { missing(); }
-  [[nodiscard]] arma::mat matrix() const override { missing(); }
-  [[nodiscard]] arma::vec vector() const override { missing(); }
-  [[nodiscard]] std::vector<Entry> entries(bool /*with_values*/) const override { missing(); }
-  [[nodiscard]] std::optional<double> bound() const override { missing(); }
-
- private:
-  [[noreturn]] static void missing() { reject("it needs a value"); }
-};
-
-}  // namespace
 
 ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSource parameters) {
   const auto takes = [&](StandIn stand_in) {
@@ -41,12 +22,9 @@ ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSo
 }
 
 ChosenPart default_part(std::string_view name) {
-  const auto sets = catalogue_sets();
-  const auto set = std::ranges::find(sets, name, &CatalogueItem::name);
-  return catalogue_part(
-      set != sets.end() ? *set
-                        : *std::ranges::find(catalogue_objectives(), name, &CatalogueItem::name),
-      false, [](const PartContext& context) { return std::make_unique<NoParameters>(context); });
+  return catalogue_part(catalogue_item(name), false, [](const PartContext& context) {
+    return std::make_unique<Parameters>(context, false);
+  });
 }
 
 std::string name_of(const ChosenPart& part) {

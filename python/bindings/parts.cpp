@@ -64,42 +64,29 @@ class ArrayParameters : public Parameters {
   GivenValues values_;
 };
 
-std::vector<const CatalogueItem*> all_items() {
-  std::vector<const CatalogueItem*> items;
-  for (const auto list : {catalogue_sets(), catalogue_objectives()}) {
-    for (const CatalogueItem& item : list) {
-      items.push_back(&item);
-    }
-  }
-  return items;
-}
-
 /// What Python makes a class from, for each item.
 nb::list describe_catalogue() {
   nb::list items;
-  for (const CatalogueItem* item : all_items()) {
-    nb::list parameters;
-    for (const auto& [name, type, stand_in] : item->parameters) {
-      parameters.append(nb::make_tuple(name, enum_name(type), stand_in != StandIn::nothing));
+  for (const auto list : {catalogue_sets(), catalogue_objectives()}) {
+    for (const CatalogueItem& item : list) {
+      nb::list parameters;
+      for (const auto& [name, type, stand_in] : item.parameters) {
+        parameters.append(nb::make_tuple(name, enum_name(type), stand_in != StandIn::nothing));
+      }
+      items.append(nb::make_tuple(item.name, item.kind, item.class_name, item.doc, parameters));
     }
-    items.append(nb::make_tuple(item->name, item->kind, item->class_name, item->doc, parameters));
   }
   return items;
 }
 
 ChosenPart built_in_part(const std::string& name, std::optional<double> number, double lower,
                          double upper, const std::optional<Grid>& array, nb::handle labels) {
-  const auto items = all_items();
-  const auto item = std::ranges::find(items, name, &CatalogueItem::name);
-  if (item == items.end()) {
-    reject("the catalogue has no ", name);
-  }
   GivenValues values{number, {lower, upper}, array, std::nullopt};
   if (!labels.is_none()) {
     values.labels = labels_of_codes(labels);
   }
   const bool given = number || array || values.labels;
-  return catalogue_part(**item, given, [given, values](const PartContext& context) {
+  return catalogue_part(catalogue_item(name), given, [given, values](const PartContext& context) {
     return std::make_unique<ArrayParameters>(context, given, values);
   });
 }
