@@ -6,7 +6,7 @@
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
-#include <gramsmith/experiments/pipeline/learners.hpp>
+#include <gramsmith/experiments/pipeline/answers.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -1,7 +1,7 @@
 #include <gramsmith/experiments/pipeline/answers.hpp>
-#include <gramsmith/experiments/pipeline/learners.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/learners/classification/propagation.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -112,6 +112,39 @@ Clustering find_clusters(arma::uword k, const Learned& learned, const Input& inp
   return prepare_cut(k, weighted_graph(learned, input), learned, input, settings,
                      {.seed = settings.seed})
       .clusters();
+}
+
+void resolve_learner(Settings& settings) {
+  settings.learner =
+      settings.learner.value_or(settings.class_mass ? LearnerKind::gfhf : LearnerKind::adaptive);
+  if (settings.class_mass && settings.learner != LearnerKind::gfhf) {
+    reject(OptionName{"class-mass"}, " needs ", OptionName{"learner", "gfhf"});
+  }
+  if (settings.learner == LearnerKind::lgc) {
+    settings.spread = LGC{settings.spread.value_or(LGC{}.spread())}.spread();
+  } else if (settings.spread) {
+    reject(OptionName{"spread"}, " needs ", OptionName{"learner", "lgc"});
+  }
+}
+
+Classifier make_classifier(WeightedGraph graph, const Settings& settings) {
+  switch (settings.learner.value_or(LearnerKind::ncut)) {
+    case LearnerKind::gfhf:
+      return {std::move(graph), GFHF{settings.class_mass}};
+    case LearnerKind::lgc:
+      return {std::move(graph), LGC{settings.spread.value_or(LGC{}.spread())}};
+    case LearnerKind::green:
+      return {std::move(graph), Green{}};
+    case LearnerKind::poisson:
+      return {std::move(graph), Poisson{}};
+    case LearnerKind::centered:
+      return {std::move(graph), CenteredHarmonic{}};
+    case LearnerKind::adaptive:
+      return {std::move(graph), AdaptiveHarmonic{}};
+    case LearnerKind::ncut:
+      break;
+  }
+  reject(OptionName{"learner"}, " names no classifier");
 }
 
 Classification find_labels(const Labels& known, const Learned& learned, const Input& input,

@@ -38,6 +38,11 @@ SpectralCut prepare_cut(arma::uword k, WeightedGraph graph, const Learned& learn
 Clustering find_clusters(arma::uword k, const Learned& learned, const Input& input,
                          const Settings& settings);
 
+/// Refuses options that the learner cannot use, and fills in its defaults.
+void resolve_learner(Settings& settings);
+
+Classifier make_classifier(WeightedGraph graph, const Settings& settings);
+
 Classification find_labels(const Labels& known, const Learned& learned, const Input& input,
                            const Settings& settings);
 

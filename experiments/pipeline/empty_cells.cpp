@@ -18,7 +18,7 @@ struct EmptyCounts {
 /// Refuses infinity.
 EmptyCounts count_empty_cells(const Dataset& data) {
   EmptyCounts counts{arma::uvec(data.rows()), arma::uvec(data.columns())};
-  const auto look_at = [&](arma::uword row, arma::uword column, double value) {
+  for_each_stored_cell(data, [&](arma::uword row, arma::uword column, double value) {
     if (std::isinf(value)) {
       reject("the features must be finite or empty, but row ", row + 1, ", column ",
              column_name(data, column), " holds ", value);
@@ -27,15 +27,7 @@ EmptyCounts count_empty_cells(const Dataset& data) {
       ++counts.by_row[row];
       ++counts.by_column[column];
     }
-  };
-  for (auto entry = data.sparse_values.begin(); entry != data.sparse_values.end(); ++entry) {
-    look_at(entry.row(), entry.col(), *entry);
-  }
-  for (arma::uword j = 0; j < data.values.n_cols; ++j) {
-    for (arma::uword i = 0; i < data.values.n_rows; ++i) {
-      look_at(i, j, data.values.at(i, j));
-    }
-  }
+  });
   return counts;
 }
 

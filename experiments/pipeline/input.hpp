@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,7 +9,6 @@
 
 #include <gramsmith/experiments/pipeline/empty_cells.hpp>
 #include <gramsmith/experiments/pipeline/settings.hpp>
-#include <gramsmith/experiments/pipeline/views.hpp>
 #include <gramsmith/framework/graphs/input_matrix.hpp>
 #include <gramsmith/framework/graphs/kernel_list.hpp>
 #include <gramsmith/framework/graphs/labels.hpp>
@@ -16,6 +16,15 @@
 #include <gramsmith/learners/embedding/trimmed_graph.hpp>
 
 namespace gramsmith::detail {
+
+/// One of the matrices that describe the points.
+struct View {
+  /// For messages: its file, and its place there if the file holds several.
+  std::string source;
+  /// For results: as short as tells it from the others.
+  std::string name;
+  Dataset data;
+};
 
 /// All that a method may see, which leaves out the true classes.
 struct MethodInput {

@@ -28,20 +28,12 @@ std::string id_of(arma::uword point, const Texts& names) {
 /// Each row that equals an earlier one, and that one. Rows are compared by a hash of 64 bits.
 std::vector<std::pair<arma::uword, arma::uword>> find_copies(const Dataset& data) {
   std::vector<std::uint64_t> hashes(data.rows());
-  const auto mix = [&](arma::uword row, arma::uword column, double value) {
+  for_each_stored_cell(data, [&](arma::uword row, arma::uword column, double value) {
     const std::array<std::uint64_t, 3> parts{hashes[row], column,
                                              std::bit_cast<std::uint64_t>(value + 0.0)};
     hashes[row] =
         std::hash<std::string_view>()({reinterpret_cast<const char*>(parts.data()), sizeof(parts)});
-  };
-  for (auto entry = data.sparse_values.begin(); entry != data.sparse_values.end(); ++entry) {
-    mix(entry.row(), entry.col(), *entry);
-  }
-  for (arma::uword j = 0; j < data.values.n_cols; ++j) {
-    for (arma::uword i = 0; i < data.values.n_rows; ++i) {
-      mix(i, j, data.values.at(i, j));
-    }
-  }
+  });
   std::unordered_map<std::uint64_t, arma::uword> firsts;
   std::vector<std::pair<arma::uword, arma::uword>> copies;
   for (arma::uword row = 0; row < hashes.size(); ++row) {
@@ -77,24 +69,6 @@ void describe_view(const View& view, const Texts& names, DataKind kind, const Co
                 << id_of(copies.front().first, names) << " is a copy of "
                 << id_of(copies.front().second, names) << '\n';
   }
-}
-
-std::optional<std::string> describe_edges(arma::uword edges, const Components& components,
-                                          const Texts& names, const Console& console) {
-  console.err << "graph: " << counted(edges, "edge") << " in "
-              << counted(components.sizes.n_elem, "component");
-  if (components.sizes.n_elem == 1) {
-    console.err << '\n';
-    return std::nullopt;
-  }
-  console.err << ", of sizes " << some_of(arma::sort(components.sizes, "descend"), std::identity())
-              << '\n';
-  const arma::uvec isolated = arma::find(components.sizes(components.of_node) == 1);
-  if (isolated.is_empty()) {
-    return std::nullopt;
-  }
-  return "isolated nodes, by id: " +
-         some_of(isolated, [&](arma::uword node) { return id_of(node, names); });
 }
 
 }  // namespace
@@ -147,8 +121,22 @@ std::optional<std::string> describe_graph(const GraphMatrix& graph, const Texts&
                                           const Console& console) {
   const arma::vec diagonal =
       graph.visit_matrix([](const auto& matrix) { return arma::vec(matrix.diag()); });
-  return describe_edges((count_nonzeros(graph) - arma::accu(diagonal != 0.0)) / 2,
-                        connected_components(graph), names, console);
+  const arma::uword edges = (count_nonzeros(graph) - arma::accu(diagonal != 0.0)) / 2;
+  const Components components = connected_components(graph);
+  console.err << "graph: " << counted(edges, "edge") << " in "
+              << counted(components.sizes.n_elem, "component");
+  if (components.sizes.n_elem == 1) {
+    console.err << '\n';
+    return std::nullopt;
+  }
+  console.err << ", of sizes " << some_of(arma::sort(components.sizes, "descend"), std::identity())
+              << '\n';
+  const arma::uvec isolated = arma::find(components.sizes(components.of_node) == 1);
+  if (isolated.is_empty()) {
+    return std::nullopt;
+  }
+  return "isolated nodes, by id: " +
+         some_of(isolated, [&](arma::uword node) { return id_of(node, names); });
 }
 
 }  // namespace gramsmith::detail

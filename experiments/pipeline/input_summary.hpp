@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
+#include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/settings.hpp>
-#include <gramsmith/experiments/pipeline/views.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/text.hpp>
 #include <gramsmith/framework/graphs/graph_matrix.hpp>
@@ -14,6 +14,19 @@
 
 // The lines that tell what was read, before the work starts.
 namespace gramsmith::detail {
+
+/// Calls `visit` with the row, the column and the value of each stored cell, column by column.
+template <class Visitor>
+void for_each_stored_cell(const Dataset& data, const Visitor& visit) {
+  for (auto entry = data.sparse_values.begin(); entry != data.sparse_values.end(); ++entry) {
+    visit(entry.row(), entry.col(), *entry);
+  }
+  for (arma::uword j = 0; j < data.values.n_cols; ++j) {
+    for (arma::uword i = 0; i < data.values.n_rows; ++i) {
+      visit(i, j, data.values.at(i, j));
+    }
+  }
+}
 
 /// "1 row", "2 rows"
 std::string counted(arma::uword count, std::string_view thing);

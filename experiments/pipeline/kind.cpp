@@ -11,6 +11,8 @@
 namespace gramsmith::detail {
 namespace {
 
+/// Distances such as 1 − correlation miss zero, on either side, by this share of the largest.
+constexpr double distance_rounding = 1e-6;
 /// Fewer pairs that are listed one way could agree by chance.
 constexpr arma::uword least_one_way_pairs = 10;
 /// An approximate search misses some neighbours.

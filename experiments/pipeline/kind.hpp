@@ -8,9 +8,6 @@
 // Tells which kind of data a matrix holds, and checks that it does.
 namespace gramsmith::detail {
 
-/// Distances such as 1 − correlation miss zero, on either side, by this share of the largest.
-inline constexpr double distance_rounding = 1e-6;
-
 /// Completes a matrix of which only one triangle is filled, and then returns a note.
 std::optional<std::string> mirror_triangle(Dataset& data);
 

@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string/join.hpp>
 
+#include <gramsmith/experiments/pipeline/densify.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
@@ -68,10 +69,8 @@ void prepare_features(Dataset& data, const Settings& settings, Input& input) {
     input.mapped.push_back({metric, metric.map(features)});
   }
   if (settings.standardize == true) {
-    Dataset raw;
-    raw.values = std::move(data.values);
-    raw.sparse_values = std::exchange(data.sparse_values, {});
-    data.values = standardize(std::move(raw).dense());
+    data.values = data.is_sparse() ? standardize(densify(std::exchange(data.sparse_values, {})))
+                                   : standardize(data.values);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include <gramsmith/experiments/frontend/loading.hpp>
-#include <gramsmith/experiments/pipeline/learners.hpp>
+#include <gramsmith/experiments/pipeline/answers.hpp>
 #include <gramsmith/experiments/study_files/method_entries.hpp>
 #include <gramsmith/experiments/study_files/run_design.hpp>
 #include <gramsmith/experiments/study_files/study_data.hpp>

@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/pipeline/learners.hpp>
+#include <gramsmith/experiments/pipeline/answers.hpp>
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
 #include <gramsmith/framework/graphs/one_triangle.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>

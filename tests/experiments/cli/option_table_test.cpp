@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/frontend/settings_json.hpp>
-#include <gramsmith/experiments/pipeline/learners.hpp>
+#include <gramsmith/experiments/pipeline/answers.hpp>
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
 
 #include "experiments/cli/program.hpp"
