@@ -70,8 +70,6 @@ CLI::Validator whole_number(std::uint64_t least) {
           ""};
 }
 
-CLI::IsMember one_of(const Texts& names) { return CLI::IsMember(names, CLI::ignore_case); }
-
 void add_flags(CLI::App& command, Places place, Settings& settings) {
   for (const Option& option : options_in(place)) {
     const OptionDetails& details = option.details;

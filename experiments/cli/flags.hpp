@@ -11,8 +11,6 @@ namespace gramsmith::detail {
 /// Also drops leading zeros, with which CLI11 would read the number as octal.
 CLI::Validator whole_number(std::uint64_t least);
 
-CLI::IsMember one_of(const Texts& names);
-
 /// A flag for each row of the option table that applies to the command, which is at `place`.
 void add_flags(CLI::App& command, Places place, Settings& settings);
 

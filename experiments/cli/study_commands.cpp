@@ -80,7 +80,7 @@ void StudyCommands::add_ablate(CLI::App& command) {
                   "ncut, or classifiers as in gfhf,lgc [ncut; with labels adaptive]")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->transform(one_of(names_of(LearnerKind{})));
+      ->transform(CLI::IsMember(names_of(LearnerKind{}), CLI::ignore_case));
   command
       .add_option("--labelled", protocol.labels,
                   "For classifiers: shares of each class to label or, from 1 up, numbers [0.3]")
@@ -104,7 +104,7 @@ void StudyCommands::add_to(CLI::App& app) {
   CLI::App* reproduce =
       app.add_subcommand("reproduce", "Run an experiment of the NLK or the SMKL paper");
   reproduce->add_option("name", study_, "The experiment")
-      ->transform(one_of(reproduction_names()))
+      ->transform(CLI::IsMember(reproduction_names(), CLI::ignore_case))
       ->required();
   for (CLI::App* command : {study, reproduce}) {
     add_run_options(*command);

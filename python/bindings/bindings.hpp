@@ -39,9 +39,6 @@ Settings read_parameters(const nb::dict& parameters);
 Labels labels_of_codes(nb::handle codes, std::vector<std::string> names = {});
 arma::ivec codes_of_labels(const Labels& labels);
 
-/// The fields of `Result` or `KernelResult`. Their arrays share the ownership of `learned`.
-nb::dict export_result(const std::shared_ptr<const Learned>& learned);
-
 nb::dict export_mapped_points(MappedPoints points);
 
 /// A list of plain tuples.
