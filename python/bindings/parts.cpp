@@ -154,8 +154,9 @@ LawReport try_laws(const ChosenPart& part, arma::uword n, const LawOptions& opti
   const Input nothing;
   std::ostringstream unseen;
   const RuntimeALM solver = solver_of(
-      {part},
-      {{input, nothing.kernels, n, nothing.names, nothing.known}, settings, {unseen, unseen}});
+      {part}, {{GraphMatrix::borrow(input), nothing.kernels, n, nothing.names, nothing.known},
+               settings,
+               {unseen, unseen}});
   Problem problem;
   const auto held = solver.bind(problem, matrix);
   return problem.sets.empty() || problem.sets.front().is_domain
