@@ -1,6 +1,6 @@
 #include <gramsmith/experiments/cli/figure.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>
-#include <gramsmith/experiments/reports/cluster_plot.hpp>
+#include <gramsmith/experiments/reports/pictures.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <sstream>
 
-#include <gramsmith/experiments/reports/cluster_plot.hpp>
+#include <gramsmith/experiments/reports/pictures.hpp>
 #include <gramsmith/learners/clustering/cluster_count.hpp>
 
 namespace gramsmith::detail {

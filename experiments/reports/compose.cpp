@@ -1,7 +1,5 @@
 #include <gramsmith/experiments/reports/compose.hpp>
 #include <gramsmith/experiments/reports/pictures.hpp>
-#include <gramsmith/experiments/reports/plots.hpp>
-#include <gramsmith/experiments/reports/tables.hpp>
 
 namespace gramsmith::detail {
 namespace {

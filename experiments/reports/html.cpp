@@ -1,5 +1,4 @@
-#include <openssl/evp.h>
-
+#include <boost/beast/core/detail/base64.hpp>
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
 
 #include <gramsmith/experiments/reports/document.hpp>
@@ -33,10 +32,9 @@ std::string html_text(const std::string& text) {
 }
 
 std::string base64(const std::string& bytes) {
-  const std::vector<unsigned char> plain(bytes.begin(), bytes.end());
-  std::vector<unsigned char> encoded((plain.size() / 3 * 4) + 5);
-  const int size = EVP_EncodeBlock(encoded.data(), plain.data(), static_cast<int>(plain.size()));
-  return {encoded.begin(), encoded.begin() + size};
+  std::string encoded(boost::beast::detail::base64::encoded_size(bytes.size()), '=');
+  boost::beast::detail::base64::encode(encoded.data(), bytes.data(), bytes.size());
+  return encoded;
 }
 
 void write_html(std::ostream& out, const ReportTable& table) {

@@ -1,3 +1,4 @@
+#include <map>
 #include <span>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -19,36 +20,19 @@ constexpr std::string_view latex_preamble = R"(\documentclass{article}
 constexpr std::size_t rows_on_page = 40;
 
 std::string latex_text(const std::string& text) {
+  static const std::map<char, std::string_view> commands{
+      {'\\', "textbackslash"}, {'~', "textasciitilde"}, {'^', "textasciicircum"},
+      {'<', "textless"},       {'>', "textgreater"},    {'|', "textbar"}};
   std::string safe;
   for (const char letter : printable(text)) {
-    switch (letter) {
-      case '\\':
-        safe += "\\textbackslash{}";
-        break;
-      case '~':
-        safe += "\\textasciitilde{}";
-        break;
-      case '^':
-        safe += "\\textasciicircum{}";
-        break;
-      case '<':
-        safe += "\\textless{}";
-        break;
-      case '>':
-        safe += "\\textgreater{}";
-        break;
-      case '|':
-        safe += "\\textbar{}";
-        break;
+    if (commands.contains(letter)) {
+      safe += concat('\\', commands.at(letter), "{}");
+    } else if (letter == '[' || letter == '*' || letter == '`') {
       // After a line break or a rule, these would start an argument.
-      case '[':
-      case '*':
-      case '`':
-        safe += concat('{', letter, '}');
-        break;
-      default:
-        safe.append(std::string_view("{}$&#_%").find(letter) != std::string_view::npos ? 1 : 0,
-                    '\\') += letter;
+      safe += concat('{', letter, '}');
+    } else {
+      safe.append(std::string_view("{}$&#_%").find(letter) != std::string_view::npos ? 1 : 0,
+                  '\\') += letter;
     }
   }
   // The text fonts of a plain installation have these only as bitmaps.

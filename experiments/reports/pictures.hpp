@@ -5,10 +5,11 @@
 
 #include <armadillo>
 
-#include <gramsmith/experiments/reports/document.hpp>
 #include <gramsmith/experiments/reports/gnuplot.hpp>
+#include <gramsmith/framework/graphs/labels.hpp>
+#include <gramsmith/learners/embedding/weighted_graph.hpp>
 
-// Small graphs as heat maps.
+// Graphs as heat maps.
 namespace gramsmith::detail {
 
 struct Picture {
@@ -17,7 +18,7 @@ struct Picture {
   bool show_spectrum = false;
 };
 
-/// A heat map of each, and their spectra beside them.
+/// For small graphs: a heat map of each, and their spectra beside them.
 Plot picture_plot(const std::vector<Picture>& pictures);
 
 struct Recovery {
@@ -28,5 +29,15 @@ struct Recovery {
 };
 
 Recovery compare_with_clean(const arma::mat& graph, const arma::mat& clean);
+
+struct TitledGraph {
+  std::string title;
+  WeightedGraph graph;
+};
+
+/// The figure of --plot, for any number of points: each graph ordered by `groups`, their spectra,
+/// and the embedding, which has a row for each point.
+Plot cluster_plot(const std::vector<TitledGraph>& graphs, const Labels& groups,
+                  const arma::mat& embedding);
 
 }  // namespace gramsmith::detail

@@ -1,8 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include <gramsmith/experiments/reports/plots.hpp>
-#include <gramsmith/experiments/reports/tables.hpp>
+#include <gramsmith/experiments/reports/compose.hpp>
 
 namespace gramsmith::detail {
 namespace {

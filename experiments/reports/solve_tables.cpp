@@ -1,7 +1,7 @@
 #include <iomanip>
 #include <set>
 
-#include <gramsmith/experiments/reports/tables.hpp>
+#include <gramsmith/experiments/reports/compose.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include <iomanip>
 
-#include <gramsmith/experiments/reports/tables.hpp>
+#include <gramsmith/experiments/reports/compose.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -28,6 +28,11 @@ std::string caveats(bool at_limit, std::size_t lost, ReportTable& table) {
                  "Lost trials have a variant that failed or was infeasible, and are left out.");
   }
   return marks;
+}
+
+std::string mean_and_deviation(const Estimate& estimate) {
+  return with_decimals(estimate.mean, 3) +
+         (estimate.deviation ? concat(" ± ", with_decimals(*estimate.deviation, 3)) : "");
 }
 
 /// To three decimals, and never a negative zero.
@@ -102,11 +107,6 @@ void add_counts(const Findings& findings, ReportTable& table) {
 
 std::string with_decimals(double number, int decimals) {
   return concat(std::fixed, std::setprecision(decimals), number);
-}
-
-std::string mean_and_deviation(const Estimate& estimate) {
-  return with_decimals(estimate.mean, 3) +
-         (estimate.deviation ? concat(" ± ", with_decimals(*estimate.deviation, 3)) : "");
 }
 
 ReportTable table_by_data(const Findings& findings, std::string caption) {

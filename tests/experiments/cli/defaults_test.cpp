@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/experiments/reports/cluster_plot.hpp>
+#include <gramsmith/experiments/reports/pictures.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 
 #include "experiments/cli/program.hpp"
