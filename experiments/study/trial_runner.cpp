@@ -64,15 +64,13 @@ class Scorer {
   Scorer(const Design& design, const DataSpec& data, const Solution& solution, bool from_factor)
       : design_(design), data_(data) {
     const WeightedGraph weights = graph_for_learners(solution, from_factor, messages_);
-    if (design.clusters()) {
-      for (const NamedSettings& learner : design.learners) {
+    for (const NamedSettings& learner : design.learners) {
+      if (design.clusters()) {
         cuts_.push_back(prepare_cut(data.classes(), weights, solution.learned, *solution.input,
                                     learner.settings, {}));
+      } else {
+        classifiers_.push_back(make_classifier(weights, learner.settings));
       }
-      return;
-    }
-    for (const NamedSettings& learner : design.learners) {
-      classifiers_.push_back(make_classifier(weights, learner.settings));
     }
   }
 
