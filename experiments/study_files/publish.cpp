@@ -2,8 +2,8 @@
 
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/reports/compose.hpp>
-#include <gramsmith/experiments/study_files/csv_tables.hpp>
 #include <gramsmith/experiments/study_files/publish.hpp>
+#include <gramsmith/experiments/study_files/row_formats.hpp>
 
 namespace gramsmith::detail {
 namespace {

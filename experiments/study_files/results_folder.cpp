@@ -7,8 +7,8 @@
 
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/study_files/manifest.hpp>
-#include <gramsmith/experiments/study_files/record_json.hpp>
 #include <gramsmith/experiments/study_files/results_folder.hpp>
+#include <gramsmith/experiments/study_files/row_formats.hpp>
 
 namespace gramsmith::detail {
 namespace {

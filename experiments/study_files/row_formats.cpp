@@ -1,12 +1,37 @@
 #include <set>
 
 #include <gramsmith/experiments/files/io/csv_output.hpp>
-#include <gramsmith/experiments/study/record.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
-#include <gramsmith/experiments/study_files/csv_tables.hpp>
+#include <gramsmith/experiments/study_files/row_formats.hpp>
 
 namespace gramsmith::detail {
 namespace {
+
+/// The columns of trials.csv, in order.
+template <class Row, class Visitor>
+void for_each_column(Row& row, const Visitor& visit) {
+  visit("dataset", row.dataset);
+  visit("graph", row.graph);
+  visit("variant", row.variant);
+  visit("learner", row.learner);
+  visit("labels", row.labels);
+  visit("trial", row.trial);
+  visit("seed", row.seed);
+  visit("status", row.status);
+  visit("accuracy", row.accuracy);
+  visit("nmi", row.nmi);
+  visit("purity", row.purity);
+  visit("ari", row.ari);
+  visit("unreached", row.unreached);
+  visit("solver_status", row.solver_status);
+  visit("rank", row.rank);
+  visit("iterations", row.iterations);
+  visit("objective", row.objective);
+  visit("violations", row.violations);
+  visit("solve_seconds", row.solve_seconds);
+  visit("learn_seconds", row.learn_seconds);
+  visit("message", row.message);
+}
 
 void write_cell(std::ostream& stream, const std::string& text) { write_text(stream, text); }
 void write_cell(std::ostream& stream, double number) { stream << format_number(number); }
@@ -32,6 +57,16 @@ void write_cells(std::ostream& stream, const First& first, const Rest&... rest) 
   write_cell(stream, first);
   (write_cell(stream << ',', rest), ...);
   stream << '\n';
+}
+
+template <class T>
+void read_field(const Json& json, T& value) {
+  json.get_to(value);
+}
+
+template <class T>
+void read_field(const Json& json, std::optional<T>& value) {
+  value = json.is_null() ? std::nullopt : std::optional(json.get<T>());
 }
 
 }  // namespace
@@ -84,6 +119,29 @@ void write_splits(std::ostream& stream, const StudyPlan& plan) {
       }
     }
   }
+}
+
+Json record_to_json(const Record& record) {
+  Json json{{"rows", Json::array()}, {"curve", record.curve}, {"picture", record.picture}};
+  for (const Trial& row : record.rows) {
+    Json& fields = json["rows"].emplace_back();
+    for_each_column(row, [&](const char* name, const auto& value) {
+      // An optional value is not wrapped again.
+      fields[name] = or_null(std::optional(value));
+    });
+  }
+  return json;
+}
+
+Record record_from_json(const Json& json) {
+  Record record;
+  for (const Json& row : json.at("rows")) {
+    for_each_column(record.rows.emplace_back(),
+                    [&](const char* name, auto& value) { read_field(row.at(name), value); });
+  }
+  json.at("curve").get_to(record.curve);
+  json.at("picture").get_to(record.picture);
+  return record;
 }
 
 }  // namespace gramsmith::detail
