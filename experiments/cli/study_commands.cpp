@@ -4,8 +4,7 @@
 #include <gramsmith/experiments/cli/study_commands.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/mpi/launch.hpp>
-#include <gramsmith/experiments/study_files/run_design.hpp>
-#include <gramsmith/experiments/study_files/study_file.hpp>
+#include <gramsmith/experiments/study_files/run_study.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 
 namespace gramsmith::detail {

@@ -6,7 +6,7 @@
 #include <gramsmith/experiments/study/ablate.hpp>
 #include <gramsmith/experiments/study/ablation.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
-#include <gramsmith/experiments/study_files/run_design.hpp>
+#include <gramsmith/experiments/study_files/run_study.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {

@@ -6,19 +6,11 @@
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/settings_json.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
-#include <gramsmith/experiments/study_files/manifest.hpp>
+#include <gramsmith/experiments/study_files/results_folder.hpp>
 #include <gramsmith/framework/linalg/lapack.hpp>
 
 namespace gramsmith::detail {
 namespace {
-
-Json describe_checksums(const std::vector<Checksum>& checksums) {
-  Json list = Json::array();
-  for (const Checksum& checksum : checksums) {
-    list.push_back({{"name", checksum.name}, {"sha256", checksum.sha256}});
-  }
-  return list;
-}
 
 Json describe_data(const DataSpec& data) {
   std::string classes;
@@ -27,8 +19,11 @@ Json describe_data(const DataSpec& data) {
   }
   Json json{{"points", data.points()},
             {"classes", data.classes()},
-            {"files", describe_checksums(data.checksums)},
+            {"files", Json::array()},
             {"truth_sha256", sha256(classes)}};
+  for (const Checksum& checksum : data.checksums) {
+    json["files"].push_back({{"name", checksum.name}, {"sha256", checksum.sha256}});
+  }
   // The same file gives other features if these differ, and such trials must not be mixed.
   for (const View& view : data.views) {
     for (const std::string& column : view.data.set_aside) {
@@ -38,21 +33,16 @@ Json describe_data(const DataSpec& data) {
   return json;
 }
 
-Json describe_config(const MethodConfig& config) {
-  Json json = recorded_options(config.settings, used_in::study_method);
-  if (!config.method.in_catalogue()) {
-    json["parameters"] = config.method.parameters;
-  }
-  for (const AblatedSet& set : config.dropped) {
-    json["dropped"].push_back(set.text.find('=') == std::string::npos ? name_of(set.part)
-                                                                      : set.text);
-  }
-  return json;
-}
-
 Json describe_variant(const StudyPlan& plan, const Cell& cell) {
   const MethodConfig& config = plan.config_of(cell);
-  Json variant = describe_config(config);
+  Json variant = recorded_options(config.settings, used_in::study_method);
+  if (!config.method.in_catalogue()) {
+    variant["parameters"] = config.method.parameters;
+  }
+  for (const AblatedSet& set : config.dropped) {
+    variant["dropped"].push_back(set.text.find('=') == std::string::npos ? name_of(set.part)
+                                                                         : set.text);
+  }
   variant["from_factor"] = cell.method->from_factor;
   variant["warm_start"] =
       plan.solves[cell.solve].start ? Json(std::prev(&cell)->method->name()) : Json(false);
@@ -114,18 +104,6 @@ Json describe_run(std::size_t threads, int ranks) {
           {"blas", blas_description()},
           {"threads", threads},
           {"ranks", ranks}};
-}
-
-std::string first_difference(const Json& stored, const Json& asked) {
-  const Json changes = Json::diff(stored, asked);
-  if (changes.empty()) {
-    return "";
-  }
-  const Json::json_pointer place(changes[0]["path"].get<std::string>());
-  const auto value_in = [&](const Json& study) {
-    return study.contains(place) ? excerpt(as_text(study[place])) : "absent";
-  };
-  return concat(place.to_string(), " was ", value_in(stored), " and is now ", value_in(asked));
 }
 
 }  // namespace gramsmith::detail

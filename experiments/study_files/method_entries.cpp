@@ -1,8 +1,7 @@
 #include <boost/algorithm/string/join.hpp>
 
 #include <gramsmith/experiments/frontend/constraints.hpp>
-#include <gramsmith/experiments/study_files/method_entries.hpp>
-#include <gramsmith/experiments/study_files/sweep.hpp>
+#include <gramsmith/experiments/study_files/entries.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/reports/compose.hpp>
-#include <gramsmith/experiments/study_files/publish.hpp>
+#include <gramsmith/experiments/study_files/results_folder.hpp>
 #include <gramsmith/experiments/study_files/row_formats.hpp>
 
 namespace gramsmith::detail {

@@ -6,18 +6,34 @@
 #include <unistd.h>
 
 #include <gramsmith/experiments/files/io/output_file.hpp>
-#include <gramsmith/experiments/study_files/manifest.hpp>
 #include <gramsmith/experiments/study_files/results_folder.hpp>
 #include <gramsmith/experiments/study_files/row_formats.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
+/// Of the manifest, the journal and the tables. Raise it when a key changes its meaning or goes
+/// away.
+constexpr int results_format = 2;
+
 constexpr std::string_view manifest_name = "manifest.json";
 constexpr std::string_view journal_name = "journal.jsonl";
 
 std::string key_of(const Trial& row) {
   return as_text({row.dataset, row.graph, row.variant, or_null(row.labels), row.trial});
+}
+
+/// The first difference between two descriptions of studies, in words. Empty if there is none.
+std::string first_difference(const Json& stored, const Json& asked) {
+  const Json changes = Json::diff(stored, asked);
+  if (changes.empty()) {
+    return "";
+  }
+  const Json::json_pointer place(changes[0]["path"].get<std::string>());
+  const auto value_in = [&](const Json& study) {
+    return study.contains(place) ? excerpt(as_text(study[place])) : "absent";
+  };
+  return concat(place.to_string(), " was ", value_in(stored), " and is now ", value_in(asked));
 }
 
 /// A study would write over these.

@@ -9,7 +9,14 @@
 #include <gramsmith/experiments/study/plan.hpp>
 #include <gramsmith/experiments/study/record.hpp>
 
+// What a study's folder holds: the manifest, the journal, and at the end the tables and the report.
 namespace gramsmith::detail {
+
+/// All that decides the rows: options, seeds and the data's checksums.
+Json describe_study(const StudyPlan& plan);
+
+/// What this run uses, which may differ from the run that it resumes.
+Json describe_run(std::size_t threads, int ranks);
 
 /// The manifest and the journal of a study's folder, which one process holds at a time.
 class ResultsFolder {
@@ -35,5 +42,14 @@ class ResultsFolder {
   Json manifest_;
   std::shared_ptr<std::FILE> journal_;
 };
+
+/// Refuses, before the work starts, a baseline or a metric that the study will not have.
+void check_presentation(const StudyPlan& plan);
+
+/// Sums up a finished study, and writes its tables, figures and report if there is a folder.
+/// The figures may take what is left of the disk, so the report is first written without them, and
+/// `before_figures` writes what else must not be lost.
+StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, const Json& runs,
+                    const std::optional<Path>& folder, const std::function<void()>& before_figures);
 
 }  // namespace gramsmith::detail

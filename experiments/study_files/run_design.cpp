@@ -1,11 +1,9 @@
 #include <gramsmith/experiments/data/checksum.hpp>
 #include <gramsmith/experiments/mpi/launch.hpp>
-#include <gramsmith/experiments/study_files/manifest.hpp>
-#include <gramsmith/experiments/study_files/publish.hpp>
 #include <gramsmith/experiments/study_files/remote_workers.hpp>
 #include <gramsmith/experiments/study_files/results_folder.hpp>
 #include <gramsmith/experiments/study_files/row_formats.hpp>
-#include <gramsmith/experiments/study_files/run_design.hpp>
+#include <gramsmith/experiments/study_files/run_study.hpp>
 #include <gramsmith/framework/base/address_space.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/base/threads.hpp>

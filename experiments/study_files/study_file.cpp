@@ -4,12 +4,9 @@
 
 #include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/experiments/pipeline/learners.hpp>
-#include <gramsmith/experiments/study_files/method_entries.hpp>
-#include <gramsmith/experiments/study_files/run_design.hpp>
+#include <gramsmith/experiments/study_files/entries.hpp>
+#include <gramsmith/experiments/study_files/run_study.hpp>
 #include <gramsmith/experiments/study_files/study_data.hpp>
-#include <gramsmith/experiments/study_files/study_file.hpp>
-#include <gramsmith/experiments/study_files/study_upgrade.hpp>
-#include <gramsmith/experiments/study_files/sweep.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 
 namespace gramsmith::detail {
@@ -90,10 +87,7 @@ struct DataEntry {
 
 /// A list, or one text with commas, as the flag takes it.
 Texts listed_columns(const StudyTable& table, const std::string& key) {
-  Texts columns;
-  for (const toml::node* value : table.values(key)) {
-    columns.push_back(table.spelling(key, *value));
-  }
+  Texts columns = table.spellings(key);
   if (columns.size() == 1 && !table.find(key)->is_array()) {
     boost::algorithm::split(columns, std::string(columns.front()),
                             [](char letter) { return letter == ','; });
@@ -241,6 +235,37 @@ void read_protocol(const StudyTable& root, Design& design) {
     root.refuse(idle, idle,
                 design.clusters() ? " needs learners that classify, such as gfhf"
                                   : " is for the learner ncut");
+  }
+}
+
+void upgrade_method(MethodSpec& method, bool clusters) {
+  const Method& chosen = method.config.method;
+  Settings& settings = method.config.settings;
+  const Needs& needs = chosen.needs;
+  const bool normalized = chosen.in_catalogue() ? needs.radius && settings.has_named_method()
+                                                : chosen.has_set(TraceNormBall::name);
+  settings.normalize =
+      settings.normalize.value_or(normalized ? Normalization::symmetric : Normalization::none);
+  if (needs.radius && !settings.trace_norm && !settings.trace_fraction &&
+      !method.radius_per_class) {
+    if (clusters || needs.k) {
+      method.radius_per_class = 1.0;
+    } else {
+      settings.trace_fraction = 0.5;
+    }
+  }
+}
+
+/// Spells out the defaults that a study file had in format 1, where they differ from today's.
+void upgrade_from_format_1(Design& design) {
+  for (NamedSettings& graph : design.graphs) {
+    graph.settings.affinity = graph.settings.affinity.value_or(AffinityKind::knn);
+  }
+  for (NamedSettings& learner : design.learners) {
+    learner.settings.keep_strays = design.clusters();
+  }
+  for (MethodSpec& method : design.methods) {
+    upgrade_method(method, design.clusters());
   }
 }
 

@@ -97,6 +97,14 @@ Texts StudyTable::texts(std::string_view key) const {
   return all;
 }
 
+Texts StudyTable::spellings(std::string_view key) const {
+  Texts all;
+  for (const toml::node* value : values(key)) {
+    all.push_back(spelling(key, *value));
+  }
+  return all;
+}
+
 std::vector<double> StudyTable::numbers(std::string_view key) const {
   std::vector<double> all;
   for (const toml::node* value : values(key)) {

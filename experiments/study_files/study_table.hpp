@@ -44,6 +44,7 @@ class StudyTable {
   /// These take one value or a list.
   [[nodiscard]] std::vector<const toml::node*> values(std::string_view key) const;
   [[nodiscard]] Texts texts(std::string_view key) const;
+  [[nodiscard]] Texts spellings(std::string_view key) const;
   [[nodiscard]] std::vector<double> numbers(std::string_view key) const;
 
   /// A number, a text or a truth value, as a flag would have it.

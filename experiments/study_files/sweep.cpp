@@ -1,6 +1,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
-#include <gramsmith/experiments/study_files/sweep.hpp>
+#include <gramsmith/experiments/study_files/entries.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -31,17 +31,6 @@ Texts constraint_choices(const StudyTable& table) {
   return choices;
 }
 
-Texts choices_for(const StudyTable& table, const std::string& key) {
-  if (key == "constraints") {
-    return constraint_choices(table);
-  }
-  Texts choices;
-  for (const toml::node* value : table.values(key)) {
-    choices.push_back(table.spelling(key, *value));
-  }
-  return choices;
-}
-
 }  // namespace
 
 std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
@@ -50,7 +39,8 @@ std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
     if (std::ranges::count(keys, entry.key) == 0) {
       continue;
     }
-    const Texts choices = choices_for(table, entry.key);
+    const Texts choices =
+        entry.key == "constraints" ? constraint_choices(table) : table.spellings(entry.key);
     if (points.size() * choices.size() > most_settings) {
       table.refuse(entry.key, "the lists of this table make over ", most_settings,
                    " settings; split it");

@@ -4,10 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include <gramsmith/experiments/pipeline/settings.hpp>
+#include <gramsmith/experiments/study/design.hpp>
+#include <gramsmith/experiments/study/method_table.hpp>
 #include <gramsmith/experiments/study_files/study_table.hpp>
 
-// From the keys of a study file to settings, through the option table.
+// From the tables of a study file to settings and methods, through the option table.
 namespace gramsmith::detail {
 
 /// One value for each key.
@@ -25,5 +26,9 @@ Texts keys_in(Places place);
 
 /// `table` places the complaints.
 Settings settings_from(const SweepPoint& point, const StudyTable& table);
+
+/// Every setting of a study file's methods. Files that their constraints name are in `folder`.
+std::vector<MethodSpec> read_methods(const StudyTable& root, const MethodTable& own,
+                                     const std::vector<NamedSettings>& graphs, const Path& folder);
 
 }  // namespace gramsmith::detail
