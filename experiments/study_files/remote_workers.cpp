@@ -22,34 +22,40 @@ Json ask_first_rank(const Ranks& ranks, const Json& request) {
 
 }  // namespace
 
-bool RemoteWorkers::serve(const JobExchange& exchange) {
-  while (const auto message = ranks_.poll()) {
-    const Json request = Json::parse(message->text);
-    if (request.is_null()) {
-      --working_;
-    } else if (request["study"] != fingerprint_) {
-      reject("rank ", message->sender, " has other options or data than rank 0");
-    } else {
-      const auto job =
-          exchange(message->sender, job_in(request["last"]), record_from_json(request["record"]));
-      ranks_.send(message->sender, as_text(or_null(job)));
+bool lead_ranks(const Ranks& ranks, const std::string& fingerprint, const StudyPlan& plan,
+                std::vector<Record>& records, std::size_t threads, TrialHooks hooks) {
+  int working = ranks.count() - 1;
+  const auto serve = [&](const JobExchange& exchange) {
+    while (const auto message = ranks.poll()) {
+      const Json request = Json::parse(message->text);
+      if (request.is_null()) {
+        --working;
+      } else if (request["study"] != fingerprint) {
+        reject("rank ", message->sender, " has other options or data than rank 0");
+      } else {
+        const auto job =
+            exchange(message->sender, job_in(request["last"]), record_from_json(request["record"]));
+        ranks.send(message->sender, as_text(or_null(job)));
+      }
     }
+    return working > 0;
+  };
+  if (working > 0) {
+    hooks.serve_ranks = serve;
   }
-  return working_ > 0;
+  const bool finished = run_trials(plan, records, threads, hooks);
+  for (int rank = 1; rank < ranks.count(); ++rank) {
+    ranks.send(rank, as_text(finished));
+  }
+  return finished;
 }
 
-void RemoteWorkers::announce(bool finished) const {
-  for (int rank = 1; rank < ranks_.count(); ++rank) {
-    ranks_.send(rank, as_text(finished));
-  }
-}
-
-bool RemoteWorkers::work(const StudyPlan& plan, std::size_t threads,
-                         const std::function<bool()>& interrupted) const {
+bool follow_first_rank(const Ranks& ranks, const std::string& fingerprint, const StudyPlan& plan,
+                       std::size_t threads, const std::function<bool()>& interrupted) {
   WorkerPool pool(plan, [&](std::optional<std::size_t> last, const Record& record) {
     return job_in(ask_first_rank(
-        ranks_,
-        {{"study", fingerprint_}, {"last", or_null(last)}, {"record", record_to_json(record)}}));
+        ranks,
+        {{"study", fingerprint}, {"last", or_null(last)}, {"record", record_to_json(record)}}));
   });
   pool.run(threads, std::chrono::milliseconds(50), [&] {
     if (interrupted && interrupted()) {
@@ -57,7 +63,7 @@ bool RemoteWorkers::work(const StudyPlan& plan, std::size_t threads,
     }
     return false;
   });
-  return ask_first_rank(ranks_, Json());
+  return ask_first_rank(ranks, Json());
 }
 
 }  // namespace gramsmith::detail

@@ -6,30 +6,16 @@
 #include <gramsmith/experiments/mpi/ranks.hpp>
 #include <gramsmith/experiments/study/engine.hpp>
 
-// The messages by which the other MPI ranks get jobs from the first.
+// The messages by which the other MPI ranks get jobs from the first. `fingerprint` tells ranks that
+// were given different studies apart. Both functions return whether the study is finished.
 namespace gramsmith::detail {
 
-class RemoteWorkers {
- public:
-  /// `fingerprint` tells ranks that were given different studies apart.
-  RemoteWorkers(const Ranks& ranks, std::string fingerprint)
-      : ranks_(ranks), fingerprint_(std::move(fingerprint)), working_(ranks.count() - 1) {}
+/// `run_trials` on the first rank, which also gives jobs to any others.
+bool lead_ranks(const Ranks& ranks, const std::string& fingerprint, const StudyPlan& plan,
+                std::vector<Record>& records, std::size_t threads, TrialHooks hooks);
 
-  /// On the first rank: answers the requests that are waiting. Returns whether more may come.
-  bool serve(const JobExchange& exchange);
-
-  /// On the first rank: tells the others whether the study is finished.
-  void announce(bool finished) const;
-
-  /// On every other rank: runs jobs until none is left or it is `interrupted`, and returns what the
-  /// first announces.
-  [[nodiscard]] bool work(const StudyPlan& plan, std::size_t threads,
-                          const std::function<bool()>& interrupted) const;
-
- private:
-  const Ranks& ranks_;
-  std::string fingerprint_;
-  int working_;
-};
+/// Runs jobs until none is left or it is `interrupted`.
+bool follow_first_rank(const Ranks& ranks, const std::string& fingerprint, const StudyPlan& plan,
+                       std::size_t threads, const std::function<bool()>& interrupted);
 
 }  // namespace gramsmith::detail

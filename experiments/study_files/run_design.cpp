@@ -45,9 +45,9 @@ StudyResult run_design(const Design& design, const StudyOptions& options,
   const Json study = describe_study(plan);
   const Ranks ranks(options.mpi);
   const std::size_t threads = threads_for(plan, options, ranks);
-  RemoteWorkers remote(ranks, sha256(as_text(study)));
+  const std::string fingerprint = sha256(as_text(study));
   if (ranks.rank() > 0) {
-    const bool finished = remote.work(plan, threads, interrupted);
+    const bool finished = follow_first_rank(ranks, fingerprint, plan, threads, interrupted);
     ranks.finish();
     return {finished};
   }
@@ -58,19 +58,15 @@ StudyResult run_design(const Design& design, const StudyOptions& options,
   if (options.out) {
     records = folder.emplace(*options.out, study, run).read_records(plan);
   }
-  TrialHooks hooks{options.observer, [&](Record& record) {
-                     // Every record passes through text, so that it is the same whether it is new,
-                     // sent or resumed.
-                     record = record_from_json(Json::parse(as_text(record_to_json(record))));
-                     if (folder) {
-                       folder->append(record);
-                     }
-                   }};
-  if (ranks.count() > 1) {
-    hooks.serve_ranks = std::bind_front(&RemoteWorkers::serve, &remote);
-  }
-  const bool finished = run_trials(plan, records, threads, hooks);
-  remote.announce(finished);
+  const auto save = [&](Record& record) {
+    // Every record passes through text, so that it is the same whether it is new, sent or resumed.
+    record = record_from_json(Json::parse(as_text(record_to_json(record))));
+    if (folder) {
+      folder->append(record);
+    }
+  };
+  const bool finished =
+      lead_ranks(ranks, fingerprint, plan, records, threads, {options.observer, save});
   ranks.finish();
   if (!finished) {
     return {};
