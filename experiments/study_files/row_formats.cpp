@@ -9,7 +9,7 @@ namespace {
 
 /// The columns of trials.csv, in order.
 template <class Row, class Visitor>
-void for_each_column(Row& row, const Visitor& visit) {
+void for_each_field(Row& row, const Visitor& visit) {
   visit("dataset", row.dataset);
   visit("graph", row.graph);
   visit("variant", row.variant);
@@ -74,12 +74,12 @@ void read_field(const Json& json, std::optional<T>& value) {
 void write_trials(std::ostream& stream, const std::vector<Trial>& trials) {
   std::string_view separator;
   const Trial blank;
-  for_each_column(blank, [&](const char* name, const auto& /*value*/) {
+  for_each_field(blank, [&](const char* name, const auto& /*value*/) {
     stream << std::exchange(separator, ",") << name;
   });
   for (const Trial& row : trials) {
     separator = "\n";
-    for_each_column(row, [&](const char* /*name*/, const auto& value) {
+    for_each_field(row, [&](const char* /*name*/, const auto& value) {
       write_cell(stream << std::exchange(separator, ","), value);
     });
   }
@@ -125,7 +125,7 @@ Json record_to_json(const Record& record) {
   Json json{{"rows", Json::array()}, {"curve", record.curve}, {"picture", record.picture}};
   for (const Trial& row : record.rows) {
     Json& fields = json["rows"].emplace_back();
-    for_each_column(row, [&](const char* name, const auto& value) {
+    for_each_field(row, [&](const char* name, const auto& value) {
       // An optional value is not wrapped again.
       fields[name] = or_null(std::optional(value));
     });
@@ -136,8 +136,8 @@ Json record_to_json(const Record& record) {
 Record record_from_json(const Json& json) {
   Record record;
   for (const Json& row : json.at("rows")) {
-    for_each_column(record.rows.emplace_back(),
-                    [&](const char* name, auto& value) { read_field(row.at(name), value); });
+    for_each_field(record.rows.emplace_back(),
+                   [&](const char* name, auto& value) { read_field(row.at(name), value); });
   }
   json.at("curve").get_to(record.curve);
   json.at("picture").get_to(record.picture);
