@@ -7,6 +7,10 @@
 #include <type_traits>
 #include <utility>
 
+#include <boost/hana/flatten.hpp>
+#include <boost/hana/tuple.hpp>
+#include <boost/hana/type.hpp>
+
 #include <gramsmith/framework/model/concepts.hpp>
 #include <gramsmith/framework/model/plan.hpp>
 #include <gramsmith/solvers/policies/penalties.hpp>
@@ -14,6 +18,8 @@
 
 // The bookkeeping behind a solver's template arguments and constructor.
 namespace gramsmith::detail {
+
+namespace hana = boost::hana;
 
 /// Anything that is no policy counts as a set, so that a faulty set gets a set's error message.
 enum class PartRole : unsigned char { set, plan, penalty, stop };
@@ -33,32 +39,33 @@ template <class T, class... Others>
 inline constexpr std::size_t count_of = (std::size_t{std::same_as<T, Others>} + ... + 0);
 
 template <PartRole Wanted, class... Parts>
-inline constexpr std::size_t count_role = (std::size_t{role_of<Parts>() == Wanted} + ... + 0);
+inline constexpr std::size_t count_role =
+    (static_cast<std::size_t>(role_of<Parts>() == Wanted) + ... + 0);
 
-/// A list of one type or none, and the concatenation of such lists: a filter over a pack.
+/// A list of one type or none. Joined, such lists are a filter over a pack.
 template <bool Keep, class T>
-using KeptIf = std::conditional_t<Keep, std::tuple<T>, std::tuple<>>;
+using KeptIf = std::conditional_t<Keep, hana::tuple<hana::type<T>>, hana::tuple<>>;
+
 template <class... Lists>
-using Joined = decltype(std::tuple_cat(std::declval<Lists>()...));
+using Joined = decltype(hana::flatten(hana::tuple<Lists...>{}));
 
-template <bool Keep, class T>
-KeptIf<Keep, T> kept_if(const T& value) {
-  if constexpr (Keep) {
-    return {value};
-  } else {
-    return {};
-  }
-}
+/// `Template` of all the types in `Lists`.
+template <template <class...> class Template, class... Lists>
+using Rebuilt =
+    typename decltype(hana::unpack(Joined<Lists...>{}, hana::template_<Template>))::type;
 
 template <PartRole Wanted, class... Parts>
-using WithRole = Joined<KeptIf<role_of<Parts>() == Wanted, Parts>...>;
+using WithRole = Rebuilt<std::tuple, KeptIf<role_of<Parts>() == Wanted, Parts>...>;
 
-template <template <class...> class Solver, class List>
-struct Rebuild;
-template <template <class...> class Solver, class... Parts>
-struct Rebuild<Solver, std::tuple<Parts...>> {
-  using Type = Solver<Parts...>;
-};
+/// The same filter over values, for `std::tuple_cat`.
+template <bool Keep, class T>
+auto kept_if(const T& value) {
+  if constexpr (Keep) {
+    return std::tuple<T>{value};
+  } else {
+    return std::tuple{};
+  }
+}
 
 template <PartRole Wanted, class... Parts>
 constexpr bool require_one() {

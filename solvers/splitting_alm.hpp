@@ -95,8 +95,7 @@ class SplittingALM {
                               detail::WithRole<PartRole::set, Parts...>>;
 
   template <class... Lists>
-  using Rebuilt = typename detail::Rebuild<gramsmith::SplittingALM,
-                                           detail::Joined<std::tuple<F>, Lists...>>::Type;
+  using Rebuilt = detail::Rebuilt<gramsmith::SplittingALM, detail::KeptIf<true, F>, Lists...>;
 
   template <class... Sets>
   struct Removal {
@@ -111,7 +110,7 @@ class SplittingALM {
                   "`Using` takes plans, penalty schedules and stop rules; add sets by `With`.");
     using Type = Rebuilt<
         detail::KeptIf<detail::count_role<detail::role_of<Parts>(), Policies...> == 0, Parts>...,
-        std::tuple<Policies...>>;
+        detail::KeptIf<true, Policies>...>;
   };
 
  public:

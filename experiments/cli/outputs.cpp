@@ -5,7 +5,7 @@
 #include <gramsmith/experiments/files/graph_file.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>
-#include <gramsmith/experiments/reports/cluster_plot.hpp>
+#include <gramsmith/experiments/reports/pictures.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 
 namespace gramsmith::detail {

@@ -32,6 +32,7 @@ void add_common(Json& report, const AnyResult& result) {
 
 void add_result(Json& report, const Result& result) {
   add_common(report, result);
+  report["algorithm"] = to_string(result.algorithm());
   report["lower_bound"] = or_null(result.lower_bound());
   report["rank"] = or_null(result.rank());
   report["conflict"] = result.conflict();
@@ -40,6 +41,7 @@ void add_result(Json& report, const Result& result) {
 void add_result(Json& report, const AlternatingResult& result,
                 const std::vector<std::string>& names) {
   add_common(report, result);
+  report["algorithm"] = "alternation";
   report["lower_bound"] = nullptr;
   report["alpha"] = result.alpha();
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -202,6 +204,7 @@ void write_report(std::ostream& stream, const Input& input, const Settings& sett
       {"points", input.points},
       {"scalings", adaptive_scalings(input, settings)},
       {"cluster_count", outcome.count ? count_as_json(*outcome.count) : Json()},
+      {"algorithm", nullptr},
       {"storage", storage_used(outcome.learned, input)},
       {"radius_estimated", settings.trace_norm ? Json(settings.radius_estimated) : Json()},
       // With the method "none" the input is its own optimum.

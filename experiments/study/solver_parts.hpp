@@ -63,23 +63,22 @@ struct SolverParts<SplittingALM<F, Parts...>> {
   static constexpr bool takes = count_of<Part, F, Parts...> > 0;
 
   template <SetMask Mask>
-  using Subset =
-      typename Rebuild<SplittingALM,
-                       Joined<std::tuple<F>, typename Masked<Mask, Sets>::Type,
-                              KeptIf<role_of<Parts>() != PartRole::set, Parts>...>>::Type;
+  using Subset = Rebuilt<SplittingALM, KeptIf<true, F>, typename Masked<Mask, Sets>::Type,
+                         KeptIf<role_of<Parts>() != PartRole::set, Parts>...>;
 };
 
 template <class... Listed>
 struct SolverParts<ConsensusKernel<Listed...>> {
   using Sets = std::tuple<Listed...>;
   template <SetMask Mask>
-  using Subset = typename Rebuild<ConsensusKernel, typename Masked<Mask, Sets>::Type>::Type;
+  using Subset = Rebuilt<ConsensusKernel, typename Masked<Mask, Sets>::Type>;
 };
 
 /// The graph's sets come first, and then the kernel's.
 template <class Graph, class Kernel, class Indicator>
 struct SolverParts<Alternating<Graph, Kernel, Indicator>> {
-  using Sets = Joined<typename SolverParts<Graph>::Sets, typename SolverParts<Kernel>::Sets>;
+  using Sets = decltype(std::tuple_cat(std::declval<typename SolverParts<Graph>::Sets>(),
+                                       std::declval<typename SolverParts<Kernel>::Sets>()));
   static constexpr std::size_t graph_sets = std::tuple_size_v<typename SolverParts<Graph>::Sets>;
 
   template <class Part>

@@ -54,6 +54,7 @@ nb::dict export_result(const std::shared_ptr<const Learned>& learned) {
   fields["factor"] =
       result.factor().n_rows == 0 ? nb::none() : share_matrix(result.factor(), learned);
   fields["lower_bound"] = nb::cast(result.lower_bound());
+  fields["algorithm"] = to_string(result.algorithm());
   fields["rank"] = nb::cast(result.rank());
   fields["conflict"] = result.conflict();
   return fields;

@@ -73,6 +73,8 @@ class Result(_Solve):
     lower_bound: float | None
     rank: int | None
     conflict: list[str] = field(repr=False)
+    # None in a result that version 0.1.0 pickled.
+    algorithm: Literal["projection", "admm", "factored", "newton"] | None = None
     _graph: Floats | FactoredGraph = field(repr=False)
     _factor: Floats | None = field(repr=False)
     _resumable: _core.Resumable | None = field(default=None, repr=False)

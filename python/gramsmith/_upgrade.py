@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from . import _core
 from ._catalogue import BUILT_INS
 
 
@@ -23,11 +22,10 @@ def upgrade_from_format_1(estimator: Any) -> None:
 
 def _spell_out_defaults(old: Any) -> None:
     radius = old.trace_norm is not None or old.trace_fraction is not None
-    method, automatic = old.method, False
-    if method is None and old.constraints is None:
-        given = {name: getattr(old, name) for name in ("trace_norm", "trace_fraction", "algorithm")}
-        method, automatic = _core.default_method({"command": old._command, **given})
-    nlk = method in ("nlk", "nlk-semi")
+    # This is the rule of format 1, so it must not follow today's default method.
+    named = old.method is not None or old.constraints is not None
+    automatic = old._command != "transform" and not (named or radius or old.algorithm)
+    nlk = old.method in ("nlk", "nlk-semi") or not (named or automatic)
     kernels = str(old.method).startswith("smkl")
     if old.affinity is None and not automatic and not kernels:
         old.affinity = "knn"
