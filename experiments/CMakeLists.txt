@@ -96,13 +96,14 @@ if(GRAMSMITH_MPI)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
+list(FILTER sources EXCLUDE REGEX "/(main|blas_startup).cpp$")
 add_library(gramsmith_commands STATIC ${sources})
 target_include_directories(gramsmith_commands SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
 target_link_libraries(gramsmith_commands PUBLIC gramsmith_studies
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${libcurl_LINK_LIBRARIES})
 
-add_executable(gramsmith_cli cli/main.cpp)
+add_executable(gramsmith_cli cli/blas_startup.cpp cli/main.cpp)
+compile_quickly(gramsmith_cli -O1)
 set_target_properties(gramsmith_cli PROPERTIES OUTPUT_NAME gramsmith)
 target_link_libraries(gramsmith_cli PRIVATE gramsmith_commands)
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <gramsmith/framework/model/erase.hpp>
-#include <gramsmith/solvers/conflict.hpp>
+#include <gramsmith/solvers/driver/driver.hpp>
 #include <gramsmith/solvers/solve.hpp>
 #include <gramsmith/solvers/terms/frobenius.hpp>
 
@@ -26,13 +26,13 @@ bool proven_infeasible(const Problem& problem, const Members& members, const Che
 
 }  // namespace
 
-std::optional<Conflict> find_conflict(const Task& task, const ResultData& result) {
+void name_conflict(const Task& task, ResultData& result) {
   const Problem& problem = task.problem;
   const Options& options = task.options;
   // Nonconvex sets give no certificate, but the convex ones among them may.
   const bool stuck = result.status == Status::iteration_limit && !problem.convex_sets();
   if (!result.conflict.empty() || (result.status != Status::infeasible && !stuck)) {
-    return std::nullopt;
+    return;
   }
   // The observer is shown the solve's last iteration again, so that it can still end the search.
   bool stopped = false;
@@ -50,7 +50,7 @@ std::optional<Conflict> find_conflict(const Task& task, const ResultData& result
   Members needed = problem.all();
   std::erase_if(needed, [&](std::size_t member) { return !problem.sets[member].convex; });
   if (stuck && !proven_infeasible(problem, needed, task.input, trial)) {
-    return std::nullopt;
+    return;
   }
   // The multipliers of the sets in conflict grow without bound, so the others are tried first.
   Members suspects = needed;
@@ -63,7 +63,7 @@ std::optional<Conflict> find_conflict(const Task& task, const ResultData& result
       needed = others;
     }
   }
-  return Conflict{needed};
+  mark_infeasible(problem, {needed}, result);
 }
 
 }  // namespace gramsmith::detail

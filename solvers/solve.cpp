@@ -4,7 +4,6 @@
 #include <gramsmith/framework/graphs/components.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
 #include <gramsmith/solvers/choice.hpp>
-#include <gramsmith/solvers/conflict.hpp>
 #include <gramsmith/solvers/driver/driver.hpp>
 #include <gramsmith/solvers/solve.hpp>
 
@@ -72,9 +71,7 @@ ResultData iterate(const Task& task) {
 
 Result solve_problem(const Task& task) {
   ResultData result = iterate(task);
-  if (const auto conflict = find_conflict(task, result)) {
-    mark_infeasible(task.problem, *conflict, result);
-  }
+  name_conflict(task, result);
   if (!task.problem.sets.empty() && task.problem.sets.back().is_domain) {
     result.constraints.pop_back();
   }

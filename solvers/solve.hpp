@@ -16,7 +16,11 @@ void require_room(const Problem& problem, const CheckedInput& input, const Optio
 /// The iteration alone. It names a conflict only if an entry, a row or the forced entries show it.
 ResultData iterate(const Task& task);
 
-/// The iteration, and then the search for the sets in conflict.
+/// Looks for a conflict that `result` suggests but does not name. It drops one set after another,
+/// for as long as the rest are still proven infeasible.
+void name_conflict(const Task& task, ResultData& result);
+
+/// Both in turn.
 Result solve_problem(const Task& task);
 
 }  // namespace gramsmith::detail

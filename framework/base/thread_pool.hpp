@@ -7,6 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include <boost/core/noncopyable.hpp>
+
 #include <gramsmith/framework/base/threads.hpp>
 
 namespace gramsmith::detail {
@@ -14,7 +16,7 @@ namespace gramsmith::detail {
 /// Threads that share out numbered tasks. Which thread gets a task varies from run to run, so a
 /// sum is repeatable only if each task has a term of its own. Tasks may call the BLAS only under a
 /// `SerialBlas`, made after the pool.
-class ThreadPool {
+class ThreadPool : boost::noncopyable {
  public:
   /// Numerical tasks may call the BLAS and come in quick succession. For `plain` ones the pool
   /// reserves no buffers of the BLAS, and an idle thread sleeps at once.
@@ -22,10 +24,6 @@ class ThreadPool {
 
   /// The caller is the first thread.
   explicit ThreadPool(std::size_t threads = thread_count(), Tasks kind = Tasks::numerical);
-  ThreadPool(const ThreadPool&) = delete;
-  ThreadPool(ThreadPool&&) = delete;
-  ThreadPool& operator=(const ThreadPool&) = delete;
-  ThreadPool& operator=(ThreadPool&&) = delete;
   ~ThreadPool();
 
   [[nodiscard]] std::size_t size() const { return workers_.size() + 1; }

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <filesystem>
 
+#include <boost/core/noncopyable.hpp>
+
 namespace gramsmith::detail {
 
 /// How many threads this process can keep busy: the least of what its affinity mask, its CPU quota
@@ -14,13 +16,9 @@ std::size_t usable_cores(const std::filesystem::path& root = "/");
 std::size_t thread_count();
 
 /// Sets `thread_count()` while it lives.
-class ThreadCount {
+class ThreadCount : boost::noncopyable {
  public:
   explicit ThreadCount(std::size_t threads);
-  ThreadCount(const ThreadCount&) = delete;
-  ThreadCount(ThreadCount&&) = delete;
-  ThreadCount& operator=(const ThreadCount&) = delete;
-  ThreadCount& operator=(ThreadCount&&) = delete;
   ~ThreadCount();
 
  private:
@@ -29,13 +27,9 @@ class ThreadCount {
 
 /// While it lives, `thread_count()` is one, and BLAS calls stay on this thread. Any number of
 /// threads may hold one at a time.
-class SerialBlas {
+class SerialBlas : boost::noncopyable {
  public:
   SerialBlas();
-  SerialBlas(const SerialBlas&) = delete;
-  SerialBlas(SerialBlas&&) = delete;
-  SerialBlas& operator=(const SerialBlas&) = delete;
-  SerialBlas& operator=(SerialBlas&&) = delete;
   ~SerialBlas();
 
  private:

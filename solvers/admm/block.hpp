@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <armadillo>
+#include <boost/core/noncopyable.hpp>
 
 #include <gramsmith/framework/model/result.hpp>
 #include <gramsmith/solvers/admm/step.hpp>
@@ -25,13 +26,8 @@ struct BlockState {
 };
 
 /// Sets that one projection imposes together.
-class Block {
+class Block : boost::noncopyable {
  public:
-  Block() = default;
-  Block(const Block&) = delete;
-  Block(Block&&) = delete;
-  Block& operator=(const Block&) = delete;
-  Block& operator=(Block&&) = delete;
   virtual ~Block() = default;
 
   /// Sets X from V. It may replace V by a nearby matrix for which X is exact.

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include <boost/core/noncopyable.hpp>
+
 #include <gramsmith/solvers/driver/monitor.hpp>
 #include <gramsmith/solvers/driver/task.hpp>
 #include <gramsmith/solvers/feasibility/contradictions.hpp>
@@ -23,13 +25,8 @@ struct StepOutcome {
 
 /// One run of an algorithm. It owns its iterates, its step, its error estimate and its lower bound.
 /// The driver sees only scalars, so the matrices may have any form and be on any device.
-class Iteration {
+class Iteration : boost::noncopyable {
  public:
-  Iteration() = default;
-  Iteration(const Iteration&) = delete;
-  Iteration(Iteration&&) = delete;
-  Iteration& operator=(const Iteration&) = delete;
-  Iteration& operator=(Iteration&&) = delete;
   virtual ~Iteration() = default;
 
   [[nodiscard]] virtual Algorithm algorithm() const = 0;

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include <armadillo>
+#include <boost/core/noncopyable.hpp>
 #include <boost/random/mersenne_twister.hpp>
 
 #include <gramsmith/solvers/factored/sparse_part.hpp>
@@ -24,13 +25,8 @@ struct Ritz {
 };
 
 /// One part's X, as weights on an orthonormal basis that follows the top eigenvectors of M.
-class Subspace {
+class Subspace : boost::noncopyable {
  public:
-  Subspace() = default;
-  Subspace(const Subspace&) = delete;
-  Subspace(Subspace&&) = delete;
-  Subspace& operator=(const Subspace&) = delete;
-  Subspace& operator=(Subspace&&) = delete;
   virtual ~Subspace() = default;
 
   /// The basis, a vector in each row.

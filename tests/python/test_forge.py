@@ -85,6 +85,7 @@ def test_every_item_of_the_catalogue_has_a_class():
 def test_the_result_holds_its_evidence(kernel):
     result = gs.forge(kernel, NLK, tolerance=1e-6)
     assert result.status == "optimal"
+    assert result.algorithm == "admm"
     assert not result.graph.flags.writeable
     assert result.objective == pytest.approx(((result.graph - kernel) ** 2).sum())
     assert result.lower_bound == pytest.approx(result.objective, rel=1e-5)

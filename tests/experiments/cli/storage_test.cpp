@@ -26,6 +26,8 @@ TEST_CASE_FIXTURE(Program, "the storage changes no graph, cluster or label") {
     const std::string clusters = succeed("cluster -k 3" + sparse).out;
     CHECK(succeed("cluster -k 3" + dense).out == clusters);
     CHECK(json("r.json")["storage"] == "dense");
+    CHECK(json("r.json")["algorithm"] ==
+          (method == "none" ? nlohmann::json() : nlohmann::json("admm")));
     CHECK(json("r.json")["options"]["storage"] == "dense");
     CHECK(json("r.json")["options"]["precision"] == "full");
     for (const std::string thinning : {"", " --keep-edges 239"}) {
