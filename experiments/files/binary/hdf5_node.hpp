@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <boost/core/noncopyable.hpp>
+
 #include <gramsmith/experiments/files/io/bytes.hpp>
 
 namespace gramsmith::detail {
@@ -45,13 +47,9 @@ class Hdf5Node {
 
  private:
   /// Owns an identifier of any kind.
-  class Handle {
+  class Handle : private boost::noncopyable {
    public:
     explicit Handle(hid_t id) : id_(id) {}
-    Handle(const Handle&) = delete;
-    Handle(Handle&&) = delete;
-    Handle& operator=(const Handle&) = delete;
-    Handle& operator=(Handle&&) = delete;
     ~Handle();
 
     [[nodiscard]] hid_t get() const { return id_; }

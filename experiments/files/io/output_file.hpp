@@ -3,6 +3,8 @@
 #include <functional>
 #include <ostream>
 
+#include <boost/core/noncopyable.hpp>
+
 #include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/files/io/signal_cleanup.hpp>
 
@@ -16,13 +18,9 @@ void require_destination(const Path& path, std::string_view flag, const Texts& e
 
 /// A temporary file beside its destination, which `commit` replaces whole. Without that, it goes
 /// away on an exception or a signal too.
-class OutputFile {
+class OutputFile : private boost::noncopyable {
  public:
   explicit OutputFile(Path path);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile(OutputFile&&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  OutputFile& operator=(OutputFile&&) = delete;
   ~OutputFile();
 
   /// Once this returns, the bytes are on the disk.

@@ -4,6 +4,8 @@
 #include <thread>
 #include <unistd.h>
 
+#include <boost/core/noncopyable.hpp>
+
 #include <gramsmith/experiments/files/io/signal_cleanup.hpp>
 
 namespace gramsmith::detail {
@@ -18,7 +20,7 @@ std::atomic_flag registry_busy;
 std::list<std::string> registered_paths;
 
 /// Its holder must not allocate: the handler that waits may have interrupted malloc.
-class RegistryLock {
+class RegistryLock : private boost::noncopyable {
  public:
   RegistryLock() {
     sigset_t all{};
@@ -28,10 +30,6 @@ class RegistryLock {
       std::this_thread::yield();
     }
   }
-  RegistryLock(const RegistryLock&) = delete;
-  RegistryLock(RegistryLock&&) = delete;
-  RegistryLock& operator=(const RegistryLock&) = delete;
-  RegistryLock& operator=(RegistryLock&&) = delete;
   ~RegistryLock() {
     registry_busy.clear();
     pthread_sigmask(SIG_SETMASK, &mask_before_, nullptr);

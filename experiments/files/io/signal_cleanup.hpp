@@ -3,17 +3,15 @@
 #include <list>
 #include <string>
 
+#include <boost/core/noncopyable.hpp>
+
 namespace gramsmith::detail {
 
 /// While it lives, a signal that ends the program first removes the file at `path`. Signals that
 /// the program handles or ignores are left to it.
-class RemoveOnSignal {
+class RemoveOnSignal : private boost::noncopyable {
  public:
   explicit RemoveOnSignal(std::string path);
-  RemoveOnSignal(const RemoveOnSignal&) = delete;
-  RemoveOnSignal(RemoveOnSignal&&) = delete;
-  RemoveOnSignal& operator=(const RemoveOnSignal&) = delete;
-  RemoveOnSignal& operator=(RemoveOnSignal&&) = delete;
   ~RemoveOnSignal();
 
  private:
