@@ -137,11 +137,10 @@ LabelFile read_labels(const std::filesystem::path& path, arma::uword points,
     std::vector<std::string> labels =
         detail::labels_in(detail::Source::parse(path), {points, names}, other_ids, notes);
     std::ranges::replace_if(labels, detail::is_missing, std::string("?"));
-    LabelFile file{Labels(labels), {}};
+    LabelFile file{Labels(labels), std::move(notes)};
     if (file.labels.size() != points) {
       detail::reject("there are ", file.labels.size(), " labels for ", points, " points");
     }
-    file.notes = std::move(notes);
     detail::note_suspicious_classes(file);
     return file;
   });

@@ -2,6 +2,7 @@
 #include <array>
 #include <cctype>
 #include <initializer_list>
+#include <tuple>
 
 #include <boost/algorithm/string/join.hpp>
 
@@ -167,6 +168,23 @@ std::optional<NamedEnds> named_ends(const Texts& header) {
     return NamedEnds{first, first + 1, Sign::weak};
   }
   return std::nullopt;
+}
+
+std::optional<LabelColumns> named_label_columns(const Texts& header) {
+  // "id" itself comes before other names for one.
+  const auto rank = [](const std::string& name) {
+    return std::tuple(plain_name(name) == "id", sign_of_id(name), plain_name(name) == "name");
+  };
+  const auto id = std::ranges::max_element(header, {}, rank);
+  auto label = std::ranges::find_if(header, [](const std::string& name) {
+    return is_among(plain_name(name), {"label", "class", "cluster"});
+  });
+  label = label == header.end() ? std::ranges::find_if(header, names_labels) : label;
+  if (label == header.end() || rank(*id) == rank("")) {
+    return std::nullopt;
+  }
+  return LabelColumns{static_cast<std::size_t>(id - header.begin()),
+                      static_cast<std::size_t>(label - header.begin())};
 }
 
 }  // namespace gramsmith::detail

@@ -46,4 +46,12 @@ struct NamedEnds {
 
 std::optional<NamedEnds> named_ends(const Texts& header);
 
+struct LabelColumns {
+  std::size_t id = 0;
+  std::size_t label = 1;
+};
+
+/// Nothing unless the header names both.
+std::optional<LabelColumns> named_label_columns(const Texts& header);
+
 }  // namespace gramsmith::detail

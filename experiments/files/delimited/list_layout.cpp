@@ -4,7 +4,6 @@
 
 #include <gramsmith/experiments/files/delimited/column_names.hpp>
 #include <gramsmith/experiments/files/delimited/list_layout.hpp>
-#include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/delimited/separator.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
@@ -95,7 +94,7 @@ void take_headings(Layout& layout, std::size_t headings) {
     const bool short_by_one =
         last.used_width() + 1 == layout.width && layout.width > 2 && numbered_from(1, body);
     // Columns of a header that names the roles may be empty below it.
-    const bool telling = named_ends(last.cells) || heads_labels(last.cells);
+    const bool telling = named_ends(last.cells) || named_label_columns(last.cells);
     if (short_by_one || last.used_width() == layout.width ||
         (telling && last.used_width() > layout.width)) {
       layout.header.assign(short_by_one ? 1 : 0, "");
@@ -157,8 +156,8 @@ Layout find_point_layout(const Texts& lines, const PointIds& points, std::size_t
   };
   const std::span<const Row> top = all.first(std::min(all.size(), max_headings));
   const auto named = std::ranges::find_if(top, [&](const Row& row) {
-    return !is_data(row) &&
-           (per_row == 1 ? heads_labels(row.cells) : named_ends(row.cells).has_value());
+    return !is_data(row) && (per_row == 1 ? named_label_columns(row.cells).has_value()
+                                          : named_ends(row.cells).has_value());
   });
   const auto headings = static_cast<std::size_t>(
       named != top.end() ? named - top.begin() + 1

@@ -1,6 +1,4 @@
-// The roles in files whose rows name points: edge lists, pair files and label files.
-#include <algorithm>
-#include <tuple>
+// The roles in files whose rows name points: edge lists and pair files.
 
 #include <gramsmith/experiments/files/delimited/column_names.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
@@ -46,26 +44,6 @@ std::string_view why_no_weight(const Columns& columns, std::size_t column,
   }
   // Without a header, a third cell that is no number is a faulty weight.
   return headed && facts.numbers + facts.unreadable_numbers == 0 ? "holds no numbers" : "";
-}
-
-std::optional<std::size_t> named_label(const Texts& header) {
-  auto found = std::ranges::find_if(header, [](const std::string& name) {
-    return plain_name(name) == "label" || plain_name(name) == "class" ||
-           plain_name(name) == "cluster";
-  });
-  found = found == header.end() ? std::ranges::find_if(header, names_labels) : found;
-  return found == header.end() ? std::nullopt : std::optional<std::size_t>(found - header.begin());
-}
-
-/// "id" itself comes before other names for one.
-std::optional<std::size_t> named_id(const Texts& header) {
-  const auto rank = [](const std::string& name) {
-    return std::tuple(plain_name(name) == "id", sign_of_id(name), plain_name(name) == "name");
-  };
-  const auto best = std::ranges::max_element(header, {}, rank);
-  return best == header.end() || rank(*best) == rank("")
-             ? std::nullopt
-             : std::optional<std::size_t>(best - header.begin());
 }
 
 }  // namespace
@@ -118,25 +96,6 @@ EdgeRoles edge_roles(const Layout& layout, const ReadOptions& options) {
   }
   roles.distances = sign == Sign::strong;
   return roles;
-}
-
-bool heads_labels(const Texts& header) { return named_id(header) && named_label(header); }
-
-Columns label_roles(const Layout& layout) {
-  Columns columns(layout.header, std::max<std::size_t>(layout.width, 2), {});
-  const auto label = named_label(layout.header);
-  const auto id = named_id(layout.header);
-  if (!id || !label) {
-    columns.assign(0, Role::id);
-    columns.assign(1, Role::label);
-    return columns;
-  }
-  columns.assign(*id, Role::id);
-  columns.assign(*label, Role::label);
-  for (const std::size_t column : columns.open()) {
-    columns.assign(column, Role::left_out);
-  }
-  return columns;
 }
 
 }  // namespace gramsmith::detail

@@ -89,10 +89,4 @@ struct EdgeRoles {
 /// The same, with every doubt about the weight settled or refused.
 EdgeRoles edge_roles(const Layout& layout, const ReadOptions& options);
 
-/// An id and a label.
-Columns label_roles(const Layout& layout);
-
-/// Whether a header names both an id and a label.
-bool heads_labels(const Texts& header);
-
 }  // namespace gramsmith::detail

@@ -5,7 +5,6 @@
 
 #include <gramsmith/experiments/files/delimited/column_names.hpp>
 #include <gramsmith/experiments/files/delimited/list_layout.hpp>
-#include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/text/keyed_labels.hpp>
@@ -22,15 +21,13 @@ struct KeyedLabel {
   std::size_t too_wide = 0;
 };
 
-std::vector<KeyedLabel> keyed_labels(const Layout& layout, const Columns& columns) {
-  const bool picked = heads_labels(layout.header);
-  const std::size_t id = columns.with(Role::id).value_or(0);
-  const std::size_t label = columns.with(Role::label).value_or(1);
+std::vector<KeyedLabel> keyed_labels(const Layout& layout, std::optional<LabelColumns> named) {
+  const auto [id, label] = named.value_or(LabelColumns{});
   std::vector<KeyedLabel> keyed;
   for (const Row& row : layout.rows) {
     KeyedLabel& one = keyed.emplace_back(
         KeyedLabel{row.line, std::string(row.at(id)), std::string(row.at(label))});
-    if (row.used_width() <= (picked ? layout.width : 2)) {
+    if (row.used_width() <= (named ? layout.width : 2)) {
       continue;
     }
     // Between spaces, a label of several words is the rest of the row.
@@ -130,8 +127,8 @@ Texts join_on_ids(const std::vector<KeyedLabel>& keyed, const PointIds& points, 
 std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points,
                                   const Texts& other_ids, Texts& notes) {
   const Layout layout = find_point_layout(lines, points, 1);
-  const Columns columns = label_roles(layout);
-  const std::string_view key = columns.name(columns.with(Role::id).value_or(0));
+  const std::optional<LabelColumns> named = named_label_columns(layout.header);
+  const std::string key = layout.header.empty() ? "" : layout.header[named ? named->id : 0];
   // Our own output heads the row names so, whatever their column was.
   if (const auto other = std::ranges::find(other_ids, plain_name(key), plain_name);
       other != other_ids.end() && plain_name(key) != "id") {
@@ -139,7 +136,7 @@ std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points,
            ", but that column of the input does not name its rows; give it to ",
            OptionName{"id-column"});
   }
-  std::vector<KeyedLabel> keyed = keyed_labels(layout, columns);
+  std::vector<KeyedLabel> keyed = keyed_labels(layout, named);
   const bool from_one = count_from_zero(keyed, points);
   const std::size_t listed = count_listed(keyed, points, layout.separator);
   if (listed == 0) {
