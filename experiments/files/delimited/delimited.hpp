@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,14 +32,46 @@ struct Row {
 /// Whether the rows begin with their numbers, as R counts them from 1 and pandas from 0.
 bool numbered_from(std::size_t first, std::span<const Row> rows);
 
-class RowSplitter;
-
-/// A quote left open is an InputError.
-class RowReader {
+/// Makes rows of the lines that it is given. A quote left open is an InputError.
+class RowSplitter {
  public:
-  RowReader(LineReader& lines, char separator);
+  explicit RowSplitter(char separator) : separator_(separator) {}
 
   [[nodiscard]] char separator() const { return separator_; }
+
+  /// Returns whether the line completes a row. Until one does, `row` must stay the same object.
+  bool feed(std::string_view line, std::size_t number, Row& row);
+
+  /// Whether a quote carries the last row over to the next line.
+  [[nodiscard]] bool inside_row() const { return open_line_ != 0; }
+
+  /// After the last line.
+  void finish() const;
+
+ private:
+  void add(std::string_view cell);
+  void cut(std::string_view line);
+  bool parse(std::string_view line);
+  std::size_t end_of_cell(std::string_view line);
+  bool take_quoted(std::string_view& line);
+  [[nodiscard]] bool separates(char c) const;
+  [[nodiscard]] std::size_t blanks_before(std::string_view text, bool even_separators) const;
+
+  char separator_;
+  bool brackets_ = false;
+  Row* row_ = nullptr;
+  std::size_t count_ = 0;
+  /// The line of a row that an open quote keeps from ending, or 0.
+  std::size_t open_line_ = 0;
+  std::size_t lines_open_ = 0;
+  std::string text_;
+};
+
+/// A splitter that takes its lines from a file.
+class RowReader : public RowSplitter {
+ public:
+  RowReader(LineReader& lines, char separator) : RowSplitter(separator), lines_(lines) {}
+
   [[nodiscard]] LineReader& lines() const { return lines_; }
 
   /// Reuses the memory of `row`. Returns false at the end.
@@ -49,20 +80,8 @@ class RowReader {
   /// The next rows, as many as it takes to tell a table's layout.
   std::vector<Row> head();
 
-  /// For a caller that takes the lines itself. Returns whether this one completes `row`, which must
-  /// stay the same object.
-  bool feed(std::string_view line, std::size_t number, Row& row);
-
-  /// Whether a quote carries the last row over to the next line.
-  [[nodiscard]] bool inside_row() const;
-
-  /// After the last line that was fed.
-  void finish() const;
-
  private:
   LineReader& lines_;
-  char separator_;
-  std::shared_ptr<RowSplitter> splitter_;
 };
 
 std::vector<Row> split_rows(const Texts& lines, char separator);
