@@ -101,10 +101,10 @@ std::optional<std::size_t> Columns::with(Role role) const {
   return found == roles_.end() ? std::nullopt : std::optional<std::size_t>(found - roles_.begin());
 }
 
-std::vector<std::size_t> Columns::open() const {
+std::vector<std::size_t> Columns::all_with(Role role) const {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < width(); ++column) {
-    if (roles_[column] == Role::open) {
+    if (roles_[column] == role) {
       columns.push_back(column);
     }
   }

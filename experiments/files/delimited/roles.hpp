@@ -39,7 +39,8 @@ class Columns {
   [[nodiscard]] std::string_view name(std::size_t column) const;
   [[nodiscard]] Role role(std::size_t column) const { return roles_[column]; }
   [[nodiscard]] std::optional<std::size_t> with(Role role) const;
-  [[nodiscard]] std::vector<std::size_t> open() const;
+  [[nodiscard]] std::vector<std::size_t> all_with(Role role) const;
+  [[nodiscard]] std::vector<std::size_t> open() const { return all_with(Role::open); }
   /// In the order of the matrix.
   [[nodiscard]] const std::vector<std::size_t>& features() const { return features_; }
 

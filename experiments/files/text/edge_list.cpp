@@ -51,11 +51,6 @@ void unpack_attributes(Row& row, const std::optional<std::string>& key) {
   }
 }
 
-std::vector<std::size_t> weight_columns(const Columns& columns) {
-  const std::optional<std::size_t> weight = columns.with(Role::weight);
-  return weight ? std::vector{*weight} : std::vector<std::size_t>();
-}
-
 class EdgeRows {
  public:
   /// The two sides of a `bipartite` graph number their nodes apart.
@@ -65,7 +60,7 @@ class EdgeRows {
         target_(roles_.columns.with(Role::target).value_or(1)),
         weight_(roles_.columns.with(Role::weight)),
         bipartite_(bipartite),
-        style_(layout, weight_columns(roles_.columns), options.decimal_mark),
+        style_(layout, roles_.columns.all_with(Role::weight), options.decimal_mark),
         graph_(roles_.distances),
         notes_(layout.notes) {}
 

@@ -28,7 +28,7 @@ std::vector<Entry> entries_of(Layout& layout, const PointIds& points, bool with_
   }
   const std::size_t source = columns.with(Role::source).value_or(0);
   const std::size_t target = columns.with(Role::target).value_or(1);
-  NumberStyle style(layout, value ? std::vector{*value} : std::vector<std::size_t>(), std::nullopt);
+  NumberStyle style(layout, columns.all_with(Role::weight), std::nullopt);
   std::vector<Entry> entries;
   for (const Row& row : layout.rows) {
     if (row.used_width() > layout.width || row.at(target).empty() ||
