@@ -1,6 +1,8 @@
 #include <concepts>
 #include <set>
 
+#include <boost/locale/encoding_utf.hpp>
+
 #include <gramsmith/experiments/files/binary/mat_output.hpp>
 #include <gramsmith/experiments/files/binary/npy.hpp>
 #include <gramsmith/experiments/files/binary/npz.hpp>
@@ -8,7 +10,6 @@
 #include <gramsmith/experiments/files/graph_file.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>
-#include <gramsmith/experiments/files/io/spelling.hpp>
 #include <gramsmith/experiments/files/io/storage.hpp>
 #include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
@@ -80,7 +81,12 @@ bool is_dense_format(const Path& path) {
 void require_writable_names(const Path& path, const Texts& names) {
   const std::string extension = extension_of(path);
   if (extension == ".npz" || extension == ".mat") {
-    require_utf8(names);
+    for (const std::string& name : names) {
+      if (boost::locale::conv::utf_to_utf<char>(name) != name) {
+        reject("the name ", excerpt(name),
+               " is not UTF-8, which .npz and .mat files need; save the input as UTF-8");
+      }
+    }
   }
   if (!extension.starts_with(".edge")) {
     return;

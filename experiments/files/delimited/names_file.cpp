@@ -16,7 +16,13 @@ void write_with_names(const Path& path, const Texts& names,
   if (names.empty()) {
     std::filesystem::remove(names_file_of(path));
   } else {
-    write_file(names_file_of(path), [&](std::ostream& list) { write_names_csv(list, names); });
+    write_file(names_file_of(path), [&](std::ostream& list) {
+      list << "row,name\n";
+      for (std::size_t row = 0; row < names.size(); ++row) {
+        write_text(list << row << ',', names[row]);
+        list << '\n';
+      }
+    });
   }
   matrix.commit();
 }

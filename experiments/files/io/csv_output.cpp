@@ -25,14 +25,6 @@ bool looks_like_formula(const std::string& text) {
   return text.find_first_of("=+-@\t\r") == 0 && !only_signs && !(number && std::isfinite(*number));
 }
 
-void write_names_csv(std::ostream& stream, const std::vector<std::string>& names) {
-  stream << "row,name\n";
-  for (std::size_t row = 0; row < names.size(); ++row) {
-    write_text(stream << row << ',', names[row]);
-    stream << '\n';
-  }
-}
-
 void write_matrix_csv(std::ostream& stream, const arma::mat& matrix,
                       const std::vector<std::string>& names,
                       const std::vector<std::string>& header) {

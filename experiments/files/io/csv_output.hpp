@@ -17,9 +17,6 @@ bool looks_like_formula(const std::string& text);
 /// One cell, which stays text in a spreadsheet.
 void write_text(std::ostream& stream, std::string text);
 
-/// Columns `row,name`.
-void write_names_csv(std::ostream& stream, const std::vector<std::string>& names);
-
 /// The names are the first column, and need a header for the others.
 void write_matrix_csv(std::ostream& stream, const arma::mat& matrix,
                       const std::vector<std::string>& names,

@@ -38,7 +38,6 @@ class OutputFile : private boost::noncopyable {
   Path temporary_;
   RemoveOnSignal cleanup_;
   int descriptor_ = -1;
-  bool committed_ = false;
 };
 
 /// Replaces `path` whole or not at all.

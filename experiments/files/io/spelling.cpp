@@ -1,8 +1,6 @@
 #include <cmath>
 #include <unordered_map>
 
-#include <boost/locale/encoding_utf.hpp>
-
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/io/spelling.hpp>
 
@@ -30,15 +28,6 @@ std::optional<std::string> spelt_alike(const Texts& names) {
     }
   }
   return std::nullopt;
-}
-
-void require_utf8(const Texts& names) {
-  for (const std::string& name : names) {
-    if (boost::locale::conv::utf_to_utf<char>(name) != name) {
-      reject("the name ", excerpt(name),
-             " is not UTF-8, which .npz and .mat files need; save the input as UTF-8");
-    }
-  }
 }
 
 }  // namespace gramsmith::detail

@@ -14,7 +14,4 @@ std::optional<std::string> shortest_spelling(std::string_view text);
 /// number is written.
 std::optional<std::string> spelt_alike(const Texts& names);
 
-/// For formats that store characters and not bytes.
-void require_utf8(const Texts& names);
-
 }  // namespace gramsmith::detail
