@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <new>
 
+#include <boost/endian/conversion.hpp>
+
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -39,12 +41,8 @@ std::string require_sound_stream(std::string_view packed) {
 }
 
 std::uintmax_t word_in(std::string_view bytes, std::uintmax_t place, bool big_endian) {
-  std::uintmax_t word = 0;
-  for (int byte = 0; byte < 4; ++byte) {
-    word |= std::uintmax_t{static_cast<unsigned char>(bytes[place + byte])}
-            << (8 * (big_endian ? 3 - byte : byte));
-  }
-  return word;
+  const auto* word = reinterpret_cast<const unsigned char*>(&bytes[place]);
+  return big_endian ? boost::endian::load_big_u32(word) : boost::endian::load_little_u32(word);
 }
 
 // After its flags, an object has three texts: its name, "MCOS" and its class.

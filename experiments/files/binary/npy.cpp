@@ -2,7 +2,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <map>
 
 #include <boost/algorithm/string/join.hpp>
@@ -26,9 +25,7 @@ Number load(const char* bytes, bool swapped) {
   if (swapped) {
     std::ranges::reverse(raw);
   }
-  Number number{};
-  std::memcpy(&number, raw.data(), raw.size());
-  return number;
+  return std::bit_cast<Number>(raw);
 }
 
 template <class Number>

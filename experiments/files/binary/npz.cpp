@@ -127,29 +127,25 @@ bool is_sparse_part(const std::string& name) {
   return std::ranges::count(parts, name) > 0;
 }
 
-Listing list_array(std::string name, std::string_view head) {
-  Listing listing{std::move(name)};
-  try {
-    const NpyArray array(head);
-    const std::vector<std::uint64_t>& shape = array.shape();
-    if (array.is_text() && shape.size() < 2) {
-      return {listing.name, Listing::Shape::texts, "text"};
-    }
-    if (array.is_text() || shape.empty()) {
-      return listing;
-    }
-    listing.shape = shape.size() == 1 || std::min(shape[0], shape[1]) == 1 ? Listing::Shape::vector
-                                                                           : Listing::Shape::matrix;
-    listing.shape = shape.size() == 3 ? Listing::Shape::stack : listing.shape;
-    listing.size.clear();
-    for (const std::uint64_t size : shape) {
-      listing.size += concat(listing.size.empty() ? "" : " by ", size);
-    }
-    return listing;
-  } catch (const InputError& error) {
-    // It may not be the array that is wanted.
-    return {listing.name, Listing::Shape::unreadable, error.what()};
+Listing list_array(const std::string& name, std::string_view head) try {
+  const NpyArray array(head);
+  const std::vector<std::uint64_t>& shape = array.shape();
+  if (array.is_text() && shape.size() < 2) {
+    return {name, Listing::Shape::texts, "text"};
   }
+  if (array.is_text() || shape.empty()) {
+    return {name};
+  }
+  std::string size;
+  for (const std::uint64_t side : shape) {
+    size += concat(size.empty() ? "" : " by ", side);
+  }
+  const bool line = shape.size() == 1 || std::min(shape[0], shape[1]) == 1;
+  const Listing::Shape flat = line ? Listing::Shape::vector : Listing::Shape::matrix;
+  return {name, shape.size() == 3 ? Listing::Shape::stack : flat, size};
+} catch (const InputError& error) {
+  // It may not be the array that is wanted.
+  return {name, Listing::Shape::unreadable, error.what()};
 }
 
 class NpzFile final : public VariableFile {
