@@ -39,7 +39,8 @@ class Columns {
   [[nodiscard]] std::string_view name(std::size_t column) const;
   [[nodiscard]] Role role(std::size_t column) const { return roles_[column]; }
   [[nodiscard]] std::optional<std::size_t> with(Role role) const;
-  [[nodiscard]] std::vector<std::size_t> open() const;
+  [[nodiscard]] std::vector<std::size_t> all_with(Role role) const;
+  [[nodiscard]] std::vector<std::size_t> open() const { return all_with(Role::open); }
   /// In the order of the matrix.
   [[nodiscard]] const std::vector<std::size_t>& features() const { return features_; }
 
@@ -88,11 +89,5 @@ struct EdgeRoles {
 
 /// The same, with every doubt about the weight settled or refused.
 EdgeRoles edge_roles(const Layout& layout, const ReadOptions& options);
-
-/// An id and a label.
-Columns label_roles(const Layout& layout);
-
-/// Whether a header names both an id and a label.
-bool heads_labels(const Texts& header);
 
 }  // namespace gramsmith::detail
