@@ -2,17 +2,15 @@
 
 #include <csignal>
 
+#include <boost/core/noncopyable.hpp>
+
 namespace gramsmith::detail {
 
 /// While it lives, Ctrl-C or SIGTERM sets a flag and the program goes on. Another, a second or more
 /// later, ends it.
-class InterruptTrap {
+class InterruptTrap : boost::noncopyable {
  public:
   InterruptTrap();
-  InterruptTrap(const InterruptTrap&) = delete;
-  InterruptTrap(InterruptTrap&&) = delete;
-  InterruptTrap& operator=(const InterruptTrap&) = delete;
-  InterruptTrap& operator=(InterruptTrap&&) = delete;
   ~InterruptTrap();
 
   [[nodiscard]] static bool sprung();

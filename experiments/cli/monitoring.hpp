@@ -3,6 +3,8 @@
 #include <ostream>
 #include <vector>
 
+#include <boost/core/noncopyable.hpp>
+
 #include <gramsmith/experiments/pipeline/settings.hpp>
 #include <gramsmith/experiments/study/study.hpp>
 #include <gramsmith/framework/base/progress.hpp>
@@ -11,14 +13,10 @@
 namespace gramsmith::detail {
 
 /// One line on a terminal, rewritten as a long solve goes on and erased when it ends.
-class ProgressLine {
+class ProgressLine : boost::noncopyable {
  public:
   ProgressLine(const Console& console, double tolerance)
       : console_(console), tolerance_(tolerance) {}
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine(ProgressLine&&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ProgressLine& operator=(ProgressLine&&) = delete;
   ~ProgressLine();
 
   void show(const Progress& progress);
