@@ -99,11 +99,6 @@ Settings read_parameters(const nb::dict& parameters) {
 void bind_settings(nb::module_& module) {
   module.def("parameters", describe_parameters);
   module.def("method_names", method_names);
-  module.def("default_method", [](const nb::dict& parameters) {
-    Settings settings = read_parameters(parameters);
-    choose_default_method(settings);
-    return nb::make_tuple(settings.method, settings.automatic);
-  });
 }
 
 Labels labels_of_codes(nb::handle codes, std::vector<std::string> names) {
