@@ -31,7 +31,10 @@ EmptyCounts count_empty_cells(const Dataset& data) {
   return counts;
 }
 
-Estimates fit_empty_cells(const Dataset& data, const arma::uvec& empty, bool for_new_points) {
+}  // namespace
+
+Estimates fit_empty_cells(const Dataset& data, bool for_new_points) {
+  const arma::uvec empty = count_empty_cells(data).by_column;
   if (empty.max() == data.rows()) {
     reject("column ", column_name(data, empty.index_max()),
            " has no value to fill its cells from; leave it out with ", OptionName{"drop"});
@@ -45,9 +48,8 @@ Estimates fit_empty_cells(const Dataset& data, const arma::uvec& empty, bool for
   });
 }
 
-std::optional<std::string> fill_counted_cells(const Estimates& estimates, const EmptyCounts& counts,
-                                              Dataset& data) {
-  const auto& [by_row, by_column] = counts;
+std::optional<std::string> fill_empty_cells(const Estimates& estimates, Dataset& data) {
+  const auto [by_row, by_column] = count_empty_cells(data);
   if (by_row.is_zero()) {
     return std::nullopt;
   }
@@ -68,19 +70,6 @@ std::optional<std::string> fill_counted_cells(const Estimates& estimates, const 
                 counted(arma::accu(by_row > 0), "row"),
                 estimates.empty() ? " with zeros" : " with estimates", "; column ",
                 column_name(data, fullest), " had the most, ", by_column[fullest]);
-}
-
-}  // namespace
-
-std::optional<std::string> fill_empty_cells(const Estimates& estimates, Dataset& data) {
-  return fill_counted_cells(estimates, count_empty_cells(data), data);
-}
-
-std::optional<std::string> fit_and_fill_empty_cells(Dataset& data, bool for_new_points,
-                                                    Estimates& estimates) {
-  const EmptyCounts counts = count_empty_cells(data);
-  estimates = fit_empty_cells(data, counts.by_column, for_new_points);
-  return fill_counted_cells(estimates, counts, data);
 }
 
 }  // namespace gramsmith::detail

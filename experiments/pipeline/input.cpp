@@ -99,8 +99,8 @@ void check_view(View& view, bool alone, const Settings& settings, InputForm form
   const std::string prefix = alone ? "" : view.source + ": ";
   std::vector<std::optional<std::string>> warnings;
   if (settings.fills_missing()) {
-    warnings.push_back(fit_and_fill_empty_cells(data, settings.model || settings.predicts,
-                                                input.estimates.emplace_back()));
+    input.estimates.push_back(fit_empty_cells(data, settings.model || settings.predicts));
+    warnings.push_back(fill_empty_cells(input.estimates.back(), data));
   }
   if (is_features(settings)) {
     warnings.push_back(check_features(data, settings));
