@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <gramsmith/experiments/cli/destinations.hpp>
 #include <gramsmith/experiments/cli/model_file.hpp>
@@ -6,7 +7,7 @@
 #include <gramsmith/experiments/files/delimited/names_file.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>
-#include <gramsmith/experiments/frontend/constraints.hpp>
+#include <gramsmith/experiments/frontend/loading.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
@@ -33,33 +34,25 @@ void require_room_to_write(const Path& path, const Settings& settings, arma::uwo
 }  // namespace
 
 void check_destinations(const Settings& settings) {
-  std::vector<Path> taken;
   const auto resolved = [](const Path& path) { return destination_of(Source::parse(path).file); };
-  std::ranges::transform(settings.inputs, std::back_inserter(taken), resolved);
-  std::ranges::transform(constraint_files(settings), std::back_inserter(taken), resolved);
-  for (const auto& source : {settings.labels, settings.truth}) {
-    if (source) {
-      taken.push_back(resolved(*source));
-    }
-  }
+  std::set<Path> taken;
+  std::ranges::transform(files_to_read(settings), std::inserter(taken, taken.end()), resolved);
   const auto check = [&](const std::optional<std::string>& path, std::string_view flag,
                          const std::vector<std::string>& extensions) {
     if (!path) {
       return;
     }
     require_destination(*path, flag, extensions);
-    if (std::ranges::count(taken, resolved(*path)) > 0) {
+    if (!taken.insert(resolved(*path)).second) {
       reject(flag, ' ', *path, " would overwrite another file of this command");
     }
-    taken.push_back(resolved(*path));
     if (const std::string extension = extension_of(*path);
         extension == ".npy" || extension == ".mtx") {
       require_destination(names_file_of(*path), flag, {".csv"});
-      if (std::ranges::count(taken, resolved(names_file_of(*path))) > 0) {
+      if (!taken.insert(resolved(names_file_of(*path))).second) {
         reject(flag, ' ', *path, " keeps its row names in ", names_file_of(*path).string(),
                ", another file of this command");
       }
-      taken.push_back(resolved(names_file_of(*path)));
     }
   };
   check(settings.output, "-o",

@@ -33,15 +33,6 @@ ReadOptions read_options(const Settings& settings) {
           .decimal_mark = settings.decimal_mark ? std::optional(mark) : std::nullopt};
 }
 
-void require_one_standard_input(const Settings& settings) {
-  Texts files = constraint_files(settings);
-  files.insert(files.end(), settings.inputs.begin(), settings.inputs.end());
-  files.insert(files.end(), {settings.labels.value_or(""), settings.truth.value_or("")});
-  if (std::ranges::count(files, standard_input) > 1) {
-    reject("- is given twice, but standard input can be read only once");
-  }
-}
-
 /// One class would be given to every point. The notes show how the labels were matched to them.
 void require_two_classes(const LabelFile& file) {
   if (const Texts& classes = file.labels.class_names(); classes.size() == 1) {
@@ -87,8 +78,21 @@ bool is_stream(const std::string& source) {
   return source == standard_input || std::filesystem::is_fifo(source, ignored);
 }
 
+Texts files_to_read(const Settings& settings) {
+  Texts files = constraint_files(settings);
+  files.insert(files.end(), settings.inputs.begin(), settings.inputs.end());
+  for (const auto& path : {settings.labels, settings.truth}) {
+    if (path) {
+      files.push_back(*path);
+    }
+  }
+  return files;
+}
+
 std::deque<View> read_views(const Settings& settings) {
-  require_one_standard_input(settings);
+  if (std::ranges::count(files_to_read(settings), standard_input) > 1) {
+    reject("- is given twice, but standard input can be read only once");
+  }
   const bool several_files = settings.inputs.size() > 1;
   std::deque<View> views;
   Texts notes;

@@ -13,6 +13,9 @@ inline constexpr std::string_view standard_input = "-";
 /// Standard input or a pipe, which can be read only once.
 bool is_stream(const std::string& source);
 
+/// The inputs, the label files, and the files of the sets.
+Texts files_to_read(const Settings& settings);
+
 /// Reads every input, and checks that they describe the same points. The first view gets the row
 /// names, the true classes and the notes of all.
 std::deque<View> read_views(const Settings& settings);

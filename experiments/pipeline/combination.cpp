@@ -21,12 +21,6 @@ ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSo
           }};
 }
 
-ChosenPart default_part(std::string_view name) {
-  return catalogue_part(catalogue_item(name), false, [](const PartContext& context) {
-    return std::make_unique<Parameters>(context, false);
-  });
-}
-
 std::string name_of(const ChosenPart& part) {
   Problem outline{outline_objective<Frobenius>()};
   part.outline(outline);

@@ -20,9 +20,6 @@ using ParameterSource = std::function<std::unique_ptr<Parameters>(const PartCont
 
 ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSource parameters);
 
-/// A set or an objective of the catalogue, as if it were listed without a value.
-ChosenPart default_part(std::string_view name);
-
 /// Of a set. It is empty for an objective.
 std::string name_of(const ChosenPart& part);
 

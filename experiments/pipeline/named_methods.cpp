@@ -124,6 +124,13 @@ const NamedMethod& method_named(const std::string& name) {
   return named_methods.at(index_of_name(name, method_names(), "method"));
 }
 
+/// A set or an objective of the catalogue, as if it were listed without a value.
+ChosenPart default_part(std::string_view name) {
+  return catalogue_part(catalogue_item(name), false, [](const PartContext& context) {
+    return std::make_unique<Parameters>(context, false);
+  });
+}
+
 /// The method's objective and sets, in its order, and then the other listed sets.
 std::vector<ChosenPart> joined_parts(const Problem& own, std::vector<ChosenPart> listed) {
   std::vector<ChosenPart> parts{default_part(own.objective.name)};
