@@ -182,17 +182,15 @@ void write_summary(std::ostream& stream, const Input& input, const Settings& set
 }
 
 void write_scores(std::ostream& stream, const Outcome& outcome) {
-  std::ostringstream text;
   if (const auto& score = outcome.score) {
-    text << std::fixed << std::setprecision(4) << "accuracy    " << score->accuracy << " on "
-         << score->scored << " unlabelled points\n";
+    stream << concat(std::fixed, std::setprecision(4), "accuracy    ", score->accuracy, " on ",
+                     score->scored, " unlabelled points\n");
   }
   if (const auto& scores = outcome.scores) {
-    text << std::fixed << std::setprecision(4) << "accuracy    " << scores->accuracy
-         << "\nnmi         " << scores->nmi << "\npurity      " << scores->purity
-         << "\nari         " << scores->ari << '\n';
+    stream << concat(std::fixed, std::setprecision(4), "accuracy    ", scores->accuracy,
+                     "\nnmi         ", scores->nmi, "\npurity      ", scores->purity,
+                     "\nari         ", scores->ari, '\n');
   }
-  stream << text.str();
 }
 
 void write_report(std::ostream& stream, const Input& input, const Settings& settings,

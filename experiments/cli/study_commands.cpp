@@ -18,6 +18,12 @@ Texts reproduction_names() {
   return names;
 }
 
+/// Commas separate its items.
+template <class Items>
+CLI::Option* add_list(CLI::App& command, const char* name, Items& items, const char* help) {
+  return command.add_option(name, items, help)->delimiter(',')->allow_extra_args(false);
+}
+
 ExitCode run_with_progress(const Design& design, StudyOptions options, const Console& console) {
   // A scheduler signals every rank, and the first would wait for one that had died.
   const InterruptTrap trap;
@@ -68,23 +74,14 @@ void StudyCommands::add_ablate(CLI::App& command) {
   add_run_options(command);
   command.add_flag("--leave-one-out", ablate_.leave_one_out,
                    "Leave out one set at a time, in place of all subsets");
-  command
-      .add_option("--sweep-radius", ablate_.radii,
-                  "Also try these radii, each from the last one's solution, as in 2,0.5k,k,2k")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  add_list(command, "--sweep-radius", ablate_.radii,
+           "Also try these radii, each from the last one's solution, as in 2,0.5k,k,2k");
   Protocol& protocol = ablate_.protocol;
-  command
-      .add_option("--learner", protocol.learners,
-                  "ncut, or classifiers as in gfhf,lgc [ncut; with labels adaptive]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
+  add_list(command, "--learner", protocol.learners,
+           "ncut, or classifiers as in gfhf,lgc [ncut; with labels adaptive]")
       ->transform(CLI::IsMember(names_of(LearnerKind{}), CLI::ignore_case));
-  command
-      .add_option("--labelled", protocol.labels,
-                  "For classifiers: shares of each class to label or, from 1 up, numbers [0.3]")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  add_list(command, "--labelled", protocol.labels,
+           "For classifiers: shares of each class to label or, from 1 up, numbers [0.3]");
   command.add_option("--trials", protocol.trials, "Seeds of k-means, or splits")
       ->transform(whole_number(1))
       ->capture_default_str();
@@ -111,9 +108,7 @@ void StudyCommands::add_to(CLI::App& app) {
                         command == study
                             ? "The folder of the data [beside the study; for a source, the cache]"
                             : "The folder of the data [the cache of gramsmith fetch]");
-    command->add_option("--datasets", options_.datasets, "Only these data sets, as in att,vehicle")
-        ->delimiter(',')
-        ->allow_extra_args(false);
+    add_list(*command, "--datasets", options_.datasets, "Only these data sets, as in att,vehicle");
     auto* quick = command->add_flag("--quick", options_.quick,
                                     "Three trials, and the first setting of each sweep");
     command
