@@ -27,7 +27,10 @@ struct AblationOptions {
 };
 
 /// In place of all subsets: the whole method, all but each set, and no set.
-struct LeaveOneOut {};
+struct LeaveOneOut {
+  template <class Method>
+  using Apply = Method;
+};
 
 /// Each of these adds a variant: the whole method with other solver policies, or with another block
 /// of an `Alternating`.
@@ -77,8 +80,9 @@ StudyResult ablate(const LabelledData& data, const AblationOptions& options = {}
   static_assert(
       detail::count_of<LabelZero, Parts...> + detail::count_of<LabelIndicator, Parts...> == 0,
       "Pass no labels to `ablate`: each split gives the method its own.");
-  static_assert((detail::is_taken<Parts, Method, Variations...> && ...),
-                "`ablate` was passed something that is not among the method's parts.");
+  static_assert(
+      (detail::is_taken<Parts, Method, typename Variations::template Apply<Method>...> && ...),
+      "`ablate` was passed something that is not among the method's parts.");
 
   const std::tuple<Parts...> given(parts...);
   detail::CompiledVariants variants = detail::compile_subsets<Method, one_out>(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,10 +13,6 @@
 #include <gramsmith/experiments/study/solver_parts.hpp>
 #include <gramsmith/learners/methods/indicators.hpp>
 #include <gramsmith/projections/label_zero.hpp>
-
-namespace gramsmith {
-struct LeaveOneOut;
-}  // namespace gramsmith
 
 // Builds the variants of `ablate` at compile time, and erases their types for the study engine.
 namespace gramsmith::detail {
@@ -44,7 +41,8 @@ auto supplied([[maybe_unused]] const MethodCall& call) {
   }
 }
 
-template <class Whole, class Solver, SetMask Mask, class... Given>
+template <class Whole, SetMask Mask,
+          class Solver = typename SolverParts<Whole>::template Subset<Mask>, class... Given>
 Method variant_of(const std::tuple<Given...>& given) {
   const auto parts = parts_for<Whole, Solver, Mask>(given, std::index_sequence_for<Given...>());
   Method method = method_made_by([parts](const MethodCall& call) {
@@ -76,39 +74,26 @@ AblatedSet set_at([[maybe_unused]] const std::tuple<Given...>& given) {
   return ablated;
 }
 
-template <class Whole, SetMask Mask, class Tuple>
-std::pair<SetMask, Method> subset_of(const Tuple& given) {
-  return {Mask, variant_of<Whole, typename SolverParts<Whole>::template Subset<Mask>, Mask>(given)};
-}
-
 template <class Whole, bool OneOut, class Tuple, std::size_t... Sets, std::size_t... Subsets>
 CompiledVariants compile_subsets(const Tuple& given, std::index_sequence<Sets...> /*sets*/,
                                  std::index_sequence<Subsets...> /*subsets*/) {
+  constexpr std::array masks{nth_subset(Subsets, sizeof...(Sets), OneOut)...};
   return {type_names({&typeid(Whole)}),
           OneOut,
           {set_at<Whole, Sets>(given)...},
-          {subset_of<Whole, nth_subset(Subsets, sizeof...(Sets), OneOut)>(given)...}};
+          {std::pair(masks[Subsets], variant_of<Whole, masks[Subsets]>(given))...}};
 }
 
+/// A variation without a name is no swap.
 template <class Whole, class Variation, class Tuple>
 void add_swap([[maybe_unused]] const Tuple& given, CompiledVariants& variants) {
-  if constexpr (!std::same_as<Variation, LeaveOneOut>) {
-    using Solver = typename Variation::template Apply<Whole>;
-    variants.swaps.emplace_back(variant_of<Whole, Solver, ~0U>(given)).name = Variation::name();
+  using Solver [[maybe_unused]] = typename Variation::template Apply<Whole>;
+  if constexpr (requires { Variation::name(); }) {
+    variants.swaps.emplace_back(variant_of<Whole, ~0U, Solver>(given)).name = Variation::name();
   }
 }
 
-template <class Part, class Method, class Variation>
-constexpr bool swap_takes() {
-  if constexpr (std::same_as<Variation, LeaveOneOut>) {
-    return false;
-  } else {
-    return SolverParts<typename Variation::template Apply<Method>>::template takes<Part>;
-  }
-}
-
-template <class Part, class Method, class... Variations>
-inline constexpr bool is_taken =
-    (SolverParts<Method>::template takes<Part> || ... || swap_takes<Part, Method, Variations>());
+template <class Part, class... Solvers>
+inline constexpr bool is_taken = (SolverParts<Solvers>::template takes<Part> || ...);
 
 }  // namespace gramsmith::detail

@@ -96,21 +96,18 @@ struct SolverParts<Alternating<Graph, Kernel, Indicator>> {
 };
 
 /// The bits of the sets of type `Part`.
-template <class Part, class... Sets>
-constexpr SetMask mask_of(const std::tuple<Sets...>* /*list*/) {
-  SetMask mask = 0;
-  [[maybe_unused]] SetMask bit = 1;
-  ((mask |= std::same_as<Part, Sets> ? bit : 0U, bit <<= 1U), ...);
-  return mask;
-}
+template <class Part, class List>
+inline constexpr SetMask mask_of = 0;
+template <class Part, class First, class... Rest>
+inline constexpr SetMask mask_of<Part, std::tuple<First, Rest...>> =
+    (std::same_as<Part, First> ? 1U : 0U) | (mask_of<Part, std::tuple<Rest...>> << 1U);
 
 /// The bit of the set that a constructor argument is for, or 0. Those of one type match in order.
 template <class Method, std::size_t Position, class... Given>
 constexpr SetMask bit_of_given() {
   using Part = std::tuple_element_t<Position, std::tuple<Given...>>;
-  SetMask mask = mask_of<Part>(static_cast<const typename SolverParts<Method>::Sets*>(nullptr));
-  SetMask earlier =
-      mask_of<Part>(static_cast<const std::tuple<Given...>*>(nullptr)) & ((1U << Position) - 1);
+  SetMask mask = mask_of<Part, typename SolverParts<Method>::Sets>;
+  SetMask earlier = mask_of<Part, std::tuple<Given...>> & ((1U << Position) - 1);
   for (; earlier != 0; earlier &= earlier - 1) {
     mask &= mask - 1;
   }
