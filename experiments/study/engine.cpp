@@ -23,10 +23,9 @@ class Dispatcher {
       ++jobs_left_;
       // A rough guess: a solve costs as much as a hundred trials, and both grow a little slower
       // than n³.
-      const Cell& cell = plan.cells[plan.jobs[job].cell];
+      const Cell& cell = plan.cell_of(job);
       const double solves = (cell.per_split ? 1.0 : 0.0) + (counted[cell.solve] ? 0.0 : 1.0);
       counted[cell.solve] = true;
-      group_of(job).solves += cell.per_split ? 1 : 0;
       costs_[job] = (0.01 + solves) * std::pow(plan.data_of(cell).points(), 2.5);
       cost_left_ += costs_[job];
     }
@@ -48,7 +47,6 @@ class Dispatcher {
     }
     const std::size_t job = group->jobs.front();
     group->jobs.pop_front();
-    group->solves -= plan_.cells[plan_.jobs[job].cell].per_split ? 1 : 0;
     return job;
   }
 
@@ -71,13 +69,11 @@ class Dispatcher {
   /// The jobs that share a solve, or a chain of them.
   struct Group {
     std::deque<std::size_t> jobs;
-    /// How many of them need a solve of their own.
-    std::size_t solves = 0;
     std::vector<int> ranks;
   };
 
   Group& group_of(std::size_t job) {
-    std::size_t first = plan_.cells[plan_.jobs[job].cell].solve;
+    std::size_t first = plan_.cell_of(job).solve;
     while (const auto before = plan_.solves[first].start) {
       first = *before;
     }
@@ -86,10 +82,11 @@ class Dispatcher {
 
   // Another rank would have to solve again, which pays only where each split needs a solve anyway.
   Group* group_to_join(int rank) {
+    const auto solves = [&](std::size_t job) { return plan_.cell_of(job).per_split.has_value(); };
     Group* best = nullptr;
     for (Group& group : groups_) {
       if (!group.jobs.empty() && (best == nullptr || group.jobs.size() > best->jobs.size()) &&
-          (std::ranges::count(group.ranks, rank) > 0 || group.solves > 0)) {
+          (std::ranges::count(group.ranks, rank) > 0 || std::ranges::any_of(group.jobs, solves))) {
         best = &group;
       }
     }

@@ -94,13 +94,7 @@ std::string settings_key(const Settings& settings) {
 
 class Planner {
  public:
-  Planner(const Design& design, const StudyOptions& options) : plan_{design}, options_(options) {
-    if (design.clusters()) {
-      plan_.amounts.emplace_back();
-    } else {
-      plan_.amounts.assign(design.protocol.labels.begin(), design.protocol.labels.end());
-    }
-  }
+  Planner(StudyPlan& plan, const StudyOptions& options) : plan_(plan), options_(options) {}
 
   void add(const DataSpec& data) {
     const Design& design = plan_.design;
@@ -118,8 +112,6 @@ class Planner {
     }
     add_input(data, {.name = std::string(kernels_graph)}, true);
   }
-
-  StudyPlan finish() && { return std::move(plan_); }
 
  private:
   void check_amount(double amount, const DataSpec& data) {
@@ -292,7 +284,7 @@ class Planner {
   using SolveKey = std::tuple<const DataSpec*, InputForm, std::optional<std::size_t>,
                               std::map<std::string, double>, Texts>;
 
-  StudyPlan plan_;
+  StudyPlan& plan_;
   const StudyOptions& options_;
   std::map<SolveKey, std::size_t> solve_keys_;
 };
@@ -315,11 +307,15 @@ StudyPlan make_plan(const Design& design, const StudyOptions& options) {
   if (options.threads == 0U) {
     reject("a study needs at least one thread");
   }
-  Planner planner(design, options);
+  StudyPlan plan{design};
+  if (!design.clusters()) {
+    plan.amounts.assign(design.protocol.labels.begin(), design.protocol.labels.end());
+  }
+  Planner planner(plan, options);
   for (const DataSpec& data : design.data) {
     planner.add(data);
   }
-  return std::move(planner).finish();
+  return plan;
 }
 
 }  // namespace gramsmith::detail

@@ -48,7 +48,7 @@ struct Job {
 struct StudyPlan {
   const Design& design;
   /// The amounts of labels; for clustering, one that is empty.
-  std::vector<std::optional<double>> amounts{};
+  std::vector<std::optional<double>> amounts{std::nullopt};
   std::vector<InputPlan> inputs{};
   std::vector<SharedSolve> solves{};
   std::vector<Cell> cells{};
@@ -57,6 +57,7 @@ struct StudyPlan {
   double bytes_per_thread = 0.0;
   Texts warnings{};
 
+  [[nodiscard]] const Cell& cell_of(std::size_t job) const { return cells[jobs[job].cell]; }
   [[nodiscard]] const MethodConfig& config_of(const Cell& cell) const {
     return cell.per_split ? *cell.per_split : solves[cell.solve].config;
   }

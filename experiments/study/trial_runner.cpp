@@ -114,8 +114,8 @@ class Scorer {
 
 Record TrialRunner::run(std::size_t job, const Lazy<Solution>& shared) {
   Record record{plan_.blank_rows(plan_.jobs[job])};
-  if (const std::size_t cell = plan_.jobs[job].cell;
-      std::exchange(cell_, cell) != cell || plan_.cells[cell].per_split) {
+  if (const Cell* cell = &plan_.cell_of(job);
+      std::exchange(cell_, cell) != cell || cell->per_split) {
     scorer_.reset();
   }
   or_fail(record.rows, [&] { fill(job, shared->get(), record); });
@@ -123,7 +123,7 @@ Record TrialRunner::run(std::size_t job, const Lazy<Solution>& shared) {
 }
 
 void TrialRunner::fill(std::size_t job, const Solution& base, Record& record) {
-  const Cell& cell = plan_.cells[plan_.jobs[job].cell];
+  const Cell& cell = plan_.cell_of(job);
   const DataSpec& data = plan_.data_of(cell);
   std::optional<Labels> known;
   std::optional<Solution> with_labels;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include <gramsmith/experiments/study/solution_cache.hpp>
@@ -25,7 +24,7 @@ class TrialRunner {
 
   const StudyPlan& plan_;
   const SolutionCache& cache_;
-  std::optional<std::size_t> cell_;
+  const Cell* cell_ = nullptr;
   std::shared_ptr<Scorer> scorer_;
 };
 

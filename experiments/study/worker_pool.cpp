@@ -42,7 +42,7 @@ void WorkerPool::work() {
     if (!job) {
       break;
     }
-    shared = cache_.find(plan_.cells[plan_.jobs[*job].cell].solve);
+    shared = cache_.find(plan_.cell_of(*job).solve);
     guard.unlock();
     record = runner.run(*job, shared);
   }
