@@ -56,15 +56,14 @@ Section scores_section(const Findings& findings) {
 
 Section effects_section(const Findings& findings) {
   Section section{"Effects"};
-  std::vector<std::vector<Effect>> effects;
   for (const Panel& panel : findings.panels()) {
-    if (!effects.emplace_back(findings.effects(panel)).empty()) {
-      section.tables.push_back(effect_table(findings, panel, effects.back()));
+    if (!panel.effects.empty()) {
+      section.tables.push_back(effect_table(findings, panel));
     }
   }
   if (!section.tables.empty() && fits_figure(findings)) {
-    section.figures.push_back({"effects", "Differences in accuracy, with their 95% intervals",
-                               effect_plot(findings, effects)});
+    section.figures.push_back(
+        {"effects", "Differences in accuracy, with their 95% intervals", effect_plot(findings)});
   }
   return section;
 }

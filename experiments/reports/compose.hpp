@@ -12,8 +12,7 @@ Document compose_report(const Findings& findings, const Texts& warnings, const T
 /// Each trial as a dot, with the mean and the deviation.
 Plot accuracy_plot(const Findings& findings);
 
-/// `effects` has a list for each panel.
-Plot effect_plot(const Findings& findings, const std::vector<std::vector<Effect>>& effects);
+Plot effect_plot(const Findings& findings);
 
 /// Nothing if no variant iterates.
 std::optional<Plot> convergence_plot(const Findings& findings, const DataSpec& data);
@@ -23,8 +22,7 @@ ReportTable score_table(const Findings& findings, const Panel& panel, const Metr
 /// Which setting of each sweep was the best. It has no rows if none is picked.
 ReportTable picks_table(const Findings& findings, const Panel& panel);
 
-ReportTable effect_table(const Findings& findings, const Panel& panel,
-                         const std::vector<Effect>& effects);
+ReportTable effect_table(const Findings& findings, const Panel& panel);
 
 /// Ranks, iterations and times and, for a single data set, violations.
 std::vector<ReportTable> solve_tables(const Findings& findings);

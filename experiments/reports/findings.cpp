@@ -112,6 +112,7 @@ Findings::Findings(const StudyPlan& plan, const std::vector<Record>& records)
       panels_.push_back(
           {learner, amount,
            labels ? concat(design().learners[learner].name, ", ", describe_amount(*labels)) : ""});
+      add_effects(panels_.back());
     }
   }
 }
@@ -163,8 +164,7 @@ std::size_t Findings::trials_on(const DataSpec& data) const {
   return lines_.front().cells.at(&data).front()->trials;
 }
 
-std::vector<Effect> Findings::effects(const Panel& panel) const {
-  std::vector<Effect> effects;
+void Findings::add_effects(Panel& panel) const {
   for (const Comparison& comparison : comparisons_of(design().presentation, lines_)) {
     for (const DataSpec& data : design().data) {
       Series differences(trials_on(data), 0.0);
@@ -176,13 +176,12 @@ std::vector<Effect> Findings::effects(const Panel& panel) const {
                    any_at_limit(rows(*without, data, panel));
       }
       if (const Estimate estimate = estimate_of(differences); !differences.empty()) {
-        effects.push_back({comparison.name, data.name, comparison.graph,
-                           design().learners[panel.learner].name, plan_.amounts[panel.amount],
-                           estimate.mean, estimate.margin, estimate.count, at_limit});
+        panel.effects.push_back({comparison.name, data.name, comparison.graph,
+                                 design().learners[panel.learner].name, plan_.amounts[panel.amount],
+                                 estimate.mean, estimate.margin, estimate.count, at_limit});
       }
     }
   }
-  return effects;
 }
 
 }  // namespace gramsmith::detail

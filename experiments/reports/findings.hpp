@@ -41,6 +41,8 @@ struct Panel {
   std::size_t amount;
   /// Empty for clustering.
   std::string title;
+  /// The design's contrasts, and each line's difference from the baseline. Some may have no trial.
+  std::vector<Effect> effects{};
 };
 
 /// By trial. A trial without a score is empty.
@@ -76,10 +78,8 @@ class Findings {
 
   [[nodiscard]] std::size_t trials_on(const DataSpec& data) const;
 
-  /// The design's contrasts, and each line's difference from the baseline. Some may have no trial.
-  [[nodiscard]] std::vector<Effect> effects(const Panel& panel) const;
-
  private:
+  void add_effects(Panel& panel) const;
   [[nodiscard]] std::vector<const Trial*> rows_of(const std::vector<const Cell*>& cells,
                                                   const Panel& panel) const;
 

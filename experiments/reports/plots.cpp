@@ -124,13 +124,13 @@ Plot accuracy_plot(const Findings& findings) {
   return chart_grid(charts, chart_columns(findings), labels, false);
 }
 
-Plot effect_plot(const Findings& findings, const std::vector<std::vector<Effect>>& effects) {
+Plot effect_plot(const Findings& findings) {
   Texts labels;
   std::vector<Chart> charts;
   for (const DataSpec& data : findings.design().data) {
-    for (std::size_t panel = 0; panel < effects.size(); ++panel) {
-      Chart& chart = charts.emplace_back(chart_for(data, findings.panels()[panel]));
-      for (const Effect& effect : effects[panel]) {
+    for (const Panel& panel : findings.panels()) {
+      Chart& chart = charts.emplace_back(chart_for(data, panel));
+      for (const Effect& effect : panel.effects) {
         const std::string label = findings.label(effect.graph, effect.name);
         const auto row =
             static_cast<std::size_t>(std::ranges::find(labels, label) - labels.begin());

@@ -167,8 +167,7 @@ ReportTable picks_table(const Findings& findings, const Panel& panel) {
   return table;
 }
 
-ReportTable effect_table(const Findings& findings, const Panel& panel,
-                         const std::vector<Effect>& effects) {
+ReportTable effect_table(const Findings& findings, const Panel& panel) {
   const auto& baseline = findings.design().presentation.baseline;
   ReportTable table = table_by_data(
       findings,
@@ -177,7 +176,7 @@ ReportTable effect_table(const Findings& findings, const Panel& panel,
              ", paired by trial, with its 95% interval; in bold if that excludes zero"));
   table.header[table.name_columns - 1] = baseline ? "Variant" : "Effect";
   const Effect* last = nullptr;
-  for (const Effect& effect : effects) {
+  for (const Effect& effect : panel.effects) {
     if (last == nullptr || last->name != effect.name || last->graph != effect.graph) {
       add_named_row(table, effect.graph, effect.name).resize(table.header.size());
     }

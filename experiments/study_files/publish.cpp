@@ -119,7 +119,7 @@ StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, c
     std::ranges::copy(record.rows, std::back_inserter(result.trials));
   }
   for (const Panel& panel : findings.panels()) {
-    std::ranges::copy(findings.effects(panel), std::back_inserter(result.effects));
+    std::ranges::copy(panel.effects, std::back_inserter(result.effects));
   }
   std::erase_if(result.effects, [](const Effect& effect) { return effect.trials == 0; });
   result.warnings = warnings_of(result.trials);
