@@ -21,8 +21,8 @@ struct SweepPoint {
 /// Every combination of the lists among `keys`. The last key in the file changes fastest.
 std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys);
 
-/// The names of the options that apply in a table of a study file.
-Texts keys_in(Places place);
+/// The names of the options that apply in a table of a study file, after any other `keys`.
+Texts keys_in(Places place, Texts keys = {});
 
 /// `table` places the complaints.
 Settings settings_from(const SweepPoint& point, const StudyTable& table);

@@ -111,8 +111,7 @@ void check_presentation(const StudyPlan& plan) {
 }
 
 StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, const Json& runs,
-                    const std::optional<Path>& folder,
-                    const std::function<void()>& before_figures) {
+                    std::optional<ResultsFolder>& folder) {
   const Findings findings(plan, records);
   StudyResult result{.finished = true};
   for (const Record& record : records) {
@@ -129,19 +128,21 @@ StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, c
   if (!folder) {
     return result;
   }
-  write_file(*folder / "trials.csv",
+  const Path& path = folder->path();
+  write_file(path / "trials.csv",
              [&](std::ostream& stream) { write_trials(stream, result.trials); });
-  write_file(*folder / "effects.csv",
+  write_file(path / "effects.csv",
              [&](std::ostream& stream) { write_effects(stream, result.effects); });
   if (!plan.design.clusters()) {
-    write_file(*folder / "splits.csv", [&](std::ostream& stream) { write_splits(stream, plan); });
+    write_file(path / "splits.csv", [&](std::ostream& stream) { write_splits(stream, plan); });
   }
-  remove_figures(*folder, plan.design.data.size());
-  write_pages(*folder, document);
-  before_figures();
-  write_figures(*folder, document, result.warnings);
+  remove_figures(path, plan.design.data.size());
+  // The figures may take what is left of the disk, so all else is written first.
+  write_pages(path, document);
+  folder->write_manifest(true);
+  write_figures(path, document, result.warnings);
   try {
-    write_pages(*folder, document);
+    write_pages(path, document);
   } catch (const std::runtime_error& error) {
     result.warnings.push_back(concat("the report lacks its figures: ", error.what()));
   }

@@ -32,6 +32,7 @@ class ResultsFolder {
 
   void write_manifest(bool finished);
 
+  [[nodiscard]] const Path& path() const { return folder_; }
   [[nodiscard]] const Json& runs() const { return manifest_["runs"]; }
 
  private:
@@ -47,9 +48,7 @@ class ResultsFolder {
 void check_presentation(const StudyPlan& plan);
 
 /// Sums up a finished study, and writes its tables, figures and report if there is a folder.
-/// The figures may take what is left of the disk, so the report is first written without them, and
-/// `before_figures` writes what else must not be lost.
 StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, const Json& runs,
-                    const std::optional<Path>& folder, const std::function<void()>& before_figures);
+                    std::optional<ResultsFolder>& folder);
 
 }  // namespace gramsmith::detail

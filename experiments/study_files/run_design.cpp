@@ -71,11 +71,7 @@ StudyResult run_design(const Design& design, const StudyOptions& options,
   if (!finished) {
     return {};
   }
-  return publish(plan, records, folder ? folder->runs() : Json::array({run}), options.out, [&] {
-    if (folder) {
-      folder->write_manifest(true);
-    }
-  });
+  return publish(plan, records, folder ? folder->runs() : Json::array({run}), folder);
 }
 
 }  // namespace gramsmith::detail

@@ -25,21 +25,15 @@ decltype(auto) at_place(const std::string& place, const Read& read) {
   }
 }
 
-Texts with_name(Texts keys) {
-  keys.insert(keys.begin(), "name");
-  return keys;
-}
-
 std::string swept_name(const std::string& name, const SweepPoint& point) {
   return point.label.empty() ? name : concat(name, " (", point.label, ')');
 }
 
 std::vector<NamedSettings> read_graphs(const StudyTable& root, const std::string& unnamed) {
-  const Texts keys = keys_in(used_in::study_graph);
   std::vector<NamedSettings> graphs;
   for (const StudyTable& table : root.tables("graphs", "affinity")) {
-    table.allow_only(with_name(keys), "for a graph");
-    for (const SweepPoint& point : sweep(table, keys)) {
+    table.allow_only(keys_in(used_in::study_graph, {"name"}), "for a graph");
+    for (const SweepPoint& point : sweep(table, keys_in(used_in::study_graph))) {
       const Settings settings = settings_from(point, table);
       const std::string name = settings.affinity ? enum_name(*settings.affinity) : unnamed;
       graphs.push_back(
@@ -58,7 +52,7 @@ std::vector<NamedSettings> read_learners(const StudyTable& root) {
   std::erase(keys, "learner");
   std::vector<NamedSettings> learners;
   for (const StudyTable& table : root.tables("learners", "learner")) {
-    table.allow_only(with_name(keys_in(used_in::study_learner)), "for a learner");
+    table.allow_only(keys_in(used_in::study_learner, {"name"}), "for a learner");
     const std::string given = table.text("learner").value_or("");
     const NamedSettings learner =
         at_place(table.place("learner"), [&] { return learners_named({given}); }).front();
@@ -105,9 +99,7 @@ std::string file_in(const Path& folder, const std::string& file, const StudyTabl
 
 void read_own_files(DataEntry& entry, const Path& folder) {
   const StudyTable& table = entry.table;
-  Texts keys = keys_in(used_in::study_data);
-  keys.insert(keys.begin(), {"name", "source", "file"});
-  table.allow_only(keys, "for a data set");
+  table.allow_only(keys_in(used_in::study_data, {"name", "source", "file"}), "for a data set");
   for (const std::string& file : table.texts("file")) {
     entry.settings.inputs.push_back(file_in(folder, file, table, "file"));
   }

@@ -61,8 +61,7 @@ std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
   return points;
 }
 
-Texts keys_in(Places place) {
-  Texts keys;
+Texts keys_in(Places place, Texts keys) {
   std::ranges::transform(options_in(place), std::back_inserter(keys), &Option::name);
   return keys;
 }
