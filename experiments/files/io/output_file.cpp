@@ -88,8 +88,9 @@ OutputFile::OutputFile(Path path)
 
 OutputFile::~OutputFile() {
   close(descriptor_);
-  // After `commit`, no file has this name.
-  unlink(temporary_.c_str());
+  if (!committed_) {
+    unlink(temporary_.c_str());
+  }
 }
 
 void OutputFile::write(const std::function<void(std::ostream&)>& fill) const {
@@ -119,6 +120,7 @@ void OutputFile::commit() {
   if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
     throw write_error(path_, errno_message());
   }
+  committed_ = true;
 }
 
 void write_file(const Path& path, const std::function<void(std::ostream&)>& write) {

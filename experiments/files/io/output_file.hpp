@@ -38,6 +38,7 @@ class OutputFile : private boost::noncopyable {
   Path temporary_;
   RemoveOnSignal cleanup_;
   int descriptor_ = -1;
+  bool committed_ = false;
 };
 
 /// Replaces `path` whole or not at all.
