@@ -1,3 +1,4 @@
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/laws/laws.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
 

@@ -1,4 +1,5 @@
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/one_triangle.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 
