@@ -112,9 +112,10 @@ StudyResult run_ablation(const LabelledData& data, const AblationOptions& option
   settings.max_iterations = options.max_iterations;
   ablation.with_sets = [&](SetMask subset) {
     MethodConfig config{settings, variants.subsets.at(subset)};
-    // With no set left, the splits start from the input.
+    // With no set left, the splits of a graph's method start from the input.
     if (const auto base = variants.subsets.find(subset & ~label_sets);
-        base != variants.subsets.end() && base->first != 0 && !base->second.needs.labels) {
+        base != variants.subsets.end() && (base->first != 0 || base->second.needs.kernels) &&
+        !base->second.needs.labels) {
       config.without_labels = base->second;
     }
     return config;

@@ -44,7 +44,7 @@ TEST_CASE("a point among unlabelled ones is unreached") {
                                    .predict(arma::mat(arma::vec{3.5, 1003.5}));
   CHECK(found.labels[0] == 0);
   CHECK(!found.labels[1]);
-  CHECK_MENTIONS(found.warnings.at(0), "1 of the 2 points");
+  CHECK_MENTIONS(found.warnings.at(0), "no label reaches 1 of the new points");
 }
 
 TEST_CASE("a predictor refuses parts that do not fit") {

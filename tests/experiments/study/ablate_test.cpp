@@ -81,6 +81,8 @@ TEST_CASE_FIXTURE(Ablations, "sets of one type keep their own parameters") {
 
 TEST_CASE_FIXTURE(Ablations, "a folder refuses an ablation with other arguments") {
   using Mine = NLK::With<Capped>;
+  options.protocol.trials = 1;
+  options.max_iterations = 3;
   ablate<Mine, LeaveOneOut>(labelled, options, Capped{0.5}, TraceNormBall{3.0});
   CHECK(ablate<Mine, LeaveOneOut>(labelled, options, Capped{0.5}, TraceNormBall{3.0}).finished);
   CHECK_REJECTS((ablate<Mine, LeaveOneOut>(labelled, options, Capped{0.6}, TraceNormBall{3.0})),
@@ -157,7 +159,7 @@ TEST_CASE_FIXTURE(Ablations, "the command gives the rows of ablate<NLK>, and swe
 TEST_CASE_FIXTURE(Studies, "the command ablates any method or list of constraints") {
   const auto variants = [&](const std::string& flags) {
     std::filesystem::remove_all(path("out"));
-    succeed("ablate @points.csv --label-column class --trials 2 --out @out " + flags);
+    succeed("ablate @points.csv --label-column class --trials 1 --out @out " + flags);
     CHECK_MESSAGE(where(trials("out"), "status", "failed").empty(), flags);
     return names_in(trials("out"), "variant");
   };

@@ -28,6 +28,7 @@ TEST_CASE("a split labels its share of each class, and a larger one includes a s
     return found;
   };
   arma::vec chosen(40);
+  int left_out = 0;
   for (std::size_t trial = 0; trial < 400; ++trial) {
     const std::uint32_t seed = detail::trial_seed(0, trial);
     const Labels few = detail::stratified_split(truth, 3.0, seed);
@@ -35,10 +36,11 @@ TEST_CASE("a split labels its share of each class, and a larger one includes a s
     CHECK(counts(few) == std::vector{3, 3, 1, 1});
     CHECK(counts(more) == std::vector{12, 5, 1, 1});
     for (std::size_t point = 0; point < 40; ++point) {
-      CHECK((more[point] || !few[point]));
+      left_out += few[point] && !more[point] ? 1 : 0;
       chosen[point] += more[point] ? 1.0 : 0.0;
     }
   }
+  CHECK(left_out == 0);
   // Each count is binomial, with mean 120 and deviation 9.2.
   CHECK(arma::abs(chosen - 120).max() < 37);
   CHECK(detail::trial_seed(1, 0) != detail::trial_seed(0, 1));

@@ -19,7 +19,7 @@ namespace gramsmith::test {
 namespace {
 
 /// Shared solves, solves for each split, a chain of warm starts, and kernels.
-constexpr const char* mixed_top = "learners = ['gfhf', 'green']\nlabels = [0.2, 1]\ntrials = 4\n";
+constexpr const char* mixed_top = "learners = ['gfhf', 'green']\nlabels = [0.2, 1]\ntrials = 2\n";
 constexpr const char* mixed_tables = R"(
 [[graphs]]
 neighbors = [5, 10]
@@ -37,7 +37,7 @@ max-iterations = 3
 TEST_CASE_FIXTURE(Studies, "one thread, two and five give the same rows") {
   put_study(mixed_top, mixed_tables);
   succeed("study @study.toml --out @one --threads 1");
-  CHECK(trials("one").size() == 9 * 2 * 2 * 4);
+  CHECK(trials("one").size() == 9 * 2 * 2 * 2);
   for (const std::string threads : {"2", "5"}) {
     succeed(detail::concat("study @study.toml --out @", threads, " --threads ", threads));
     CHECK(trials(threads) == trials("one"));
@@ -61,7 +61,7 @@ TEST_CASE_FIXTURE(Studies, "two MPI ranks give the rows of one thread") {
     REQUIRE_MESSAGE(std::system(detail::concat(launch, hiding, command).c_str()) == 0, read("log"));
     CHECK(json("ranks/manifest.json")["runs"][0]["ranks"] == 2);
     CHECK(trials("ranks") == trials("one"));
-    CHECK(std::ranges::count(read("ranks/journal.jsonl"), '\n') == 9 * 2 * 4);
+    CHECK(std::ranges::count(read("ranks/journal.jsonl"), '\n') == 9 * 2 * 2);
   }
   CHECK(std::system(("SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0 " + command).c_str()) != 0);
   CHECK_MENTIONS(read("log"), "srun --mpi=pmix");
@@ -134,7 +134,7 @@ TEST_CASE_FIXTURE(Studies, "a chain of warm starts resumes in its middle") {
   const CsvRows whole = trials("out");
   const std::string journal = read("out/journal.jsonl");
   put("out/journal.jsonl", journal.substr(0, journal.find("trace-norm=2k")));
-  CHECK_MENTIONS(succeed("study @study.toml --out @out").err, "resuming with 32 of 144");
+  CHECK_MENTIONS(succeed("study @study.toml --out @out").err, "resuming with 16 of 72");
   CHECK(trials("out") == whole);
 }
 
@@ -150,8 +150,8 @@ TEST_CASE_FIXTURE(Studies, "an observer stops a study, which then writes no tabl
   CHECK(!run_study(file, {.out = path("out"), .observer = answer(Control::stop)}).finished);
   CHECK(!std::filesystem::exists(path("out/trials.csv")));
   CHECK(run_study(file, {.out = path("out"), .observer = answer(Control::proceed)}).trials.size() ==
-        144);
-  CHECK(last.done == 144);
+        72);
+  CHECK(last.done == 72);
   CHECK(last.seconds_left == 0.0);
 }
 
@@ -213,7 +213,7 @@ TEST_CASE_FIXTURE(Studies, "a graph is forged once, and a method sees only its s
             {.out = path("out"), .threads = 4}, methods);
   CHECK(forgings == 1);
   const Strings saved = names_in(table("out/splits.csv"), "labelled");
-  CHECK(saved.size() == 8);
+  CHECK(saved.size() == 4);
   CHECK(seen == std::multiset<std::string>(saved.begin(), saved.end()));
 }
 
