@@ -1,5 +1,4 @@
 #include <gramsmith/experiments/cli/commands.hpp>
-#include <gramsmith/experiments/cli/destinations.hpp>
 #include <gramsmith/experiments/cli/interrupt.hpp>
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/cli/outputs.hpp>

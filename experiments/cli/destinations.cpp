@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include <gramsmith/experiments/cli/destinations.hpp>
 #include <gramsmith/experiments/cli/model_file.hpp>
+#include <gramsmith/experiments/cli/outputs.hpp>
 #include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/files/delimited/names_file.hpp>
 #include <gramsmith/experiments/files/graph_file.hpp>

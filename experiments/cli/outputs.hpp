@@ -3,6 +3,7 @@
 #include <functional>
 
 #include <gramsmith/experiments/cli/report.hpp>
+#include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/reports/gnuplot.hpp>
 
 namespace gramsmith::detail {
@@ -22,5 +23,13 @@ bool write_picture(const Plot& plot, const std::string& path, const Console& con
 /// Draws the figure of --plot, once `outcome` has its groups.
 void write_figure(const Input& input, const Settings& settings, const Outcome& outcome,
                   const Console& console);
+
+// Checks that come before the work, so that none is lost to a file that cannot be written.
+
+/// Refuses a destination that cannot be written, or that is another file of the command.
+void check_destinations(const Settings& settings);
+
+/// Refuses, before the solve, names that the output cannot hold and a graph too large to write.
+void check_writable(const Settings& settings, const Input& input);
 
 }  // namespace gramsmith::detail

@@ -3,7 +3,6 @@
 #include <set>
 
 #include <gramsmith/experiments/cli/commands.hpp>
-#include <gramsmith/experiments/cli/destinations.hpp>
 #include <gramsmith/experiments/cli/model_file.hpp>
 #include <gramsmith/experiments/cli/outputs.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>

@@ -3,10 +3,10 @@
 #include <gramsmith/experiments/files/binary/npy.hpp>
 #include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
-#include <gramsmith/experiments/files/delimited/matrix_roles.hpp>
 #include <gramsmith/experiments/files/delimited/names_file.hpp>
+#include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>
-#include <gramsmith/experiments/files/text/text_file.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 

@@ -3,7 +3,7 @@
 
 #include <boost/locale/encoding_utf.hpp>
 
-#include <gramsmith/experiments/files/binary/mat_output.hpp>
+#include <gramsmith/experiments/files/binary/mat_file.hpp>
 #include <gramsmith/experiments/files/binary/npy.hpp>
 #include <gramsmith/experiments/files/binary/npz.hpp>
 #include <gramsmith/experiments/files/delimited/names_file.hpp>

@@ -10,7 +10,7 @@
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/io/spelling.hpp>
-#include <gramsmith/experiments/files/text/keyed_labels.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith {

@@ -4,7 +4,7 @@
 
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
-#include <gramsmith/experiments/files/text/pair_file.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
 #include <gramsmith/framework/base/errors.hpp>

@@ -2,7 +2,6 @@
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
-#include <gramsmith/experiments/pipeline/node_facts.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>

@@ -1,6 +1,5 @@
 #include <memory>
 
-#include <gramsmith/experiments/pipeline/node_facts.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/learners/affinities/neighbor_list.hpp>
 

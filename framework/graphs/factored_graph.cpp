@@ -6,7 +6,7 @@
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/base/vectorized.hpp>
 #include <gramsmith/framework/graphs/factored_graph.hpp>
-#include <gramsmith/framework/graphs/joined_nodes.hpp>
+#include <gramsmith/framework/graphs/subgraphs.hpp>
 #include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>

@@ -4,7 +4,7 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/solvers/driver/driver.hpp>
 #include <gramsmith/solvers/driver/repair_schedule.hpp>
-#include <gramsmith/solvers/feasibility/forced_conflict.hpp>
+#include <gramsmith/solvers/feasibility/contradictions.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -7,7 +7,6 @@
 #include <gramsmith/solvers/driver/monitor.hpp>
 #include <gramsmith/solvers/driver/task.hpp>
 #include <gramsmith/solvers/feasibility/contradictions.hpp>
-#include <gramsmith/solvers/feasibility/draft.hpp>
 #include <gramsmith/solvers/feasibility/repair.hpp>
 
 namespace gramsmith::detail {

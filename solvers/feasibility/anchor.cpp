@@ -3,7 +3,7 @@
 #include <vector>
 
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
-#include <gramsmith/solvers/feasibility/anchor.hpp>
+#include <gramsmith/solvers/feasibility/repair_planner.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -8,7 +8,7 @@
 #include <gramsmith/framework/linalg/lanczos.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
-#include <gramsmith/solvers/feasibility/draft.hpp>
+#include <gramsmith/solvers/feasibility/repair.hpp>
 
 namespace gramsmith::detail {
 namespace {

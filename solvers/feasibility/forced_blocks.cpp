@@ -3,7 +3,7 @@
 
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/base/vectorized.hpp>
-#include <gramsmith/framework/graphs/joined_nodes.hpp>
+#include <gramsmith/framework/graphs/subgraphs.hpp>
 #include <gramsmith/framework/model/entry_bounds.hpp>
 #include <gramsmith/solvers/feasibility/forced_blocks.hpp>
 

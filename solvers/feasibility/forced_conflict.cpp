@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
+#include <gramsmith/solvers/feasibility/contradictions.hpp>
 #include <gramsmith/solvers/feasibility/forced_blocks.hpp>
-#include <gramsmith/solvers/feasibility/forced_conflict.hpp>
 #include <gramsmith/solvers/spectral/spectral_limits.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>
 

@@ -7,11 +7,22 @@
 #include <armadillo>
 
 #include <gramsmith/framework/base/options.hpp>
-#include <gramsmith/solvers/feasibility/anchor.hpp>
-#include <gramsmith/solvers/feasibility/draft.hpp>
+#include <gramsmith/solvers/feasibility/forced_blocks.hpp>
 #include <gramsmith/solvers/feasibility/repair.hpp>
+#include <gramsmith/solvers/feasibility/repair_planner.hpp>
 
 namespace gramsmith::detail {
+
+/// A matrix K with no eigenvalue below a floor, whose entries off the diagonal are within their
+/// bounds, and whose diagonal is as far below its upper bounds as a short search can put it.
+struct Anchor {
+  arma::vec diagonal;
+  /// The entries below the diagonal.
+  arma::sp_mat below;
+};
+
+/// Where no entry is forced it is floor · I. Returns nothing if some block leaves no room.
+std::optional<Anchor> find_anchor(const ForcedBlocks& blocks, double floor);
 
 /// Plans the repair of a graph G that is inside its entrywise sets, and just below the floor that a
 /// spectral set puts under its eigenvalues. With G + diag(d) and an anchor K both above the floor,

@@ -11,7 +11,7 @@
 #include <gramsmith/experiments/files/binary/npy.hpp>
 #include <gramsmith/experiments/files/binary/zip_archive.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
-#include <gramsmith/experiments/files/text/pair_file.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 
 #include "experiments/scratch.hpp"
 #include "fuzz/mat73_builder.hpp"

@@ -2,7 +2,10 @@
 
 #include <memory>
 
+#include <armadillo>
+
 #include <gramsmith/experiments/files/binary/mat_values.hpp>
+#include <gramsmith/experiments/files/io/bytes.hpp>
 
 namespace gramsmith::detail {
 
@@ -33,5 +36,10 @@ std::unique_ptr<VariableFile> open_mat5(const Path& path);
 /// Version 7.3, through HDF5. matio stops at the first variable that it cannot describe, and
 /// misreads the class names that hdf5storage writes.
 std::unique_ptr<VariableFile> open_mat73(const Path& path);
+
+/// The matrix as `variable` and, if there are any, the names as `names`.
+void write_mat(const Path& path, const char* variable, const arma::mat& matrix, const Texts& names);
+void write_mat(const Path& path, const char* variable, const arma::sp_mat& matrix,
+               const Texts& names);
 
 }  // namespace gramsmith::detail

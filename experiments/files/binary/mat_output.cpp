@@ -4,7 +4,6 @@
 #include <boost/locale/encoding_utf.hpp>
 
 #include <gramsmith/experiments/files/binary/mat_file.hpp>
-#include <gramsmith/experiments/files/binary/mat_output.hpp>
 #include <gramsmith/experiments/files/binary/mat_values.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>
 

@@ -3,8 +3,7 @@
 #include <span>
 
 #include <gramsmith/experiments/files/delimited/column_names.hpp>
-#include <gramsmith/experiments/files/delimited/list_layout.hpp>
-#include <gramsmith/experiments/files/delimited/separator.hpp>
+#include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 

@@ -1,4 +1,3 @@
-#include <gramsmith/experiments/files/delimited/matrix_roles.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/storage.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>

@@ -90,4 +90,11 @@ struct EdgeRoles {
 /// The same, with every doubt about the weight settled or refused.
 EdgeRoles edge_roles(const Layout& layout, const ReadOptions& options);
 
+/// Whether the options name an id, or columns to keep or to leave out.
+bool picks_columns(const ReadOptions& options);
+
+/// Applies the flags to a matrix whose columns have numbers and no names. True classes that its
+/// file holds elsewhere stay.
+void apply_roles(Dataset& data, ReadOptions options);
+
 }  // namespace gramsmith::detail

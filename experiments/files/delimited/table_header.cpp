@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include <gramsmith/experiments/files/delimited/table_header.hpp>
+#include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 

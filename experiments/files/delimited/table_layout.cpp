@@ -3,8 +3,7 @@
 #include <map>
 #include <set>
 
-#include <gramsmith/experiments/files/delimited/table_header.hpp>
-#include <gramsmith/experiments/files/delimited/table_layout.hpp>
+#include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>

@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include <gramsmith/experiments/files/delimited/column_names.hpp>
-#include <gramsmith/experiments/files/delimited/list_layout.hpp>
+#include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/text/formats.hpp>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <gramsmith/experiments/files/delimited/list_layout.hpp>
+#include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/delimited/number_style.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>

@@ -4,11 +4,14 @@
 #include <optional>
 #include <ostream>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <gramsmith/experiments/files/delimited/delimited.hpp>
 #include <gramsmith/experiments/files/delimited/lines.hpp>
+#include <gramsmith/experiments/files/delimited/point_ids.hpp>
 #include <gramsmith/experiments/files/io/storage.hpp>
+#include <gramsmith/framework/graphs/pairs.hpp>
 
 // The text formats. Each has a source file of its own, and text_file.cpp picks among them.
 namespace gramsmith::detail {
@@ -66,5 +69,17 @@ bool looks_like_phylip(const Texts& lines);
 
 /// A distance matrix, square or one triangle, whose rows may go on over several lines.
 Dataset parse_phylip(LineReader& lines);
+
+/// From `id label` rows, a label for each point, with "?" for those that are not listed. Nothing if
+/// the rows are not such pairs. `other_ids` head columns of the input that do not name its rows.
+std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points,
+                                  const Texts& other_ids, Texts& notes);
+
+/// Two points on each row, and `with_values` a number too. Adds to `notes` what it left out.
+std::vector<Entry> read_pairs(const Path& path, const PointIds& points, bool with_values,
+                              std::vector<std::string>& notes);
+
+/// Any text format, by the extension or else by the first lines.
+Dataset read_text_file(const Path& path, const ReadOptions& options);
 
 }  // namespace gramsmith::detail

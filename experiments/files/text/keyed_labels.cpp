@@ -4,10 +4,10 @@
 #include <boost/algorithm/string/join.hpp>
 
 #include <gramsmith/experiments/files/delimited/column_names.hpp>
-#include <gramsmith/experiments/files/delimited/list_layout.hpp>
+#include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
-#include <gramsmith/experiments/files/text/keyed_labels.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {

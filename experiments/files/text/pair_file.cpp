@@ -1,7 +1,7 @@
-#include <gramsmith/experiments/files/delimited/list_layout.hpp>
+#include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/delimited/number_style.hpp>
 #include <gramsmith/experiments/files/delimited/roles.hpp>
-#include <gramsmith/experiments/files/text/pair_file.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {

@@ -2,8 +2,8 @@
 #include <array>
 #include <unordered_map>
 
+#include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/delimited/plain_rows.hpp>
-#include <gramsmith/experiments/files/delimited/table_layout.hpp>
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>

@@ -1,10 +1,9 @@
 #include <algorithm>
 
-#include <gramsmith/experiments/files/delimited/matrix_roles.hpp>
+#include <gramsmith/experiments/files/delimited/layout.hpp>
 #include <gramsmith/experiments/files/delimited/names_file.hpp>
-#include <gramsmith/experiments/files/delimited/separator.hpp>
+#include <gramsmith/experiments/files/delimited/roles.hpp>
 #include <gramsmith/experiments/files/text/formats.hpp>
-#include <gramsmith/experiments/files/text/text_file.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 
 namespace gramsmith::detail {

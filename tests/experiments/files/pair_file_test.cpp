@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/files/text/pair_file.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 
 #include "experiments/scratch.hpp"
 #include "support/checks.hpp"
