@@ -17,8 +17,13 @@ WeightedGraph graph_for_learners(const Solution& solution, bool from_factor, Tex
     graph = GraphMatrix(
         arma::mat((result->factor() * result->factor().t()) % (result->graph() != 0.0)));
   }
+  // The learners treat a sparse graph by other routines, whose rounding can move a cut. A small
+  // graph is dense here, so that the trials of stored studies come out as they did.
+  if (graph.size() <= max_direct_points) {
+    graph = GraphMatrix(graph.to_dense().dense());
+  }
   // A factored graph shows its negative weights only to the learners' own check.
-  const bool stays_factored = graph.factored() != nullptr && graph.size() > max_direct_points;
+  const bool stays_factored = graph.factored() != nullptr;
   const bool had_negative =
       !stays_factored && graph.modify([](auto& matrix) { return drop_negative_weights(matrix); });
   WeightedGraph weights = compact_graph(std::move(graph));

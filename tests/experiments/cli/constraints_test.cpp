@@ -89,7 +89,7 @@ TEST_CASE_FIXTURE(WithGraph, "a faulty list gets a message that names the cause"
   CHECK_MENTIONS(refusal("--constraints kl"), "belongs in --objective");
   CHECK_MENTIONS(refusal("--constraints psd=1"), "psd without a value");
   CHECK_MENTIONS(refusal("--constraints l1-ball"), "l1-ball=RADIUS");
-  CHECK_MENTIONS(refusal("--constraints trace"), "as in trace=3, or -k");
+  CHECK_MENTIONS(refusal("--constraints trace"), "as in --constraints trace=3, or -k");
   CHECK_MENTIONS(refusal("--constraints trace=three"), "trace: 'three' is not a number");
   CHECK_MENTIONS(refusal("--constraints trace-norm=-1"), "zero or more");
   CHECK_MENTIONS(refusal("--constraints rank=2.5"), "whole number");

@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(FourGroups, "flags that cannot apply are refused before anythi
   put_matrix("d.csv", pairwise_distances(features));
   const auto files = file_count();
   for (const auto& [flags, cause] :
-       {std::pair("@x.csv -k some", "nor auto"),
+       {std::pair("@x.csv -k some", "or auto, but is"),
         {"@x.csv -k 3 --max-clusters 9", "needs -k auto"},
         {"@x.csv -k auto --method smkl", "starts from kernels"},
         {"@x.csv -k 3 --affinity knn --dimensions 2", "needs --affinity adaptive"},
