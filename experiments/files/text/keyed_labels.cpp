@@ -34,7 +34,7 @@ std::vector<KeyedLabel> keyed_labels(const Layout& layout, std::optional<LabelCo
     const Texts rest(row.cells.begin() + 1, row.cells.end());
     if (layout.separator == ' ' && id == 0 && layout.header.size() <= 2 &&
         !std::ranges::all_of(rest, [](const auto& cell) { return parse_cell(cell).has_value(); })) {
-      one.label = boost::algorithm::join(rest, " ");
+      one.label = boost::algorithm::join(rest, std::string(1, ' '));
     } else {
       one.too_wide = row.used_width();
     }

@@ -128,7 +128,7 @@ TEST_CASE_FIXTURE(ArrayStudy, "a user's solver gets the sparse graph, whichever 
   CHECK(dense == 0);
   CHECK(sparse == 3);
   for (const Trial& row : rows) {
-    CHECK(required(row.objective) == test::near(required(rows[0].objective), 1e-9));
+    CHECK(test::required(row.objective) == test::near(test::required(rows[0].objective), 1e-9));
   }
 }
 
