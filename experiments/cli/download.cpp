@@ -4,7 +4,7 @@
 #include <memory>
 #include <thread>
 
-#include <gramsmith/experiments/cli/download.hpp>
+#include <gramsmith/experiments/cli/fetch.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -1,6 +1,5 @@
 #include <boost/algorithm/string/replace.hpp>
 
-#include <gramsmith/experiments/cli/download.hpp>
 #include <gramsmith/experiments/cli/fetch.hpp>
 #include <gramsmith/experiments/data/checksum.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>

@@ -3,7 +3,7 @@
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
-#include <gramsmith/experiments/mpi/launch.hpp>
+#include <gramsmith/experiments/mpi/ranks.hpp>
 #include <gramsmith/experiments/study_files/run_study.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 

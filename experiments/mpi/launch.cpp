@@ -2,7 +2,7 @@
 #include <fstream>
 
 #include <gramsmith/experiments/files/io/numbers.hpp>
-#include <gramsmith/experiments/mpi/launch.hpp>
+#include <gramsmith/experiments/mpi/ranks.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -7,7 +7,6 @@
 #include <mpi.h>
 #endif
 
-#include <gramsmith/experiments/mpi/launch.hpp>
 #include <gramsmith/experiments/mpi/ranks.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 

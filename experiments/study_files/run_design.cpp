@@ -1,5 +1,5 @@
 #include <gramsmith/experiments/data/checksum.hpp>
-#include <gramsmith/experiments/mpi/launch.hpp>
+#include <gramsmith/experiments/mpi/ranks.hpp>
 #include <gramsmith/experiments/study_files/remote_workers.hpp>
 #include <gramsmith/experiments/study_files/results_folder.hpp>
 #include <gramsmith/experiments/study_files/row_formats.hpp>

@@ -26,15 +26,5 @@ template <class... Parts>
   throw InputError(concat(parts...));
 }
 
-/// Runs `read`, and puts the name of its source in front of its complaints.
-template <class Reader>
-auto naming_file(const std::string& source, const Reader& read) {
-  try {
-    return read();
-  } catch (const InputError& error) {
-    reject(source, ": ", error.what());
-  }
-}
-
 }  // namespace detail
 }  // namespace gramsmith

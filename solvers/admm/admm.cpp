@@ -6,7 +6,6 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
 #include <gramsmith/solvers/admm/iterates.hpp>
-#include <gramsmith/solvers/admm/probes.hpp>
 
 namespace gramsmith::detail {
 namespace {

@@ -4,7 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include <armadillo>
+
 #include <gramsmith/framework/graphs/components.hpp>
+#include <gramsmith/framework/model/problem.hpp>
 #include <gramsmith/solvers/admm/graph_step.hpp>
 #include <gramsmith/solvers/admm/iterate_mixer.hpp>
 #include <gramsmith/solvers/driver/iteration.hpp>
@@ -57,5 +60,15 @@ class DenseIterates {
   std::size_t steps_ = 0;
   double graph_seconds_ = 0.0;
 };
+
+// Sizes that an objective does not declare, found by calling its prox.
+
+/// The input, with zeros where the objective does not look at it.
+arma::mat relevant_input(const AnyObjective& objective, const arma::mat& input);
+
+/// ‖ρ (G − prox(G))‖ for the step 1/ρ, which is the objective's gradient near the symmetric G. The
+/// part that row sums absorb is left out.
+double objective_slope(const Problem& problem, const arma::mat& input, const arma::mat& graph,
+                       double penalty);
 
 }  // namespace gramsmith::detail

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include <gramsmith/framework/linalg/row_shift.hpp>
-#include <gramsmith/solvers/admm/probes.hpp>
+#include <gramsmith/solvers/admm/iterates.hpp>
 
 namespace gramsmith::detail {
 

@@ -85,13 +85,6 @@ double last_step_of(const AlternatingResult* warm) {
   return warm != nullptr && warm->iterations() > 0 ? warm->history().back().step : 1.0;
 }
 
-std::optional<Status> reached_limit(const Round& round, const AlternatingOptions& options) {
-  if (round.iteration >= options.max_iterations) {
-    return Status::iteration_limit;
-  }
-  return round.seconds >= options.time_limit ? std::optional(Status::time_limit) : std::nullopt;
-}
-
 }  // namespace
 
 AlternatingState resumed_state(const AlternatingResult& result) {
@@ -147,11 +140,11 @@ AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelLis
     }
     round.error_estimate = estimate_error(history);
     round.seconds = watch.seconds();
-    const bool stopped = options.observer && options.observer(round) == Control::stop;
+    const Control control = options.observer ? options.observer(round) : Control::proceed;
     if (!status && settled && round.error_estimate <= options.tolerance) {
       status = Status::stationary;
     } else if (!status) {
-      status = stopped ? Status::interrupted : reached_limit(round, options);
+      status = reached_limit(round, control, options);
     }
     accuracy = inner_accuracy(round.step, options.tolerance);
   }

@@ -49,7 +49,9 @@ class Driver {
       progress_.seconds = task_.input.seconds();
       const Control control = options_.observer ? options_.observer(progress_) : Control::proceed;
       verdict = judge(outcome);
-      if (const auto end = verdict && outcome.certified ? verdict : reached_limit(control)) {
+      if (const auto end = verdict && outcome.certified
+                               ? verdict
+                               : reached_limit(progress_, control, options_)) {
         return finish(*end);
       }
       if (iteration_.monitor().stalled()) {
@@ -73,17 +75,6 @@ class Driver {
       return accurate() && task_.problem.convex() ? Status::optimal : Status::stationary;
     }
     return outcome.infeasible ? std::optional(Status::infeasible) : std::nullopt;
-  }
-
-  [[nodiscard]] std::optional<Status> reached_limit(Control control) const {
-    if (control == Control::stop) {
-      return Status::interrupted;
-    }
-    if (progress_.iteration >= options_.max_iterations) {
-      return Status::iteration_limit;
-    }
-    return progress_.seconds >= options_.time_limit ? std::optional(Status::time_limit)
-                                                    : std::nullopt;
   }
 
   ResultData finish(Status status) {

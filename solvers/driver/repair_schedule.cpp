@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include <gramsmith/solvers/driver/repair_schedule.hpp>
-#include <gramsmith/solvers/spectral/spectral_limits.hpp>
+#include <gramsmith/solvers/spectral/spectrum_projection.hpp>
 
 namespace gramsmith::detail {
 namespace {

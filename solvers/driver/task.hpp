@@ -14,6 +14,17 @@ namespace gramsmith::detail {
 
 void check_options(const Options& options);
 
+/// For the steps of an algorithm, and for the rounds of an alternation.
+std::optional<Status> reached_limit(const auto& last, Control control, const auto& options) {
+  if (control == Control::stop) {
+    return Status::interrupted;
+  }
+  if (last.iteration >= options.max_iterations) {
+    return Status::iteration_limit;
+  }
+  return last.seconds >= options.time_limit ? std::optional(Status::time_limit) : std::nullopt;
+}
+
 /// The checked input of one solve, and the clock that started with it. It refers to the caller's
 /// matrix unless that had to be symmetrised.
 class CheckedInput {

@@ -4,8 +4,8 @@
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/solvers/feasibility/contradictions.hpp>
 #include <gramsmith/solvers/feasibility/forced_blocks.hpp>
-#include <gramsmith/solvers/spectral/spectral_limits.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>
+#include <gramsmith/solvers/spectral/spectrum_projection.hpp>
 
 namespace gramsmith::detail {
 namespace {

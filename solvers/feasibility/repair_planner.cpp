@@ -4,7 +4,7 @@
 
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/solvers/feasibility/repair_planner.hpp>
-#include <gramsmith/solvers/spectral/spectral_limits.hpp>
+#include <gramsmith/solvers/spectral/spectrum_projection.hpp>
 
 namespace gramsmith::detail {
 namespace {

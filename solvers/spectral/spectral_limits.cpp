@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <gramsmith/solvers/spectral/spectral_limits.hpp>
 #include <gramsmith/solvers/spectral/spectrum_projection.hpp>
 
 namespace gramsmith::detail {

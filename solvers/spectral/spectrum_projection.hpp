@@ -30,4 +30,19 @@ ProjectedSpectrum project_spectrum(const std::vector<const AnySet*>& sets, const
 ProjectedSpectrum without_idle_sets(const std::vector<const AnySet*>& sets, const arma::vec& values,
                                     std::optional<double> pinned, ProjectedSpectrum found);
 
+// What spectral sets allow of n eigenvalues, found by projecting points far beyond `scale`.
+
+/// The value below which the set allows no eigenvalue, if there is one.
+std::optional<double> eigenvalue_floor(const AnySet& set, arma::uword n, double scale);
+
+/// Whether the set is convex and holds every PSD matrix.
+bool holds_psd_cone(const AnySet& set, arma::uword n, double scale);
+
+/// How far `trace` is from the traces that a convex set allows.
+double trace_violation(const AnySet& set, arma::uword n, double trace);
+
+/// No graph in all of these convex sets has a larger Frobenius norm. Infinite if they show no
+/// bound.
+double spectral_norm_limit(const std::vector<const AnySet*>& sets, arma::uword n, double scale);
+
 }  // namespace gramsmith::detail

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include <gramsmith/experiments/mpi/launch.hpp>
+#include <gramsmith/experiments/mpi/ranks.hpp>
 
 #include "support/environment.hpp"
 

@@ -27,7 +27,7 @@ TEST_CASE_FIXTURE(Studies, "a mistake in a study file is an error with its line"
            {"", nlk + "max-iterations = 0", "line 7: max-iterations must be a whole number"},
            {"", nlk + "objective = 'l1'", "line 6: method excludes objective"},
            {"", nlk + "[[graphs]]\nbandwidth = 1", "bandwidth needs affinity = \"gaussian\""},
-           {"", "drop = 'first'\n" + nlk, "has no header, so drop can only be"},
+           {"", "drop = 'first'\n" + nlk, "has no column 'first'"},
            {"", nlk + "trace-norm = 'big'", "line 7: a radius is a number"},
            {"", nlk + "trace-norm = -1", "line 5: trace-norm: the radius must be"},
            {"", nlk + "trace-norm = []", "line 7: trace-norm is an empty list"},
