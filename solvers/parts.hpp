@@ -39,8 +39,7 @@ template <class T, class... Others>
 inline constexpr std::size_t count_of = (std::size_t{std::same_as<T, Others>} + ... + 0);
 
 template <PartRole Wanted, class... Parts>
-inline constexpr std::size_t count_role =
-    (static_cast<std::size_t>(role_of<Parts>() == Wanted) + ... + 0);
+inline constexpr std::size_t count_role = (std::size_t{role_of<Parts>() == Wanted} + ... + 0);
 
 /// A list of one type or none. Joined, such lists are a filter over a pack.
 template <bool Keep, class T>

@@ -152,7 +152,7 @@ void compare_with_alias(benchmark::State& state, Case& problem, Result (*solve)(
 }
 
 void register_case(Case& problem) {
-  const auto add = [&](const std::string& algorithm, auto body, auto... arguments) {
+  const auto add = [&](const std::string& algorithm, auto body, const auto&... arguments) {
     benchmark::RegisterBenchmark((problem.name + "/" + algorithm).c_str(), body, std::ref(problem),
                                  arguments...)
         ->UseManualTime()

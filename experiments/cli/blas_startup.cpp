@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <tuple>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 #include <gramsmith/experiments/pipeline/settings.hpp>
@@ -41,7 +42,7 @@ void fit_blas_to_address_space(int /*argc*/, char** argv, char** environment) {
   if (most == 1) {
     require_one_buffer();
   }
-  if (most >= static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_CONF))) {
+  if (std::cmp_greater_equal(most, sysconf(_SC_NPROCESSORS_CONF))) {
     return;
   }
   std::vector<char*> entries;

@@ -66,13 +66,14 @@ void write_history(std::ostream& stream, const std::vector<Progress>& history) {
   stream << "iteration,primal_residual,dual_residual,step,error_estimate,objective,lower_bound,"
             "dual_objective,penalty,seconds,rank\n";
   for (const Progress& row : history) {
+    const std::string rank = row.rank ? std::to_string(*row.rank) : "";
     stream << row.iteration << ',';
     for (const std::optional<double>& value : std::initializer_list<std::optional<double>>{
              row.primal_residual, row.dual_residual, row.step, row.error_estimate, row.objective,
              row.lower_bound, row.dual_objective, row.penalty, row.seconds}) {
       stream << (value ? format_number(*value) : "") << ',';
     }
-    stream << (row.rank ? std::to_string(*row.rank) : "") << '\n';
+    stream << rank << '\n';
   }
 }
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include <gramsmith/experiments/files/io/bytes.hpp>
-#include <gramsmith/experiments/study/provenance.hpp>
+#include <gramsmith/experiments/study/design.hpp>
 
 namespace gramsmith::detail {
 

@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/pipeline/densify.hpp>
+#include <gramsmith/experiments/pipeline/dataset.hpp>
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <gramsmith/experiments/pipeline/densify.hpp>
+#include <gramsmith/experiments/pipeline/dataset.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
 #include <gramsmith/framework/graphs/one_triangle.hpp>

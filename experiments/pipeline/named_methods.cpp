@@ -171,7 +171,7 @@ std::vector<std::string> method_names() {
 }
 
 MethodTraits method_traits(const std::string& name) {
-  const auto found = std::ranges::find(named_methods, name, &NamedMethod::name);
+  const auto* found = std::ranges::find(named_methods, name, &NamedMethod::name);
   return found == named_methods.end() ? MethodTraits{} : found->traits;
 }
 

@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/join.hpp>
 
-#include <gramsmith/experiments/pipeline/densify.hpp>
+#include <gramsmith/experiments/pipeline/dataset.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>

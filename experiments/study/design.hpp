@@ -10,13 +10,18 @@
 
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/study/method_config.hpp>
-#include <gramsmith/experiments/study/provenance.hpp>
 #include <gramsmith/experiments/study/study.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/text.hpp>
 
 // A study as it was asked for, whether by a file, by `gramsmith ablate` or by `ablate<>`.
 namespace gramsmith::detail {
+
+/// By which a results folder knows its data again.
+struct Checksum {
+  std::string name;
+  std::string sha256;
+};
 
 struct DataSpec {
   std::string name;

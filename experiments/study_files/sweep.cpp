@@ -31,6 +31,11 @@ Texts constraint_choices(const StudyTable& table) {
   return choices;
 }
 
+std::string label_of_choice(const std::string& key, const std::string& choice) {
+  return key == "constraints" ? boost::algorithm::replace_all_copy(choice, ",", " + ")
+                              : concat(key, '=', choice);
+}
+
 }  // namespace
 
 std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
@@ -50,10 +55,7 @@ std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
         SweepPoint& point = points.emplace_back(before);
         point.values.emplace_back(entry.key, choice);
         if (choices.size() > 1) {
-          point.label += concat(point.label.empty() ? "" : ", ",
-                                entry.key == "constraints"
-                                    ? boost::algorithm::replace_all_copy(choice, ",", " + ")
-                                    : concat(entry.key, '=', choice));
+          point.label += (point.label.empty() ? "" : ", ") + label_of_choice(entry.key, choice);
         }
       }
     }

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <limits>
 
-#include <gramsmith/framework/base/cgroups.hpp>
 #include <gramsmith/framework/base/system_files.hpp>
 
 namespace gramsmith::detail {

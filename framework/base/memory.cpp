@@ -5,7 +5,6 @@
 #include <string>
 
 #include <gramsmith/framework/base/address_space.hpp>
-#include <gramsmith/framework/base/cgroups.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/base/system_files.hpp>

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include <gramsmith/framework/base/address_space.hpp>
-#include <gramsmith/framework/base/cgroups.hpp>
 #include <gramsmith/framework/base/loaded_function.hpp>
+#include <gramsmith/framework/base/system_files.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 
 namespace gramsmith::detail {

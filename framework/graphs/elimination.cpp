@@ -4,7 +4,7 @@
 
 #include <boost/range/adaptor/reversed.hpp>
 
-#include <gramsmith/framework/graphs/elimination.hpp>
+#include <gramsmith/framework/graphs/laplacian_solver.hpp>
 #include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>

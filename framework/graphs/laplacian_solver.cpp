@@ -1,6 +1,5 @@
 #include <memory>
 
-#include <gramsmith/framework/graphs/elimination.hpp>
 #include <gramsmith/framework/graphs/laplacian_solver.hpp>
 #include <gramsmith/framework/linalg/conjugate_gradients.hpp>
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <stdexcept>
 #include <type_traits>
+#include <utility>
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/loaded_function.hpp>
@@ -263,7 +264,7 @@ bool bottom_eigenvectors(Symmetric a, std::size_t count, double* vectors) {
             integer(count), &zero, &found, values.data(), vectors, stride(a.n), supports.data(),
             work.reals, &work.real_count, work.integers, &work.integer_count, &info, 1, 1, 1);
   });
-  return info == 0 && found == static_cast<int>(count);
+  return info == 0 && std::cmp_equal(found, count);
 }
 
 std::string blas_description() {

@@ -2,7 +2,7 @@
 
 #include <nanobind/stl/pair.h>
 
-#include <gramsmith/experiments/pipeline/densify.hpp>
+#include <gramsmith/experiments/pipeline/dataset.hpp>
 #include <gramsmith/learners/affinities/neighbor_list.hpp>
 
 namespace gramsmith::detail {

@@ -37,7 +37,7 @@ class ArrayParameters : public Parameters {
 
   [[nodiscard]] std::vector<Entry> entries(bool with_values) const override {
     const arma::mat rows = matrix();
-    if (!rows.is_empty() && rows.n_cols != (with_values ? 3 : 2)) {
+    if (!rows.is_empty() && rows.n_cols != (with_values ? 3U : 2U)) {
       reject("each row must be ", with_values ? "(i, j, value)" : "(i, j)", ", but has ",
              rows.n_cols, " numbers",
              with_values ? "; must-link takes pairs if it has a bound" : "");

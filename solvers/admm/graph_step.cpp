@@ -82,9 +82,10 @@ Norms GraphStep::run(const Step& step, arma::mat& graph, std::vector<BlockState>
   const double weight = own_weight(step.next_penalty, blocks.size());
   Norms norms;
   if (newton_) {
-    norms.failed = !find_shift(step, graph, blocks);
+    RowSumNewton& newton = *newton_;
+    norms.failed = !find_shift(newton, step, graph, blocks);
     // The graph is the exact projection for the row sums reached, not quite for those wanted.
-    norms.support = 2 * weight * arma::dot(shift_, newton_->excess());
+    norms.support = 2 * weight * arma::dot(shift_, newton.excess());
   }
   strip_distances_.zeros(blocks.size(), strip_squares_.size());
   pool_.run(strip_squares_.size(), [&](std::size_t strip, std::size_t member) {
@@ -196,7 +197,7 @@ void GraphStep::minimize(arma::uword j, double advance, double penalty, const ar
   }
 }
 
-bool GraphStep::find_shift(const Step& step, const arma::mat& graph,
+bool GraphStep::find_shift(RowSumNewton& newton, const Step& step, const arma::mat& graph,
                            const std::vector<BlockState>& blocks) {
   const double length = prox_step(step.next_penalty, blocks.size());
   const RowSumNewton::Prox prox = [this, length](arma::uword j, double scale,
@@ -214,12 +215,10 @@ bool GraphStep::find_shift(const Step& step, const arma::mat& graph,
       }
     });
   }
-  // NOLINTBEGIN(bugprone-unchecked-optional-access): the caller has checked.
   const bool reached =
-      newton_->solve(projects_input ? input_ : newton_target_,
-                     own_weight(step.next_penalty, blocks.size()), projects_ ? nullptr : prox);
-  shift_ = newton_->shift();
-  // NOLINTEND(bugprone-unchecked-optional-access)
+      newton.solve(projects_input ? input_ : newton_target_,
+                   own_weight(step.next_penalty, blocks.size()), projects_ ? nullptr : prox);
+  shift_ = newton.shift();
   return reached;
 }
 

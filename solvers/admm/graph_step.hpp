@@ -63,7 +63,8 @@ class GraphStep {
   /// Sets the minimiser of column j under the row sums, before the clamp.
   void minimize(arma::uword j, double advance, double penalty, const arma::mat& graph,
                 const std::vector<BlockState>& blocks, double* minimizer) const;
-  bool find_shift(const Step& step, const arma::mat& graph, const std::vector<BlockState>& blocks);
+  bool find_shift(RowSumNewton& newton, const Step& step, const arma::mat& graph,
+                  const std::vector<BlockState>& blocks);
   void run_strip(std::size_t strip, ColumnRoom& room, const Step& step, arma::mat& graph,
                  std::vector<BlockState>& blocks);
   [[nodiscard]] double own_weight(double penalty, std::size_t blocks) const;

@@ -9,7 +9,6 @@
 #include <gramsmith/framework/base/options.hpp>
 #include <gramsmith/solvers/feasibility/forced_blocks.hpp>
 #include <gramsmith/solvers/feasibility/repair.hpp>
-#include <gramsmith/solvers/feasibility/repair_planner.hpp>
 
 namespace gramsmith::detail {
 

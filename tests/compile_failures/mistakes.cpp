@@ -42,7 +42,7 @@ struct AtMost {
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): it is only compiled.
 auto attempt([[maybe_unused]] const arma::mat& input) {
-#if defined(MISSPELT_MEMBER)
+#ifdef MISSPELT_MEMBER
   return NLK::With<Misspelt>{}.solve(input);
 #elif defined(MISSPELT_IN_EXPRESSION)
   return forge(input, PSD{} & Misspelt{});

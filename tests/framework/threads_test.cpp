@@ -2,7 +2,7 @@
 #include <sched.h>
 #include <thread>
 
-#include <gramsmith/framework/base/cgroups.hpp>
+#include <gramsmith/framework/base/system_files.hpp>
 #include <gramsmith/framework/base/thread_pool.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 

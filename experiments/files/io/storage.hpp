@@ -9,7 +9,7 @@
 
 #include <gramsmith/experiments/files/io/bytes.hpp>
 #include <gramsmith/experiments/files/io/read_options.hpp>
-#include <gramsmith/experiments/pipeline/densify.hpp>
+#include <gramsmith/experiments/pipeline/dataset.hpp>
 
 // Where readers put their numbers, within the limits of docs/files.md and of the memory.
 namespace gramsmith::detail {

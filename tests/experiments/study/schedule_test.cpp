@@ -205,7 +205,7 @@ TEST_CASE_FIXTURE(Studies, "a graph is forged once, and a method sees only its s
     for (std::size_t point = 0; point < known.size(); ++point) {
       points += known[point] ? detail::concat(points.empty() ? "" : " ", point) : "";
     }
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     seen.insert(points);
     return BBS{};
   });

@@ -1,7 +1,6 @@
 #include <utility>
 
 #include <gramsmith/experiments/pipeline/dataset.hpp>
-#include <gramsmith/experiments/pipeline/densify.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 
