@@ -52,6 +52,11 @@ foreach(path framework projections solvers learners experiments learners/gramsmi
   cmake_path(GET path FILENAME name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${include_root}/gramsmith/${name} SYMBOLIC)
 endforeach()
+file(GLOB built_ins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     projections/*.hpp solvers/terms/*.hpp learners/methods/*.hpp)
+list(TRANSFORM built_ins REPLACE ".+" "#include <gramsmith/\\0>\n")
+string(JOIN "" built_ins ${built_ins})
+file(CONFIGURE OUTPUT ${include_root}/gramsmith/built_ins.hpp CONTENT "${built_ins}")
 
 # clang 19 finds a deprecated call inside g++ 12's own std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
@@ -107,7 +112,7 @@ if(GRAMSMITH_INSTALL)
   set(headers ${CMAKE_INSTALL_INCLUDEDIR}/gramsmith)
   install(DIRECTORY framework projections solvers learners DESTINATION ${headers}
           FILES_MATCHING PATTERN *.hpp PATTERN gramsmith.hpp EXCLUDE)
-  install(FILES learners/gramsmith.hpp DESTINATION ${headers})
+  install(FILES learners/gramsmith.hpp ${include_root}/gramsmith/built_ins.hpp DESTINATION ${headers})
   install(FILES experiments/metrics/scores.hpp DESTINATION ${headers}/experiments/metrics)
   install(FILES LICENSE TYPE DOC)
   install(TARGETS gramsmith gramsmith_experiments EXPORT targets)

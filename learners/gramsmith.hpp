@@ -1,6 +1,8 @@
 #pragma once
 
-// The whole library. Included as <gramsmith/gramsmith.hpp>.
+// The whole library. Included as <gramsmith/gramsmith.hpp>. CMake writes built_ins.hpp, which has
+// every set, objective and published method.
+#include <gramsmith/built_ins.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/expressions/composition.hpp>
 #include <gramsmith/framework/graphs/labels.hpp>
@@ -15,26 +17,4 @@
 #include <gramsmith/learners/clustering/cluster_count.hpp>
 #include <gramsmith/learners/clustering/kmeans.hpp>
 #include <gramsmith/learners/clustering/ncut.hpp>
-#include <gramsmith/learners/methods/bbs.hpp>
-#include <gramsmith/learners/methods/kl_bistochastic.hpp>
-#include <gramsmith/learners/methods/nearest_correlation.hpp>
-#include <gramsmith/learners/methods/nlk.hpp>
-#include <gramsmith/learners/methods/peng_wei.hpp>
-#include <gramsmith/learners/methods/semidefinite_spectral.hpp>
-#include <gramsmith/learners/methods/smkl.hpp>
-#include <gramsmith/projections/box.hpp>
-#include <gramsmith/projections/cannot_link.hpp>
-#include <gramsmith/projections/eigenvalue_bounds.hpp>
-#include <gramsmith/projections/fantope.hpp>
-#include <gramsmith/projections/fixed_entries.hpp>
-#include <gramsmith/projections/frobenius_ball.hpp>
-#include <gramsmith/projections/half_space.hpp>
-#include <gramsmith/projections/l1_ball.hpp>
-#include <gramsmith/projections/must_link.hpp>
-#include <gramsmith/projections/rank.hpp>
-#include <gramsmith/projections/row_sums.hpp>
-#include <gramsmith/projections/support.hpp>
-#include <gramsmith/projections/zero_diagonal.hpp>
 #include <gramsmith/solvers/forge.hpp>
-#include <gramsmith/solvers/terms/l1_distance.hpp>
-#include <gramsmith/solvers/terms/weighted_frobenius.hpp>

@@ -26,7 +26,8 @@ struct AliasCall : MethodCall {
                                                    : run(Alias{sets...});
   }
 
-  // NOLINTBEGIN(bugprone-unchecked-optional-access): resolve_method and run_method fill these in.
+  // NOLINTBEGIN(bugprone-unchecked-optional-access): resolve_method and prepare_graph fill these
+  // in.
   [[nodiscard]] TraceNormBall ball() const { return TraceNormBall{settings.trace_norm.value()}; }
   [[nodiscard]] LabelZero labels() const { return LabelZero{input.known.value()}; }
   [[nodiscard]] Trace trace() const {
