@@ -16,8 +16,7 @@ arma::mat solve_by_products(const BlockProduct& times, const arma::vec& diagonal
   const arma::rowvec goal = tolerance * tolerance * cg.energy;
   for (arma::uword step = 0; arma::any(cg.energy > goal) || cg.energy.has_nan(); ++step) {
     if (step > 1'000 + right.n_rows || cg.energy.has_nan()) {
-      reject(
-          "conjugate gradients did not converge: some unknowns are too weakly linked to the rest");
+      reject("conjugate gradients did not converge: parts of the graph are too weakly linked");
     }
     cg.search.cols(arma::find(cg.energy <= goal)).zeros();
     cg.image = cg.search.each_col() % diagonal - times(cg.search);

@@ -40,21 +40,21 @@ arma::mat symmetric_times(const arma::sp_mat& symmetric, const arma::mat& block)
   symmetric.sync();
   arma::mat product(arma::size(block), arma::fill::none);
   const bool large = symmetric.n_nonzero * block.n_cols >= least_threaded_products;
-  ThreadPool pool(large ? thread_count() : 1);
-  pool.run((block.n_cols + panel_columns - 1) / panel_columns,
-           [&](std::size_t task, std::size_t /*thread*/) {
-             const arma::uword first = task * panel_columns;
-             const arma::uword count = std::min(panel_columns, block.n_cols - first);
-             arma::mat panel(panel_columns, block.n_rows);
-             arma::mat result(arma::size(panel), arma::fill::none);
-             for (arma::uword column = 0; column < count; ++column) {
-               panel.row(column) = block.col(first + column).t();
-             }
-             multiply_panel(symmetric, panel.memptr(), result.memptr());
-             for (arma::uword column = 0; column < count; ++column) {
-               product.col(first + column) = result.row(column).t();
-             }
-           });
+  const std::size_t panels = (block.n_cols + panel_columns - 1) / panel_columns;
+  ThreadPool pool(large ? std::min(thread_count(), panels) : 1);
+  pool.run(panels, [&](std::size_t task, std::size_t /*thread*/) {
+    const arma::uword first = task * panel_columns;
+    const arma::uword count = std::min(panel_columns, block.n_cols - first);
+    arma::mat panel(panel_columns, block.n_rows);
+    arma::mat result(arma::size(panel), arma::fill::none);
+    for (arma::uword column = 0; column < count; ++column) {
+      panel.row(column) = block.col(first + column).t();
+    }
+    multiply_panel(symmetric, panel.memptr(), result.memptr());
+    for (arma::uword column = 0; column < count; ++column) {
+      product.col(first + column) = result.row(column).t();
+    }
+  });
   return product;
 }
 

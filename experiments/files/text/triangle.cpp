@@ -81,6 +81,7 @@ class TriangleRows {
              shortest_line_, ", has ", shortest, " numbers");
     }
     const arma::mat values = values_.finish();
+    require_storable(rows_, rows_);
     data_.values = matrix_of_triangle(values, rows_, step_ > 0, shortest == 1);
     if (shortest == 1 && distances_ && first_ == 0 && !data_.values.diag().is_zero()) {
       data_.values = matrix_of_triangle(values, rows_ + 1, step_ > 0, false);
@@ -118,7 +119,6 @@ class TriangleRows {
 }  // namespace
 
 arma::mat matrix_of_triangle(const arma::mat& values, std::size_t size, bool lower, bool diagonal) {
-  require_storable(size, size);
   arma::mat matrix(size, size, arma::fill::zeros);
   const std::size_t skip = diagonal ? 0 : 1;
   arma::uword next = 0;
