@@ -43,11 +43,9 @@ CLI::Option* add_table_flag(CLI::App& command, const Option& option, const std::
         ->delimiter(',')
         ->allow_extra_args(false);
   }
-  // A script may pass an empty variable for a text or a number that it does not mean to set.
-  const bool may_be_empty = option.type() == OptionType::number ||
-                            (option.type() == OptionType::text && option.choices().empty());
-  const auto give = [option, may_be_empty, &settings](const std::string& text) {
-    if (!text.empty() || !may_be_empty) {
+  const auto give = [option, &settings](const std::string& text) {
+    // A script may pass an empty variable for a number that it does not mean to set.
+    if (!text.empty() || option.type() != OptionType::number) {
       option.give_text(settings, text);
     }
   };

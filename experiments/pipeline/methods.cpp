@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <gramsmith/experiments/pipeline/methods.hpp>
+#include <gramsmith/experiments/pipeline/named_methods.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/sparse_trace_norm.hpp>
@@ -76,10 +76,19 @@ void resolve_smkl(Settings& settings) {
   require_positive(*settings.gamma, settings.spell(OptionName{"gamma"}));
 }
 
+/// Without what the listed sets add.
+Needs needs_of_named_method(const Settings& settings, const Needs& all) {
+  if (settings.constraints.empty()) {
+    return all;
+  }
+  return settings.has_named_method() ? chosen_method(settings, {}).needs : Needs{};
+}
+
 void check_needs(const Settings& settings, const Needs& needs) {
+  const Needs own = needs_of_named_method(settings, needs);
   if (needs.labels && !settings.labels) {
-    reject(settings.constraints.empty() ? settings.method_option() : Message("label-zero"),
-           " needs ", OptionName{"labels"});
+    reject(own.labels ? settings.method_option() : Message("label-zero"), " needs ",
+           OptionName{"labels"});
   }
   if (settings.labels && !needs.labels && settings.command != Command::classify &&
       (!needs.kernels || settings.command == Command::cluster)) {
@@ -96,11 +105,10 @@ void check_needs(const Settings& settings, const Needs& needs) {
   }
   if (needs.k && !settings.clusters) {
     reject(settings.method_option(),
-           settings.constraints.empty()
-               ? Message(" needs ")
-               : Message(": a trace, fantope or rank needs a number, as in ",
-                         OptionName{"constraints", "trace=3"}, ", or "),
-           OptionName{"k"});
+           own.k ? Message(" needs ", OptionName{"k"})
+                 : Message(": a trace, fantope or rank needs a number, as in ",
+                           OptionName{"constraints", "trace=3"}, ", or ", OptionName{"k"},
+                           " where there is one"));
   }
   if (settings.command == Command::forge && settings.clusters && !needs.k) {
     reject("forge takes ", OptionName{"k"},

@@ -25,7 +25,7 @@ std::optional<std::string> wanted_instead(const Option& option, const OptionValu
   const std::string counts = concat("a whole number of ", option.details.least, " or more");
   switch (option.type()) {
     case OptionType::flag:
-      return unless(std::holds_alternative<bool>(value), "true or false");
+      return unless(std::holds_alternative<bool>(value), "a Boolean, true or false");
     case OptionType::count:
       return unless(is_count, counts);
     case OptionType::count_or_auto:

@@ -250,6 +250,7 @@ void upgrade_method(MethodSpec& method, bool clusters) {
 
 /// Spells out the defaults that a study file had in format 1, where they differ from today's.
 void upgrade_from_format_1(Design& design) {
+  design.dense = true;
   for (NamedSettings& graph : design.graphs) {
     graph.settings.affinity = graph.settings.affinity.value_or(AffinityKind::knn);
   }

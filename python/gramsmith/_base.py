@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -71,6 +71,10 @@ class GraphEstimator(BaseEstimator):
     constraints: Sequence[ConstraintSet] | None = None
     objective: Objective | None = None
     callback: Callback | None = None
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
     @property
     def graph_(self) -> Graph:

@@ -85,6 +85,23 @@ TEST_CASE_FIXTURE(SecondRun, "a bad destination is refused") {
   check_refused("forge @w.csv -o @folder.csv", "not a regular file");
 }
 
+// An unset variable in a script must not turn the true classes into a feature, or lose the graph.
+TEST_CASE_FIXTURE(SecondRun, "an empty text is a value, and not an absent flag") {
+  for (const std::string line :
+       {"cluster @w.csv -k 2 --label-column ''", "cluster @w.csv -k 2 --truth ''",
+        "forge @w.csv -o ''", "classify @w.csv --labels ''"}) {
+    CAPTURE(line);
+    CHECK(run(line).code == 2);
+  }
+}
+
+TEST_CASE_FIXTURE(SecondRun, "a missing option is blamed on the method or the set that needs it") {
+  const std::string forge = "forge @w.csv -o @out.csv ";
+  check_refused(forge + "--method nlk-semi --constraints zero-diagonal", "nlk-semi needs --labels");
+  check_refused(forge + "--method nlk --constraints label-zero", "label-zero needs --labels");
+  check_refused(forge + "--method peng-wei --constraints zero-diagonal", "peng-wei needs -k");
+}
+
 TEST_CASE_FIXTURE(SecondRun, "bad usage says what is missing") {
   check_refused("", "Learn a better graph");
   check_refused("smelt", "smelt");

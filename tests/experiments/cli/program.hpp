@@ -23,12 +23,13 @@ struct Run {
 
 /// The command line, in process, with a folder of its own.
 struct Program : Scratch {
-  /// Arguments are separated by spaces, and `@name` is a file in the folder.
+  /// Arguments are separated by spaces, `''` is an empty one, and `@name` is a file in the folder.
   [[nodiscard]] Run run(const std::string& line) const {
     Strings arguments;
     std::istringstream words(line);
     for (std::string word; words >> word;) {
-      arguments.push_back(boost::algorithm::replace_all_copy(word, "@", path("")));
+      arguments.push_back(word == "''" ? ""
+                                       : boost::algorithm::replace_all_copy(word, "@", path("")));
     }
     std::ostringstream out;
     std::ostringstream err;
