@@ -6,7 +6,6 @@
 #include <benchmark/benchmark.h>
 #include <boost/algorithm/string/split.hpp>
 
-#include <gramsmith/experiments/benchmarks/own_sets.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/io/bytes.hpp>
@@ -121,6 +120,31 @@ void compare_with_one_thread(benchmark::State& state, Case& problem) {
   }
   state.counters["over_all_threads"] = one_seconds / all_seconds;
 }
+
+// NLK's sets as a user would write them, with no help from the library.
+struct OwnNonnegative {
+  static constexpr std::string_view name = "own-nonnegative";
+  static Interval bounds(arma::uword /*i*/, arma::uword /*j*/) { return {.lower = 0.0}; }
+};
+
+struct OwnPsd {
+  static constexpr std::string_view name = "own-psd";
+  static constexpr bool implies_psd = true;
+  static void project_spectrum(arma::vec& values) { values.clamp(0.0, arma::datum::inf); }
+};
+
+struct OwnBall {
+  static constexpr std::string_view name = "own-ball";
+  double radius;
+  void project_spectrum(arma::vec& values) const {
+    const arma::vec sums = arma::cumsum(arma::sort(arma::abs(values), "descend"));
+    const arma::vec counts = arma::regspace(1.0, static_cast<double>(values.n_elem));
+    const double shift = std::max(arma::max((sums - radius) / counts), 0.0);
+    values -= arma::clamp(values, -shift, shift);
+  }
+};
+
+using OwnNLK = SplittingALM<Frobenius, OwnPsd, OwnBall, OwnNonnegative>;
 
 Result solve_with_own_sets(const Case& problem) {
   return OwnNLK{OwnBall{problem.radius.value_or(0.0)}}.solve(problem.input);
