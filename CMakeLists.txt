@@ -62,13 +62,13 @@ file(CONFIGURE OUTPUT ${include_root}/gramsmith/built_ins.hpp CONTENT "${built_i
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(GRAMSMITH_SANITIZE)
   # Armadillo takes the address of an empty matrix's first entry. ASan still sees real null accesses.
+  # Instrumented loops do not vectorise, and clang would warn of each.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all
-                      -D_GLIBCXX_ASSERTIONS)
+                      -D_GLIBCXX_ASSERTIONS $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(GRAMSMITH_FUZZ)
-  # Instrumented loops do not vectorise, and clang would warn of each.
-  add_compile_options(-fsanitize=fuzzer-no-link -Wno-pass-failed)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 # A project that fetches this one and sets no build type still gets a fast solver.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fopenmp-simd -fno-semantic-interposition
