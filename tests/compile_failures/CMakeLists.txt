@@ -3,7 +3,7 @@ add_library(no_mistake OBJECT mistakes.cpp)
 target_link_libraries(no_mistake PRIVATE gramsmith)
 target_precompile_headers(no_mistake PRIVATE <armadillo>)
 
-# The message must be the only error.
+# With g++ the message must be the only error. clang goes on after a failed assertion.
 function(expect_failure mistake message)
   add_library(${mistake} OBJECT EXCLUDE_FROM_ALL mistakes.cpp)
   target_link_libraries(${mistake} PRIVATE gramsmith)
@@ -15,8 +15,10 @@ function(expect_failure mistake message)
            COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target ${mistake})
   set_tests_properties(compile_failure.${mistake} PROPERTIES
                        PASS_REGULAR_EXPRESSION "error: static.assert[^\n]*${message}"
-                       FAIL_REGULAR_EXPRESSION "error: .*error: "
                        RESOURCE_LOCK build_tree)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set_tests_properties(compile_failure.${mistake} PROPERTIES FAIL_REGULAR_EXPRESSION "error: .*error: ")
+  endif()
 endfunction()
 
 expect_failure(misspelt_member "A set needs a static `name` and exactly one")
