@@ -8,7 +8,7 @@ add_library(gramsmith_test_main OBJECT support/main.cpp)
 target_link_libraries(gramsmith_test_main PUBLIC doctest::doctest gramsmith_experiments)
 target_include_directories(gramsmith_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(gramsmith_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
-                           GRAMSMITH_ROOT="${PROJECT_SOURCE_DIR}")
+                           GRAMSMITH_ROOT="${PROJECT_SOURCE_DIR}" $<$<BOOL:${GRAMSMITH_SANITIZE}>:GRAMSMITH_SANITIZE>)
 
 function(add_suite name)
   add_executable(${name}_tests ${ARGN})

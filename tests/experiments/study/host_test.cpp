@@ -30,7 +30,7 @@ struct Host : Studies {
 constexpr const char* cluster_points = "cluster points.csv --label-column class -k 3 -o c.csv";
 
 // The address sanitizer maps terabytes.
-#ifndef __SANITIZE_ADDRESS__
+#ifndef GRAMSMITH_SANITIZE
 TEST_CASE_FIXTURE(Host, "under a limit on the address space a solve runs or is refused") {
   const std::string solve = detail::concat(cluster_points, " --method nlk --report r.json");
   // From where the libraries just load to where all fits.
