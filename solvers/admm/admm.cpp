@@ -10,8 +10,6 @@
 namespace gramsmith::detail {
 namespace {
 
-// These were tuned on neighbour graphs and random problems with known optima.
-
 /// Under acceleration plain steps shrink faster than the error does, so a leap counts this many
 /// times, and fades by this factor with each step.
 constexpr double leap_weight = 3.0;

@@ -22,8 +22,6 @@ constexpr double single_rounding = 5e-6;
 /// Past this share of listed entries, forming all of them by tiles is the quicker way.
 constexpr double most_listed_share = 0.15;
 
-// The rest were tuned on neighbour graphs with known optima.
-
 /// The steps still to come are held between these multiples of the dual residual.
 constexpr double least_error_per_dual = 0.7;
 constexpr double most_error_per_dual = 1.6;

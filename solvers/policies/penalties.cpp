@@ -6,7 +6,6 @@
 namespace gramsmith {
 namespace {
 
-// These were tuned on neighbour graphs and random problems with known optima.
 constexpr double lagging_growth = 1.3;
 constexpr double swinging_growth = 1.02;
 /// The stop rule weighs the primal residual about this much more than the dual one.
