@@ -53,7 +53,7 @@ foreach(path framework projections solvers learners experiments learners/gramsmi
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${include_root}/gramsmith/${name} SYMBOLIC)
 endforeach()
 file(GLOB built_ins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     projections/*.hpp solvers/terms/*.hpp learners/methods/*.hpp)
+     framework/maps/*.hpp projections/*.hpp solvers/terms/*.hpp learners/methods/*.hpp)
 list(TRANSFORM built_ins REPLACE ".+" "#include <gramsmith/\\0>\n")
 string(JOIN "" built_ins ${built_ins})
 file(CONFIGURE OUTPUT ${include_root}/gramsmith/built_ins.hpp CONTENT "${built_ins}")

@@ -11,6 +11,7 @@ namespace gramsmith {
 struct Nonnegative {
   static constexpr std::string_view name = "nonnegative";
   static constexpr std::string_view formula = "G_ij ≥ 0";
+  static constexpr bool implies_nonnegative = true;
 
   static Interval bounds(arma::uword /*i*/, arma::uword /*j*/) { return {.lower = 0.0}; }
 };

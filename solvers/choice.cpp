@@ -52,7 +52,8 @@ void require_dense_storage(const Problem& problem, const CheckedInput& input,
 std::optional<arma::uword> factored_rank_limit(const Task& task) {
   const auto& [problem, policies, input, options] = task;
   const bool asked = options.storage == Storage::factored;
-  if (!may_factor(problem, options) || !(asked || is_sparse_enough(input))) {
+  if (!may_factor(problem, options) || !problem.objective.squared_distance() ||
+      !(asked || is_sparse_enough(input))) {
     return std::nullopt;
   }
   const arma::uword n = input.matrix().size();
@@ -78,24 +79,22 @@ void require_room(const Problem& problem, const CheckedInput& input, const Optio
   }
 }
 
-std::unique_ptr<Iteration> choose_algorithm(const Task& task) {
-  if (const auto most_rank = factored_rank_limit(task)) {
-    if (auto factored = make_primal_dual(task, *most_rank)) {
-      return factored;
-    }
-  }
-  return choose_dense_algorithm(task);
+std::unique_ptr<Iteration> choose_factored(const Task& task, const ResultData* /*start*/) {
+  const auto most_rank = factored_rank_limit(task);
+  return most_rank ? make_primal_dual(task, *most_rank) : nullptr;
 }
 
-std::unique_ptr<Iteration> choose_dense_algorithm(const Task& task) {
+std::vector<Candidate> choose_dense_algorithms(const Task& task) {
   require_dense_storage(task.problem, task.input, task.options);
+  std::vector<Candidate> candidates;
   // Only ADMM has an eigensolver to choose.
-  if (task.problem.plan.allows_newton && task.options.eigensolver == Eigensolver::automatic) {
-    if (auto newton = make_newton(task)) {
-      return newton;
-    }
+  const bool automatic = task.options.eigensolver == Eigensolver::automatic;
+  if (task.problem.plan.allows_newton && automatic) {
+    candidates.push_back(
+        [](const Task& given, const ResultData* /*start*/) { return make_newton(given); });
   }
-  return make_admm(task, task.warm_start());
+  candidates.push_back(make_admm);
+  return candidates;
 }
 
 }  // namespace gramsmith::detail

@@ -1,16 +1,24 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <vector>
 
 #include <gramsmith/solvers/driver/iteration.hpp>
+#include <gramsmith/solvers/driver/task.hpp>
 
 namespace gramsmith::detail {
 
-/// The one place where an algorithm is picked. It goes by the plan, the input and the options for
-/// storage and the eigensolver, and never by a policy.
-std::unique_ptr<Iteration> choose_algorithm(const Task& task);
+/// Makes an algorithm for a task, or returns nothing if it does not apply. `start` is the warm
+/// start, or what the last algorithm handed over.
+using Candidate = std::unique_ptr<Iteration> (*)(const Task& task, const ResultData* start);
 
-/// The same among those with n × n matrices. Refuses if these were ruled out or do not fit.
-std::unique_ptr<Iteration> choose_dense_algorithm(const Task& task);
+// The algorithms to try, in order. Each takes over if those before it do not apply or give up.
+
+/// This one takes no n × n matrix.
+std::unique_ptr<Iteration> choose_factored(const Task& task, const ResultData* start);
+
+/// Refuses the task if their matrices are ruled out or do not fit.
+std::vector<Candidate> choose_dense_algorithms(const Task& task);
 
 }  // namespace gramsmith::detail

@@ -8,23 +8,101 @@
 namespace gramsmith::detail {
 namespace {
 
-/// Feasibility does not depend on the objective, so this asks for the nearest graph.
-bool proven_infeasible(const Problem& problem, const Members& members, const CheckedInput& input,
-                       const Options& options) {
-  if (input.seconds() >= options.time_limit) {
-    return false;
+/// A prox with a vanishing step is the projection on the term's domain.
+constexpr double vanishing_step = 1e-200;
+
+/// Where a term that is not on the entries is finite, unless that is everywhere.
+std::optional<AnySet> domain_as_set(const AnyTerm& term, const arma::mat& input) {
+  const arma::mat unit =
+      term.on_entries() ? arma::mat() : term.argument_at(arma::eye(arma::size(input)) + 1);
+  if (term.on_entries() || !term.convex ||
+      std::isfinite(term.value(-1e30 * unit, input) + term.value(1e30 * unit, input))) {
+    return std::nullopt;
   }
-  const Frobenius distance;
-  Problem nearest{outline_objective<Frobenius>()};
-  bind_objective(nearest.objective, distance, input.matrix());
+  const AnyTerm mapped = as_mapped(term);
+  const auto project = [mapped, &input](arma::mat& argument) {
+    argument = mapped.prox_of(argument, vanishing_step, input);
+  };
+  AnySet set{{SetKind::general}, "the domain of " + term.name, true};
+  set.project = project;
+  if (term.kind == TermKind::spectral) {
+    set.kind = SetKind::spectral;
+    set.project_spectrum = project;
+  } else if (mapped.kind == TermKind::mapped) {
+    set.kind = SetKind::mapped;
+    set.map = mapped.map;
+  }
+  return set;
+}
+
+/// Feasibility does not depend on the objective, so this asks for the nearest graph: to the input
+/// if that was the question, and else to zero, whose scale cannot be wrong.
+Status status_of_sets(const Task& task, const Members& members, const Options& options) {
+  if (task.input.seconds() >= options.time_limit) {
+    return Status::time_limit;
+  }
+  const Problem& problem = task.problem;
+  Problem nearest{{{erase_term(Frobenius{}, task.input.matrix())}}};
   for (const std::size_t member : members) {
     nearest.sets.push_back(problem.sets[member]);
   }
+  for (const AnyTerm& term : problem.objective.terms) {
+    if (auto domain = domain_as_set(term, task.input.matrix().dense())) {
+      nearest.sets.push_back(std::move(*domain));
+    }
+  }
   nearest.replan(true);
-  return iterate({nearest, {}, input, options}).status == Status::infeasible;
+  if (problem.objective.squared_distance()) {
+    return iterate({nearest, {}, task.input, options}).status;
+  }
+  const arma::mat zeros(arma::size(task.input.matrix().dense()));
+  return iterate({nearest, {}, task.input.replaced_by(zeros), options}).status;
+}
+
+Members convex_members(const Problem& problem) {
+  Members convex = problem.all();
+  std::erase_if(convex, [&](std::size_t member) { return !problem.sets[member].convex; });
+  return convex;
+}
+
+Options options_of_trial(const Options& options, std::size_t iterations) {
+  return {.tolerance = options.tolerance,
+          .max_iterations = std::min(options.max_iterations, 200 + (2 * iterations)),
+          .time_limit = options.time_limit,
+          .eigensolver = options.eigensolver,
+          .storage = Storage::dense};
+}
+
+/// Drops one suspect after another, for as long as the rest are still proven infeasible.
+Conflict narrowed(const Task& task, const Members& suspects, const Options& trial,
+                  const bool& stopped) {
+  Members needed = convex_members(task.problem);
+  for (const std::size_t suspect : suspects) {
+    Members others = needed;
+    std::erase(others, suspect);
+    if (!stopped && !others.empty() && status_of_sets(task, others, trial) == Status::infeasible) {
+      needed = others;
+    }
+  }
+  return {needed};
 }
 
 }  // namespace
+
+ConflictSearch conflict_search(const Task& task) {
+  return [&task, feasible = task.problem.objective.squared_distance()](
+             std::size_t iterations) mutable -> std::optional<Conflict> {
+    if (auto conflict = find_forced_conflict(task, iterations); conflict || feasible) {
+      return conflict;
+    }
+    const Members convex = convex_members(task.problem);
+    const Options trial = options_of_trial(task.options, iterations);
+    const Status status = status_of_sets(task, convex, trial);
+    feasible = status == Status::optimal;
+    return status == Status::infeasible ? std::optional(narrowed(task, convex, trial, false))
+                                        : std::nullopt;
+  };
+}
 
 void name_conflict(const Task& task, ResultData& result) {
   const Problem& problem = task.problem;
@@ -40,30 +118,17 @@ void name_conflict(const Task& task, ResultData& result) {
     stopped = stopped || (options.observer && options.observer(result.last) == Control::stop);
     return stopped ? Control::stop : Control::proceed;
   };
-  const Options trial{
-      .tolerance = options.tolerance,
-      .max_iterations = std::min(options.max_iterations, 200 + (2 * result.last.iteration)),
-      .time_limit = options.time_limit,
-      .observer = observer,
-      .eigensolver = options.eigensolver,
-      .storage = Storage::dense};
-  Members needed = problem.all();
-  std::erase_if(needed, [&](std::size_t member) { return !problem.sets[member].convex; });
-  if (stuck && !proven_infeasible(problem, needed, task.input, trial)) {
+  Options trial = options_of_trial(options, result.last.iteration);
+  trial.observer = observer;
+
+  Members suspects = convex_members(problem);
+  if (stuck && status_of_sets(task, suspects, trial) != Status::infeasible) {
     return;
   }
   // The multipliers of the sets in conflict grow without bound, so the others are tried first.
-  Members suspects = needed;
   std::ranges::stable_sort(
       suspects, {}, [&](std::size_t member) { return result.constraints[member].multiplier_norm; });
-  for (const std::size_t suspect : suspects) {
-    Members others = needed;
-    std::erase(others, suspect);
-    if (!stopped && !others.empty() && proven_infeasible(problem, others, task.input, trial)) {
-      needed = others;
-    }
-  }
-  mark_infeasible(problem, {needed}, result);
+  mark_infeasible(problem, narrowed(task, suspects, trial, stopped), result);
 }
 
 }  // namespace gramsmith::detail

@@ -28,16 +28,31 @@ template <class Constraints>
   return gramsmith::forge(input, Frobenius{}, constraints, options);
 }
 
-/// The same for a sparse matrix.
+/// The best graph for `objective`, with no constraint.
+template <Objective F>
+[[nodiscard]] Result forge(const arma::mat& input, const F& objective,
+                           const Options& options = {}) {
+  return SplittingALM<F>{objective}.solve(input, options);
+}
+
+// The first two for a sparse matrix.
+
+template <std::same_as<arma::sp_mat> Sparse, Objective F, class Constraints>
+  requires(!std::same_as<Constraints, Options>)
+[[nodiscard]] Result forge(const Sparse& input, const F& objective, const Constraints& constraints,
+                           const Options& options = {}) {
+  return std::apply(
+      [&]<class... Sets>(const Sets&... sets) {
+        return SplittingALM<F, Sets...>{objective, sets...}.solve(input, options);
+      },
+      gramsmith::all_of(constraints).sets);
+}
+
 template <std::same_as<arma::sp_mat> Sparse, class Constraints>
   requires(!Objective<Constraints>)
 [[nodiscard]] Result forge(const Sparse& input, const Constraints& constraints,
                            const Options& options = {}) {
-  return std::apply(
-      [&]<class... Sets>(const Sets&... sets) {
-        return SplittingALM<Frobenius, Sets...>{sets...}.solve(input, options);
-      },
-      gramsmith::all_of(constraints).sets);
+  return gramsmith::forge(input, Frobenius{}, constraints, options);
 }
 
 }  // namespace gramsmith

@@ -11,7 +11,7 @@
 #include <boost/hana/tuple.hpp>
 #include <boost/hana/type.hpp>
 
-#include <gramsmith/framework/model/concepts.hpp>
+#include <gramsmith/framework/model/combinations.hpp>
 #include <gramsmith/framework/model/plan.hpp>
 #include <gramsmith/solvers/policies/penalties.hpp>
 #include <gramsmith/solvers/policies/stopping.hpp>
@@ -21,8 +21,8 @@ namespace gramsmith::detail {
 
 namespace hana = boost::hana;
 
-/// Anything that is no policy counts as a set, so that a faulty set gets a set's error message.
-enum class PartRole : unsigned char { set, plan, penalty, stop };
+/// Anything else counts as a set, so that a faulty set gets a set's error message.
+enum class PartRole : unsigned char { set, term, plan, penalty, stop };
 
 template <class Part>
 constexpr PartRole role_of() {
@@ -31,6 +31,9 @@ constexpr PartRole role_of() {
   }
   if (PenaltySchedule<Part>) {
     return PartRole::penalty;
+  }
+  if (MeantAsObjective<Part>) {
+    return PartRole::term;
   }
   return StopRule<Part> ? PartRole::stop : PartRole::set;
 }
@@ -56,6 +59,35 @@ using Rebuilt =
 template <PartRole Wanted, class... Parts>
 using WithRole = Rebuilt<std::tuple, KeptIf<role_of<Parts>() == Wanted, Parts>...>;
 
+/// One term stands for itself, so that adding a term and removing it gives the same solver.
+template <class... Terms>
+struct ObjectiveOfTerms {
+  using Type = Sum<Terms...>;
+};
+
+template <class F>
+struct ObjectiveOfTerms<F> {
+  using Type = F;
+};
+
+/// The objective with the terms in `Lists`.
+template <class... Lists>
+using ObjectiveOf = typename Rebuilt<ObjectiveOfTerms, Lists...>::Type;
+
+template <class F>
+struct TermList {
+  using Type = std::tuple<F>;
+};
+
+template <class... Terms>
+struct TermList<Sum<Terms...>> {
+  using Type = std::tuple<Terms...>;
+};
+
+/// A `std::tuple` of an objective's terms.
+template <class F>
+using TermsOf = typename TermList<F>::Type;
+
 /// The same filter over values, for `std::tuple_cat`.
 template <bool Keep, class T>
 auto kept_if(const T& value) {
@@ -79,6 +111,11 @@ constexpr bool require_part() {
     static_assert(!std::is_empty_v<Part> || count_of<Part, Parts...> == 1,
                   "A set without parameters is listed twice.");
     return require_set<Part>();
+  } else if constexpr (role_of<Part>() == PartRole::term) {
+    static_assert(count_of<Part, Parts...> == 0,
+                  "A term stands among the sets; put it in the objective, as in `Sum<Frobenius, "
+                  "Norm1>`, or add it by `With`.");
+    return true;
   } else {
     return require_one<role_of<Part>(), Parts...>();
   }

@@ -1,52 +1,43 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include <armadillo>
-
 #include <gramsmith/framework/model/erase.hpp>
 #include <gramsmith/solvers/solve.hpp>
-#include <gramsmith/solvers/terms/frobenius.hpp>
 
 namespace gramsmith::detail {
 
+/// What stands between the graph and some parts: they apply to `scale`·map(G) − `offset`.
+struct RuntimeArgument {
+  AnyMap map;
+  arma::mat offset{};
+  double scale = 1.0;
+};
+
 /// A SplittingALM whose parts are chosen at run time. Each goes through the adaptor of its kind to
-/// the same plan and the same iteration.
+/// the same plan and the same iteration. Until it is given a term, its objective is `Frobenius`.
 class RuntimeALM {
  public:
-  RuntimeALM() { minimize(Frobenius{}); }
-
-  template <Objective F>
-  void minimize(F objective) {
-    objective_ = [given = std::move(objective)](Problem& problem, const InputMatrix& input) {
-      auto ready = std::make_shared<const F>(prepared(given, input));
-      problem.objective = outline_objective<F>();
-      bind_objective(problem.objective, *ready, input);
-      add_domain(problem, *ready, input);
-      return ready;
-    };
-  }
-
-  template <ConstraintSet S>
-  void add(S set) {
-    sets_.emplace_back([given = std::move(set)](Problem& problem, const InputMatrix& input) {
-      auto ready = std::make_shared<const S>(prepared(given, input));
-      bind_set(problem.sets.emplace_back(outline_set<S>()), *ready);
-      return ready;
+  /// Adds a set, or a term of the objective.
+  template <class Part>
+    requires ConstraintSet<Part> || Term<Part>
+  void add(Part part) {
+    has_terms_ = has_terms_ || Term<Part>;
+    parts_.emplace_back([given = std::move(part)](Problem& problem, const InputMatrix& input) {
+      add_part(problem, prepared(given, input), input);
     });
   }
 
-  /// A set that has no C++ type.
-  void add_erased(AnySet set) {
-    sets_.emplace_back([given = std::move(set)](Problem& problem, const InputMatrix& /*input*/) {
-      problem.sets.push_back(given);
-      return nullptr;
-    });
-  }
+  // Parts that have no C++ type.
+  void add_erased(AnySet set);
+  void add_erased(AnyTerm term);
+
+  /// Adds the terms of `others`, each times `weight`, and its sets.
+  void add_all(const RuntimeALM& others, double weight,
+               const std::optional<RuntimeArgument>& argument = std::nullopt);
 
   /// Takes a plan, a penalty schedule and a stop rule, or some of them.
   template <class... Chosen>
@@ -57,16 +48,12 @@ class RuntimeALM {
 
   [[nodiscard]] Result solve(const InputMatrix& input, const Options& options = {}) const;
 
-  /// Fills in `problem`, and returns what it then refers to beside `input`.
-  [[nodiscard]] std::vector<std::shared_ptr<const void>> bind(Problem& problem,
-                                                              const InputMatrix& input) const;
+  /// The problem for this input, which must outlive it.
+  [[nodiscard]] Problem bind(const InputMatrix& input) const;
 
  private:
-  /// Puts a part in the problem, and returns what the problem then refers to.
-  using Adaptor = std::function<std::shared_ptr<const void>(Problem&, const InputMatrix&)>;
-
-  Adaptor objective_;
-  std::vector<Adaptor> sets_;
+  std::vector<std::function<void(Problem&, const InputMatrix&)>> parts_;
+  bool has_terms_ = false;
   bool fused_ = true;
   Policies policies_;
 };

@@ -1,10 +1,13 @@
+#include <algorithm>
 #include <stdexcept>
 #include <tuple>
 
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/components.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
 #include <gramsmith/solvers/choice.hpp>
 #include <gramsmith/solvers/driver/driver.hpp>
+#include <gramsmith/solvers/nearest.hpp>
 #include <gramsmith/solvers/solve.hpp>
 
 namespace gramsmith::detail {
@@ -34,47 +37,89 @@ ResultData unstarted_result(const Task& task, const Conflict& conflict) {
   return result;
 }
 
+/// One task's way through its algorithms. Each that gives up frees its memory before the next
+/// takes any.
+class Attempts {
+ public:
+  explicit Attempts(const Task& task) : task_(task), search_(conflict_search(task)) {
+    if (task.problem.objective.squared_distance()) {
+      progress_.lower_bound = 0.0;
+    }
+  }
+
+  std::optional<ResultData> run(Candidate candidate, const Task& task) {
+    const std::unique_ptr<Iteration> iteration =
+        candidate(task, handed_over_ ? &*handed_over_ : task_.warm_start());
+    if (!iteration) {
+      return std::nullopt;
+    }
+    handed_over_.reset();
+    std::optional<ResultData> result = drive(*iteration, task, progress_, search_);
+    if (!result) {
+      handed_over_ = iteration->hand_over();
+    }
+    return result;
+  }
+
+  ResultData run_all() {
+    if (auto result = run(choose_factored, task_)) {
+      return std::move(*result);
+    }
+    for (const Candidate candidate : choose_dense_algorithms(task_)) {
+      if (auto result = run(candidate, task_)) {
+        return std::move(*result);
+      }
+    }
+    // Sets that conflict inside a fused block have no projection. Apart, they give a certificate.
+    Problem apart = task_.problem;
+    apart.replan(false);
+    if (auto result =
+            run(make_admm, {apart, {.stop = task_.policies.stop}, task_.input, task_.options})) {
+      return std::move(*result);
+    }
+    throw std::logic_error("an unfused block has no inner iteration to fail");
+  }
+
+  /// The objective falls without end, unless no graph is feasible to begin with.
+  std::optional<Conflict> conflict_after_all() { return search_(task_.options.max_iterations); }
+
+ private:
+  const Task& task_;
+  ConflictSearch search_;
+  Progress progress_;
+  std::optional<ResultData> handed_over_;
+};
+
+ResultData solve_as_stated(const Task& task) {
+  ResultData result = iterate(task);
+  name_conflict(task, result);
+  return result;
+}
+
 }  // namespace
 
 ResultData iterate(const Task& task) {
   if (const auto conflict = find_forced_conflict(task, 0)) {
     return unstarted_result(task, *conflict);
   }
-  Progress progress;
-  std::unique_ptr<Iteration> iteration = choose_algorithm(task);
-  std::optional<ResultData> result = drive(*iteration, task, progress);
-  // One that gives up frees its memory before the next takes any.
-  if (!result && iteration->algorithm() == Algorithm::factored) {
-    iteration.reset();
-    iteration = choose_dense_algorithm(task);
-    result = drive(*iteration, task, progress);
+  Attempts attempts(task);
+  try {
+    return attempts.run_all();
+  } catch (const UnboundedError&) {
+    if (const auto conflict = attempts.conflict_after_all()) {
+      return unstarted_result(task, *conflict);
+    }
+    throw;
   }
-  if (!result && iteration->algorithm() == Algorithm::newton) {
-    const std::optional<ResultData> reached = iteration->hand_over();
-    iteration.reset();
-    result = drive(*make_admm(task, reached ? &*reached : task.warm_start()), task, progress);
-  }
-  iteration.reset();
-  if (!result) {
-    // Sets that conflict inside a fused block have no projection. Apart, they give a certificate.
-    Problem apart = task.problem;
-    apart.replan(false);
-    const Policies same_stop{.stop = task.policies.stop};
-    const Task unfused{apart, same_stop, task.input, task.options};
-    result = drive(*make_admm(unfused, task.warm_start()), unfused, progress);
-  }
-  if (!result) {
-    throw std::logic_error("an unfused block has no inner iteration to fail");
-  }
-  return std::move(*result);
 }
 
 Result solve_problem(const Task& task) {
-  ResultData result = iterate(task);
-  name_conflict(task, result);
-  if (!task.problem.sets.empty() && task.problem.sets.back().is_domain) {
-    result.constraints.pop_back();
-  }
+  const Problem& problem = task.problem;
+  ResultData result = problem.plan.nearest && !problem.objective.squared_distance()
+                          ? solve_as_nearest(task, solve_as_stated)
+                          : solve_as_stated(task);
+  result.constraints.resize(problem.sets.size() -
+                            std::ranges::count(problem.sets, true, &AnySet::is_domain));
   // Whoever gives a dense matrix will want one back, and the time should count it.
   if (!task.input.matrix().given_sparse()) {
     std::ignore = result.dense_graph();

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include <gramsmith/solvers/driver/task.hpp>
+#include <gramsmith/solvers/feasibility/contradictions.hpp>
 
 // The part of SplittingALM that depends on no type, compiled once.
 namespace gramsmith::detail {
@@ -15,6 +19,10 @@ void require_room(const Problem& problem, const CheckedInput& input, const Optio
 
 /// The iteration alone. It names a conflict only if an entry, a row or the forced entries show it.
 ResultData iterate(const Task& task);
+
+/// What a stalled run asks: the forced entries and, unless the objective is the squared distance,
+/// a solve of the sets alone.
+std::function<std::optional<Conflict>(std::size_t iterations)> conflict_search(const Task& task);
 
 /// Looks for a conflict that `result` suggests but does not name. It drops one set after another,
 /// for as long as the rest are still proven infeasible.

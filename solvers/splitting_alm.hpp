@@ -18,52 +18,64 @@ namespace gramsmith {
 
 namespace detail {
 
-/// The objective and sets of a solver, apart from its policies.
-template <bool Fuse, class F, class SetList>
+/// The terms and sets of a solver, apart from its policies.
+template <bool Fuse, class TermList, class SetList>
 class Model;
 
-template <bool Fuse, class F, class... Sets>
-class Model<Fuse, F, std::tuple<Sets...>> {
+template <bool Fuse, class... Terms, class... Sets>
+class Model<Fuse, std::tuple<Terms...>, std::tuple<Sets...>> {
  public:
-  static constexpr std::size_t blocks =
-      make_plan(objective_traits<F>(),
-                std::array<SetTraits, sizeof...(Sets)>{set_traits<Sets>()...}, Fuse)
-          .blocks.size();
+  /// Those that hold a set.
+  static constexpr std::size_t blocks = [] {
+    const Plan plan =
+        make_plan(std::array<TermTraits, sizeof...(Terms)>{term_traits<Terms>()...},
+                  std::array<SetTraits, sizeof...(Sets)>{set_traits<Sets>()...}, Fuse);
+    return static_cast<std::size_t>(
+        std::ranges::count_if(plan.blocks, [](const Group& block) { return !block.sets.empty(); }));
+  }();
+
+  template <class Part>
+  static constexpr std::size_t count = count_of<Part, Terms..., Sets...>;
 
   template <class... Given>
   static constexpr bool complete =
-      require_given<F, 1, count_of<F, Given...>>() &&
-      (require_given<Sets, count_of<Sets, Sets...>, count_of<Sets, Given...>>() && ...);
+      (require_given<Terms, count<Terms>, count_of<Terms, Given...>>() && ...) &&
+      (require_given<Sets, count<Sets>, count_of<Sets, Given...>>() && ...);
+
+  template <class... Added>
+  using ObjectiveWith =
+      ObjectiveOf<KeptIf<true, Terms>..., KeptIf<role_of<Added>() == PartRole::term, Added>...>;
+
+  template <class... Removed>
+  using ObjectiveWithout = ObjectiveOf<KeptIf<count_of<Terms, Removed...> == 0, Terms>...>;
 
   /// The problem's names, kinds and plan, with nothing bound yet.
   static Problem outline() {
-    Problem problem{outline_objective<F>(), {outline_set<Sets>()...}};
+    Problem problem{{{outline_term<Terms>()...}}, {outline_set<Sets>()...}};
     problem.replan(Fuse);
     return problem;
   }
 
   template <class Given>
   void take(Given& given) {
-    store(given, slots_);
+    if constexpr (Summed<Given>) {
+      std::apply([this](auto&... terms) { (store(terms, slots_), ...); }, given.terms);
+    } else {
+      store(given, slots_);
+    }
   }
 
-  /// Shows `visit` the problem for this input, which lives as long as the call.
-  template <class Visitor>
-  [[nodiscard]] auto bind(const InputMatrix& input, const Visitor& visit) const {
-    const auto run = [&](const F& objective, const Sets&... sets) {
-      Problem problem = outline();
-      bind_objective(problem.objective, objective, input);
-      [[maybe_unused]] auto erased = problem.sets.begin();
-      (bind_set(*erased++, sets), ...);
-      add_domain(problem, objective, input);
-      problem.replan(Fuse);
-      return visit(problem);
-    };
-    return std::apply([&](const auto&... slot) { return run(resolve(slot, input)...); }, slots_);
+  /// The problem for this input, which must outlive it.
+  [[nodiscard]] Problem bind(const InputMatrix& input) const {
+    Problem problem;
+    std::apply([&](const auto&... slot) { (add_part(problem, resolve(slot, input), input), ...); },
+               slots_);
+    problem.complete(input, Fuse);
+    return problem;
   }
 
  private:
-  std::tuple<std::optional<F>, std::optional<Sets>...> slots_;
+  std::tuple<std::optional<Terms>..., std::optional<Sets>...> slots_;
 };
 
 /// For solvers that are built on a SplittingALM.
@@ -75,47 +87,52 @@ struct SolverAccess {
 
   template <class Solver, class Visitor>
   static auto bind(const Solver& solver, const arma::mat& input, const Visitor& visit) {
-    return solver.model_.bind(
-        input, [&](const Problem& problem) { return visit(problem, solver.policies_); });
+    return visit(solver.model_.bind(input), solver.policies_);
   }
 };
 
 }  // namespace detail
 
-/// Minimises the objective `F` over the symmetric matrices in an intersection of sets, by an
-/// augmented Lagrangian method that splits the sets into blocks. `Parts` are the sets and, if the
-/// defaults will not do, a plan, a penalty schedule and a stop rule.
+/// Minimises the objective `F`, a term or a `Sum`, over the symmetric matrices in an intersection
+/// of sets, by an augmented Lagrangian method that splits the sets into blocks. `Parts` are the
+/// sets and, if the defaults will not do, a plan, a penalty schedule and a stop rule.
 template <class F, class... Parts>
 class SplittingALM {
   static_assert(detail::require_objective<F>());
   static_assert((detail::require_part<Parts, Parts...>() && ...));
 
   using PartRole = detail::PartRole;
-  using Model = detail::Model<detail::count_of<Unfused, Parts...> == 0, F,
+  using Model = detail::Model<detail::count_of<Unfused, Parts...> == 0, detail::TermsOf<F>,
                               detail::WithRole<PartRole::set, Parts...>>;
 
-  template <class... Lists>
-  using Rebuilt = detail::Rebuilt<gramsmith::SplittingALM, detail::KeptIf<true, F>, Lists...>;
+  template <class Goal, class... Lists>
+  using Rebuilt = detail::Rebuilt<gramsmith::SplittingALM, detail::KeptIf<true, Goal>, Lists...>;
 
   template <class... Sets>
   struct Removal {
-    static_assert(((detail::count_of<Sets, Parts...> > 0) && ...),
-                  "`Without` names a set that this solver does not have.");
-    using Type = Rebuilt<detail::KeptIf<detail::count_of<Parts, Sets...> == 0, Parts>...>;
+    static_assert(((Model::template count<Sets> + detail::count_of<Sets, Parts...> > 0) && ...),
+                  "`Without` names a set or a term that this solver does not have.");
+    using Type = Rebuilt<typename Model::template ObjectiveWithout<Sets...>,
+                         detail::KeptIf<detail::count_of<Parts, Sets...> == 0, Parts>...>;
   };
 
   template <class... Policies>
   struct Replacement {
-    static_assert(detail::count_role<PartRole::set, Policies...> == 0,
+    static_assert(detail::count_role<PartRole::set, Policies...> +
+                          detail::count_role<PartRole::term, Policies...> ==
+                      0,
                   "`Using` takes plans, penalty schedules and stop rules; add sets by `With`.");
     using Type = Rebuilt<
-        detail::KeptIf<detail::count_role<detail::role_of<Parts>(), Policies...> == 0, Parts>...,
+        F, detail::KeptIf<detail::count_role<detail::role_of<Parts>(), Policies...> == 0, Parts>...,
         detail::KeptIf<true, Policies>...>;
   };
 
  public:
-  template <class... Sets>
-  using With = SplittingALM<F, Parts..., Sets...>;
+  /// `With` and `Without` take sets and terms.
+  template <class... Added>
+  using With =
+      Rebuilt<typename Model::template ObjectiveWith<Added...>, detail::KeptIf<true, Parts>...,
+              detail::KeptIf<detail::role_of<Added>() != PartRole::term, Added>...>;
   template <class... Sets>
   using Without = typename Removal<Sets...>::Type;
   template <class... Policies>
@@ -124,14 +141,14 @@ class SplittingALM {
   /// How many blocks of sets the plan splits off from the graph step.
   static constexpr std::size_t blocks = Model::blocks;
 
-  /// Takes the objective, sets and policies that have parameters, in any order. Sets of one type
+  /// Takes the terms, sets and policies that have parameters, in any order. Parts of one type
   /// are matched in the order given.
   template <class... Given>
     requires(detail::count_of<SplittingALM, Given...> == 0)
   explicit(sizeof...(Given) > 0) SplittingALM(Given... given) {
     static_assert((accepts<Given, Given...> && ...),
                   "The constructor was passed something that is not among this solver's parts.");
-    static_assert(Model::template complete<Given...>);
+    static_assert(complete<Given...>(std::type_identity<detail::TermsOf<F>>{}));
     (choose_listed<Parts>(), ...);
     (policies_.choose(given), ...);
     (model_.take(given), ...);
@@ -162,13 +179,24 @@ class SplittingALM {
   /// A penalty schedule or a stop rule may be passed without being listed, if none of its kind is.
   template <class Part, class... Given>
   static constexpr bool accepts =
-      detail::count_of<Part, Given...> <= detail::count_of<Part, F, Parts...> ||
+      detail::count_of<Part, Given...> <=
+          std::max(Model::template count<Part>, detail::count_of<Part, F, Parts...>) ||
       ((PenaltySchedule<Part> || StopRule<Part>) &&
        detail::count_role<detail::role_of<Part>(), Parts..., Given...> == 1);
 
+  /// A whole `Sum` may be passed in place of its terms.
+  template <class... Given, class... Terms>
+  static constexpr bool complete(std::type_identity<std::tuple<Terms...>> /*terms*/) {
+    if constexpr (detail::count_of<Sum<Terms...>, Given...> > 0) {
+      return Model::template complete<Terms..., Given...>;
+    } else {
+      return Model::template complete<Given...>;
+    }
+  }
+
   template <class Part>
   void choose_listed() {
-    if constexpr (detail::role_of<Part>() != PartRole::set) {
+    if constexpr (PenaltySchedule<Part> || StopRule<Part>) {
       policies_.choose(Part{});
     }
   }
@@ -182,9 +210,7 @@ template <class F, class... Parts>
 Result SplittingALM<F, Parts...>::solve_checked(const detail::CheckedInput& input,
                                                 const Options& options) const {
   detail::require_room(Model::outline(), input, options);
-  return model_.bind(input.matrix(), [&](const detail::Problem& problem) {
-    return detail::solve_problem({problem, policies_, input, options});
-  });
+  return detail::solve_problem({model_.bind(input.matrix()), policies_, input, options});
 }
 
 }  // namespace gramsmith

@@ -13,7 +13,7 @@ constexpr std::size_t most_sets_to_leave_out = 30;
 /// The whole method as --constraints. The sets that its name implies come first in `outline`.
 Settings as_constraints(Settings settings, const Problem& outline) {
   if (settings.has_named_method()) {
-    settings.objective = outline.objective.name;
+    settings.objective = outline.objective.name();
     Texts sets(outline.sets.size() - settings.constraints.size());
     std::ranges::transform(std::span(outline.sets).first(sets.size()), sets.begin(), &AnySet::name);
     settings.constraints.insert(settings.constraints.begin(), sets.begin(), sets.end());

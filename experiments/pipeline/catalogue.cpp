@@ -24,20 +24,17 @@ CatalogueItem item(const char* class_name, std::vector<PartParameter> parameters
                      class_name,
                      doc != nullptr ? doc : concat(Part::formula, '.'),
                      std::move(parameters)};
-  if constexpr (Objective<Part>) {
-    made.outline = [](Problem& problem) { problem.objective = outline_objective<Part>(); };
-    made.add = [](const Parameters& given, RuntimeALM& solver) { solver.minimize(Make(given)); };
-  } else {
+  made.outline = add_outline<Part>;
+  made.add = [](const Parameters& given, RuntimeALM& solver) { solver.add(Make(given)); };
+  if constexpr (ConstraintSet<Part>) {
     made.kind = kind_names.at(static_cast<std::size_t>(set_traits<Part>().kind));
-    made.outline = [](Problem& problem) { problem.sets.push_back(outline_set<Part>()); };
-    made.add = [](const Parameters& given, RuntimeALM& solver) { solver.add(Make(given)); };
   }
   return made;
 }
 
 template <class Part>
 Part plain(const Parameters& /*given*/) {
-  return {};
+  return Part();
 }
 
 template <class Set>
@@ -63,6 +60,10 @@ Support make_support(const Parameters& given) {
 MustLink make_must_link(const Parameters& given) {
   const auto bound = given.bound();
   return bound ? MustLink{given.pairs(), *bound} : MustLink{given.entries(true)};
+}
+
+Norm1 make_norm1(const Parameters& given) {
+  return given.has_value() ? Norm1{given.matrix()} : Norm1{};
 }
 
 HalfSpace make_half_space(const Parameters& given) {
@@ -116,6 +117,7 @@ std::span<const CatalogueItem> catalogue_sets() {
           "‖G‖_* ≤ radius: by default an estimator's n_clusters, else about half of the input's."),
       item<from<Trace, &Parameters::k>>("Trace", {{"k", number, clusters}},
                                         "tr G = k. In an estimator k defaults to n_clusters."),
+      item<from_interval<TraceBounds>>("TraceBounds", ends, "The trace lies between the two."),
       item<from_interval<EigenvalueBounds>>("EigenvalueBounds", ends,
                                             "Every eigenvalue lies between the two."),
       item<from<FrobeniusBall, &Parameters::number>>("FrobeniusBall", {{"radius", number}}),
@@ -129,6 +131,11 @@ std::span<const CatalogueItem> catalogue_sets() {
                                 "Every row sums to 1. It does not imply Nonnegative."),
       item<from<RowSums, &Parameters::vector>>(
           "RowSums", {{"sums", vector}}, "The rows have these sums: one for all, or one for each."),
+      item<plain<Centered>>("Centered", {}, "Every row sums to 0."),
+      item<from_interval<RowSumBounds>>("RowSumBounds", ends,
+                                        "Every row's sum lies between the two."),
+      item<from_interval<TotalWeight>>("TotalWeight", ends,
+                                       "The sum of all entries lies between the two."),
       item<from<L1Ball, &Parameters::number>>("L1Ball", {{"radius", number}}),
       item<make_half_space>("HalfSpace", {{"normal", matrix}, {"bound", number}}),
   };
@@ -145,6 +152,22 @@ std::span<const CatalogueItem> catalogue_objectives() {
       item<plain<KLDivergence>>("KLDivergence", {},
                                 "Σ G_ij log(G_ij / W_ij) - G_ij + W_ij, for a nonnegative W."),
       item<plain<L1Distance>>("L1Distance", {}, "Σ abs(G_ij - W_ij)."),
+      item<from<HuberLoss, &Parameters::number>>(
+          "HuberLoss", {{"width", ParameterType::number}},
+          "Σ huber(G_ij - W_ij), which is the square up to the width and linear beyond it."),
+      item<plain<Cost>>("Cost"),
+      item<from<Inner, &Parameters::matrix>>("Inner", {{"costs", ParameterType::matrix}}),
+      item<plain<SquaredNorm>>("SquaredNorm"),
+      item<make_norm1>("Norm1", {{"weights", ParameterType::matrix, StandIn::own_default}}),
+      item<plain<OffDiagonalNorm1>>("OffDiagonalNorm1"),
+      item<plain<LogBarrier>>("LogBarrier", {}, "-Σ log G_ij."),
+      item<plain<FrobeniusNorm>>("FrobeniusNorm"),
+      item<plain<TraceNorm>>("TraceNorm"),
+      item<plain<SpectralNorm>>("SpectralNorm"),
+      item<plain<MaxEigenvalue>>("MaxEigenvalue"),
+      item<plain<NegLogDet>>("NegLogDet", {}, "-log det G."),
+      item<plain<DegreeBarrier>>("DegreeBarrier", {}, "-Σ log of each row's sum."),
+      item<plain<SquaredDegrees>>("SquaredDegrees"),
   };
   return objectives;
 }

@@ -22,7 +22,7 @@ ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSo
 }
 
 std::string name_of(const ChosenPart& part) {
-  Problem outline{outline_objective<Frobenius>()};
+  Problem outline;
   part.outline(outline);
   return outline.sets.empty() ? "" : outline.sets.front().name;
 }
@@ -40,12 +40,15 @@ RuntimeALM solver_of(const std::vector<ChosenPart>& parts, const PartContext& co
 
 Method combine(std::vector<ChosenPart> parts, const Settings& settings) {
   Needs needs;
-  Problem outline{outline_objective<Frobenius>()};
+  Problem outline;
   for (const ChosenPart& part : parts) {
     needs.radius |= part.needs.radius;
     needs.labels |= part.needs.labels;
     needs.k |= part.needs.k;
     part.outline(outline);
+  }
+  if (outline.objective.terms.empty()) {
+    add_outline<Frobenius>(outline);
   }
   outline.replan(settings.algorithm == SolverPath::fused);
   return {needs, std::move(outline), [all = std::move(parts)](const MethodCall& call) {

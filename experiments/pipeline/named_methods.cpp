@@ -14,7 +14,7 @@ struct ChosenGraphBlock : GraphBlockCore {
                        [sets = std::move(sets)](const SelfExpression& objective,
                                                 const arma::mat& kernel, const Options& options) {
                          RuntimeALM solver = sets;
-                         solver.minimize(objective);
+                         solver.add(objective);
                          return solver.solve(kernel, options);
                        }) {}
 };
@@ -134,7 +134,10 @@ ChosenPart default_part(std::string_view name) {
 
 /// The method's objective and sets, in its order, and then the other listed sets.
 std::vector<ChosenPart> joined_parts(const Problem& own, std::vector<ChosenPart> listed) {
-  std::vector<ChosenPart> parts{default_part(own.objective.name)};
+  std::vector<ChosenPart> parts;
+  for (const AnyTerm& term : own.objective.terms) {
+    parts.push_back(default_part(term.name));
+  }
   for (const AnySet& set : own.sets) {
     if (std::ranges::count(listed, set.name, name_of) == 0) {
       parts.push_back(default_part(set.name));
@@ -150,8 +153,8 @@ Method alternating_within(const NamedMethod& named, std::vector<ChosenPart> list
     reject(settings.method_option(), " clips a closed form, so it takes no ",
            OptionName{"constraints"}, "; smkl does");
   }
-  std::vector<ChosenPart> parts = joined_parts(
-      SolverAccess::outline<SplittingALM<Frobenius, Nonnegative>>(), std::move(listed));
+  std::vector<ChosenPart> parts =
+      joined_parts(SolverAccess::outline<SplittingALM<Sum<>, Nonnegative>>(), std::move(listed));
   Needs needs = combine(parts, settings).needs;
   if (needs.radius) {
     reject("beside ", settings.method_option(),
@@ -182,7 +185,7 @@ std::string describe_method(const std::string& name) {
     return std::string(method.description);
   }
   const Problem problem = method.outline();
-  return concat(problem.objective.name, " with ", problem.names(problem.all()));
+  return concat(problem.objective.name(), " with ", problem.names(problem.all()));
 }
 
 Method chosen_method(const Settings& settings, std::vector<ChosenPart> listed) {

@@ -12,6 +12,12 @@ class InputError : public std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+/// An objective that has no minimum in its sets, because it falls without end.
+class UnboundedError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 namespace detail {
 
 template <class... Parts>

@@ -45,6 +45,9 @@ struct Options {
   std::optional<double> memory_limit{};
   Storage storage = Storage::automatic;
   Precision precision = Precision::automatic;
+  /// Whether to look for a lower bound where that costs time, as it does unless the objective is a
+  /// squared distance. Without one the solve trusts its residuals.
+  bool find_bound = true;
 };
 
 }  // namespace gramsmith

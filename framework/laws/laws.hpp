@@ -60,15 +60,14 @@ template <class Part>
   const Part ready = detail::prepared(part, input);
   if constexpr (detail::MeantAsObjective<Part>) {
     static_assert(detail::require_objective<Part>());
-    detail::Problem problem{detail::outline_objective<Part>()};
-    detail::bind_objective(problem.objective, ready, input);
-    detail::add_domain(problem, ready, input);
+    detail::Problem problem;
+    const detail::InputMatrix matrix(input);
+    detail::add_part(problem, ready, matrix);
+    problem.complete(matrix, true);
     return detail::check_objective_laws(problem, input, options);
   } else {
     static_assert(detail::require_set<Part>());
-    detail::AnySet set = detail::outline_set<Part>();
-    detail::bind_set(set, ready);
-    return detail::check_set_laws(set, n, options);
+    return detail::check_set_laws(detail::erase_set(ready, input), n, options);
   }
 }
 

@@ -12,7 +12,7 @@ class ObjectiveLaws {
  public:
   ObjectiveLaws(const Problem& problem, const arma::mat& input, double tolerance)
       : problem_(problem),
-        objective_(problem.objective),
+        objective_(problem.objective.terms.front()),
         input_(input),
         tolerance_(tolerance),
         subject_{Shape::symmetric, input.n_rows, true,
@@ -41,7 +41,7 @@ class ObjectiveLaws {
 
  private:
   [[nodiscard]] arma::mat prox(arma::mat point, double step) const {
-    return objective_.prox(std::move(point), step, input_);
+    return objective_.prox_of(std::move(point), step, input_);
   }
 
   [[nodiscard]] arma::mat within_domain(arma::mat point) const {
@@ -142,7 +142,7 @@ class ObjectiveLaws {
   }
 
   const Problem& problem_;
-  const AnyObjective& objective_;
+  const AnyTerm& objective_;
   const arma::mat& input_;
   double tolerance_;
   Subject subject_;
@@ -153,7 +153,7 @@ class ObjectiveLaws {
 LawReport check_objective_laws(const Problem& problem, const arma::mat& input,
                                const LawOptions& options) {
   const ObjectiveLaws laws(problem, input, options.tolerance);
-  return try_laws(problem.objective.name, laws.subject(), laws.all(), options);
+  return try_laws(problem.objective.name(), laws.subject(), laws.all(), options);
 }
 
 }  // namespace gramsmith::detail

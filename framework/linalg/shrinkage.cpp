@@ -28,4 +28,17 @@ void shrink_to_sum(arma::mat& values, double radius) {
   values -= arma::clamp(values, -threshold, threshold);
 }
 
+double log_barrier(const arma::mat& values, double weight) {
+  if (weight == 0.0) {
+    return 0.0;
+  }
+  return values.min() > 0.0 ? -weight * arma::accu(arma::log(values)) : arma::datum::inf;
+}
+
+double level_for_excess(const arma::vec& values, double excess) {
+  const arma::vec sorted = arma::sort(values, "descend");
+  const arma::vec counts = arma::regspace(1, static_cast<double>(sorted.n_elem));
+  return arma::max((arma::cumsum(sorted) - excess) / counts);
+}
+
 }  // namespace gramsmith::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 
@@ -37,16 +38,50 @@ concept RowSumSet = detail::Named<S> && requires(const S& set, arma::uword row) 
   { set.row_sum(row) } -> std::convertible_to<double>;
 };
 
+/// The sum of row i lies in `row_bounds(i)`.
+template <class S>
+concept RowBoundSet = detail::Named<S> && requires(const S& set, arma::uword row) {
+  { set.row_bounds(row) } -> std::same_as<Interval>;
+};
+
 /// Any other set, given by its Euclidean projection, which need not return a symmetric matrix.
 template <class S>
 concept GeneralSet = detail::Named<S> && requires(const S& set, arma::mat& matrix) {
   { set.project(matrix) } -> std::same_as<void>;
 };
 
-/// A set of exactly one kind.
+/// `apply(G)` is a matrix or a column that is linear in the symmetric G, and `adjoint(Y, n)` an
+/// n × n matrix with ⟨apply(G), Y⟩ = ⟨G, adjoint(Y, n)⟩. Only its symmetric part matters.
+template <class M>
+concept LinearMap =
+    detail::Named<M> && requires(const M& map, const arma::mat& matrix, arma::uword n) {
+      { map.apply(matrix) } -> std::convertible_to<arma::mat>;
+      { map.adjoint(matrix, n) } -> std::convertible_to<arma::mat>;
+    };
+
+namespace detail {
+
+// The types of combinations.hpp, and those derived from them.
+
+template <class T>
+concept Mapped = requires { typename T::MappedPart; };
+
+template <class T>
+concept Weighted = requires { typename T::WeightedTerm; };
+
+template <class T>
+concept Summed = requires { typename T::SummedTerms; };
+
+template <class S>
+concept PlainSet = (int{EntrywiseSet<S>} + int{SpectralSet<S>} + int{RowSumSet<S>} +
+                    int{RowBoundSet<S>} + int{GeneralSet<S>}) == 1;
+
+}  // namespace detail
+
+/// A set of exactly one kind, on the graph or on a map of it.
 template <class S>
 concept ConstraintSet =
-    (int{EntrywiseSet<S>} + int{SpectralSet<S>} + int{RowSumSet<S>} + int{GeneralSet<S>}) == 1;
+    detail::PlainSet<S> || (detail::Mapped<S> && detail::PlainSet<typename S::MappedPart>);
 
 namespace detail {
 template <class F>
@@ -70,14 +105,45 @@ concept MatrixObjective = detail::Valued<F> && requires(const F& objective, arma
   { objective.prox(point, step, input) } -> std::same_as<void>;
 };
 
+/// f(G) = Σ `coefficient(w, i, j)` G_ij, where w is W_ij. It is called for i ≥ j only.
 template <class F>
-concept Objective = EntrywiseObjective<F> || MatrixObjective<F>;
+concept LinearTerm = detail::Named<F> && requires(const F& term, double number, arma::uword index) {
+  { term.coefficient(number, index, index) } -> std::convertible_to<double>;
+};
+
+/// f(G) = `value(eigenvalues)`, whatever their order. All n arrive in ascending order, and
+/// `prox_spectrum(d, step)` replaces d by the minimiser of value(s) + ‖s − d‖² / (2 step).
+template <class F>
+concept SpectralTerm = detail::Named<F> && requires(const F& term, arma::vec& values, double step) {
+  { term.value(values) } -> std::convertible_to<double>;
+  { term.prox_spectrum(values, step) } -> std::same_as<void>;
+};
+
+/// f(G) = `value(G1)` = Σ f_i((G1)_i). `prox_row_sum(v, step, i)` minimises
+/// f_i(r) + (r − v)² / (2 step).
+template <class F>
+concept RowSumTerm = detail::Named<F> && requires(const F& term, const arma::vec& sums,
+                                                  double number, arma::uword row) {
+  { term.value(sums) } -> std::convertible_to<double>;
+  { term.prox_row_sum(number, number, row) } -> std::convertible_to<double>;
+};
+
+/// One term of an objective.
+template <class F>
+concept Term = EntrywiseObjective<F> || MatrixObjective<F> || LinearTerm<F> || SpectralTerm<F> ||
+               RowSumTerm<F> || detail::Weighted<F> || (detail::Mapped<F> && !ConstraintSet<F>);
+
+/// A term, or a `Sum` of them.
+template <class F>
+concept Objective = Term<F> || detail::Summed<F>;
 
 namespace detail {
 
 /// Whether a part that may fit no concept is to hear what an objective lacks, or what a set does.
 template <class T>
-concept MeantAsObjective = !ConstraintSet<T> && (Valued<T> || requires { &T::prox; });
+concept MeantAsObjective =
+    !ConstraintSet<T> && (Objective<T> || requires { &T::value; } || requires { &T::prox; } ||
+                          requires { &T::prox_spectrum; } || requires { &T::prox_row_sum; });
 
 // The optional members, which docs/extending.md describes.
 template <class T>
@@ -93,6 +159,22 @@ concept ConstantRowSums = RowSumSet<S> && requires {
 
 template <class F>
 concept SquaredDistance = EntrywiseObjective<F> && requires { requires F::squared_distance; };
+
+/// Its second derivative is the same in every direction and at every graph, and is declared as the
+/// least `curvature`.
+template <class F>
+concept Isotropic =
+    SquaredDistance<F> || (EntrywiseObjective<F> && requires { requires F::isotropic; });
+
+/// It is Σ `positive_slope(i, j)` G_ij wherever G ≥ 0.
+template <class F>
+concept LinearIfNonnegative = EntrywiseObjective<F> && requires(const F& term, arma::uword index) {
+  { term.positive_slope(index, index) } -> std::same_as<double>;
+  { term.uniform_slope() } -> std::same_as<std::optional<double>>;
+};
+
+template <class S>
+concept ImpliesNonnegative = EntrywiseSet<S> && requires { requires S::implies_nonnegative; };
 
 template <class T>
 concept ChecksInput = requires(const T& part, const arma::mat& input) { part.check(input); };
@@ -141,16 +223,27 @@ constexpr bool require_set() {
   static_assert(ConstraintSet<S>,
                 "A set needs a static `name` and exactly one of these const members: "
                 "`Interval bounds(arma::uword, arma::uword)`, `void project_spectrum(arma::vec&)`, "
-                "`double row_sum(arma::uword)` or `void project(arma::mat&)`.");
+                "`double row_sum(arma::uword)`, `Interval row_bounds(arma::uword)` or "
+                "`void project(arma::mat&)`.");
   return require_well_declared<S>();
 }
 
 template <class F>
 constexpr bool require_objective() {
   static_assert(Objective<F>,
-                "An objective needs a static `name`, `double value(G, W) const`, and either "
-                "`double prox(v, step, w, i, j) const` or `void prox(V, step, W) const`.");
+                "An objective needs a static `name`, and const members of one kind: "
+                "`double value(G, W)` with `double prox(v, step, w, i, j)` or `void prox(V, step, "
+                "W)`, `double value(vector)` with `void prox_spectrum(vector&, step)` or `double "
+                "prox_row_sum(v, step, i)`, or `double coefficient(w, i, j)` alone.");
   return require_well_declared<F>();
+}
+
+template <class M>
+constexpr bool require_map() {
+  static_assert(LinearMap<M>,
+                "A linear map needs a static `name`, `arma::mat apply(G) const` and `arma::mat "
+                "adjoint(Y, n) const`.");
+  return true;
 }
 
 /// A part that is checked against the input and ready for it.

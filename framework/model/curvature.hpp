@@ -1,7 +1,5 @@
 #pragma once
 
-#include <armadillo>
-
 namespace gramsmith {
 
 /// What an objective knows of its second derivative.
@@ -14,11 +12,8 @@ struct Curvature {
 
 namespace detail {
 
-/// The mean size of the nonzero entries, or 1 if there are none.
-inline double typical_entry(const arma::mat& matrix) {
-  const auto count = static_cast<double>(arma::accu(matrix != 0.0));
-  return count > 0.0 ? arma::accu(arma::abs(matrix)) / count : 1.0;
-}
+/// The second derivative of ‖G − W‖².
+inline constexpr double distance_curvature = 2.0;
 
 }  // namespace detail
 }  // namespace gramsmith

@@ -1,114 +1,270 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include <memory>
 #include <span>
 #include <string>
+#include <utility>
 
-#include <boost/hana/unpack.hpp>
-
-#include <gramsmith/framework/model/concepts.hpp>
+#include <gramsmith/framework/model/combinations.hpp>
+#include <gramsmith/framework/model/compose.hpp>
 #include <gramsmith/framework/model/problem.hpp>
 
-// From typed sets to a Problem, which refers to them and must not
-// outlive them. A type of no kind passes through, so that its one error is the assertion about it.
+// From typed parts to a Problem. A type of no kind passes through, so that its one error is the
+// assertion about it.
 namespace gramsmith::detail {
 
-/// A NaN bound becomes an empty interval, which is reported, where std::max would drop it.
-inline void narrow_entry(double& lower, double& upper, const Interval& bounds) {
-  lower = std::isunordered(bounds.lower, bounds.upper) ? NAN : std::max(lower, bounds.lower);
-  upper = std::min(upper, bounds.upper);
+template <class M>
+constexpr MapKind map_kind() {
+  if constexpr (requires {
+                  { M::kind } -> std::convertible_to<MapKind>;
+                }) {
+    return M::kind;
+  } else {
+    return MapKind::other;
+  }
 }
+
+template <class T>
+using MapOf = decltype(T::map);
 
 template <class S>
 constexpr SetTraits set_traits() {
-  SetTraits traits{SetKind::general, !Nonconvex<S>, ImpliesPsd<S>, ConstantRowSums<S>};
-  if constexpr (EntrywiseSet<S>) {
+  SetTraits traits{SetKind::general, !Nonconvex<S>, ImpliesPsd<S>, ConstantRowSums<S>,
+                   ImpliesNonnegative<S>};
+  if constexpr (Mapped<S>) {
+    traits = traits_through(map_kind<MapOf<S>>(), set_traits<typename S::MappedPart>());
+  } else if constexpr (EntrywiseSet<S>) {
     traits.kind = SetKind::entrywise;
   } else if constexpr (SpectralSet<S>) {
     traits.kind = SetKind::spectral;
   } else if constexpr (RowSumSet<S>) {
     traits.kind = SetKind::row_sums;
+  } else if constexpr (RowBoundSet<S>) {
+    traits.kind = SetKind::row_bounds;
   }
   return traits;
 }
 
 template <class F>
-constexpr ObjectiveTraits objective_traits() {
-  return {!Nonconvex<F>, SquaredDistance<F>, EntrywiseObjective<F>};
+constexpr TermTraits term_traits() {
+  TermTraits traits{TermKind::general, !Nonconvex<F>, SquaredDistance<F>, Isotropic<F>,
+                    LinearIfNonnegative<F>};
+  if constexpr (Weighted<F>) {
+    traits = term_traits<typename F::WeightedTerm>();
+  } else if constexpr (Mapped<F>) {
+    traits = traits_through(map_kind<MapOf<F>>(), term_traits<typename F::MappedPart>());
+  } else if constexpr (LinearTerm<F>) {
+    traits.kind = TermKind::linear;
+  } else if constexpr (EntrywiseObjective<F>) {
+    traits.kind = TermKind::entrywise;
+  } else if constexpr (SpectralTerm<F>) {
+    traits.kind = TermKind::spectral;
+  } else if constexpr (RowSumTerm<F>) {
+    traits.kind = TermKind::row_sums;
+  }
+  return traits;
 }
 
-/// What a plan's description needs: everything but the set's parameters.
+/// A type that is derived from `On` or `Scaled` may have a name of its own.
+template <class Part>
+std::string name_of_part() {
+  if constexpr (Weighted<Part>) {
+    if (Part::name == Part::WeightedTerm::name) {
+      return name_of_part<typename Part::WeightedTerm>();
+    }
+  } else if constexpr (Mapped<Part>) {
+    if (Part::name == Part::MappedPart::name) {
+      return name_through({std::string(MapOf<Part>::name), map_kind<MapOf<Part>>()},
+                          std::string(Part::name));
+    }
+  }
+  return std::string(std::string_view(Part::name));
+}
+
+// What a plan's description needs: everything but the part's parameters.
+
 template <class S>
 AnySet outline_set() {
-  return {set_traits<S>(), std::string(std::string_view(S::name))};
+  return {set_traits<S>(), name_of_part<S>()};
 }
 
 template <class F>
-AnyObjective outline_objective() {
-  return {objective_traits<F>(), std::string(std::string_view(F::name))};
+AnyTerm outline_term() {
+  return {term_traits<F>(), name_of_part<F>()};
+}
+
+template <class M>
+AnyMap erase_map(M given) {
+  const auto map = std::make_shared<const M>(std::move(given));
+  return {
+      std::string(std::string_view(M::name)), map_kind<M>(),
+      [map](const arma::mat& graph) -> arma::mat { return map->apply(graph); },
+      [map](const arma::mat& image, arma::uword n) -> arma::mat { return map->adjoint(image, n); }};
+}
+
+template <Mapped Part>
+Argument argument_of(const Part& part, arma::uword points) {
+  return {erase_map(part.map), points, part.offset, part.scale};
 }
 
 template <class S>
 void bind_set(AnySet& erased, const S& set) {
   if constexpr (EntrywiseSet<S>) {
+    erased.own_bounds = [&set](arma::uword i, arma::uword j) { return set.bounds(i, j); };
+    symmetrize_bounds(erased);
     erased.narrow = [&set](arma::uword column, std::span<double> lower, std::span<double> upper) {
       for (arma::uword k = 0; k < lower.size(); ++k) {
         narrow_entry(lower[k], upper[k], set.bounds(column + k, column));
         narrow_entry(lower[k], upper[k], set.bounds(column, column + k));
       }
     };
-    erased.bounds = [&set](arma::uword i, arma::uword j) {
-      Interval both = set.bounds(i, j);
-      narrow_entry(both.lower, both.upper, set.bounds(j, i));
-      return both;
-    };
   } else if constexpr (SpectralSet<S>) {
     erased.project_spectrum = [&set](arma::vec& values) { set.project_spectrum(values); };
   } else if constexpr (RowSumSet<S>) {
     erased.row_sum = [&set](arma::uword row) -> double { return set.row_sum(row); };
+  } else if constexpr (RowBoundSet<S>) {
+    erased.row_bounds = [&set](arma::uword row) { return set.row_bounds(row); };
   } else if constexpr (GeneralSet<S>) {
     erased.project = [&set](arma::mat& matrix) { set.project(matrix); };
   }
 }
 
+/// `set` is prepared for the input.
+template <class S>
+AnySet erase_set(S set, [[maybe_unused]] const InputMatrix& input) {
+  if constexpr (Mapped<S>) {
+    const Argument argument = argument_of(set, input.size());
+    const arma::mat zeros(arma::size(argument.offset));
+    AnySet erased = through(argument, erase_set(prepared(std::move(set.part), zeros), zeros));
+    erased.name = name_of_part<S>();
+    return erased;
+  } else {
+    AnySet erased = outline_set<S>();
+    const auto held = std::make_shared<const S>(std::move(set));
+    bind_set(erased, *held);
+    erased.owner = held;
+    return erased;
+  }
+}
+
+template <LinearTerm F>
+void bind_linear(AnyTerm& erased, const std::shared_ptr<const F>& term) {
+  erased.value = [term](const arma::mat& graph, const arma::mat& input) {
+    double sum = 0.0;
+    for (arma::uword j = 0; j < graph.n_cols; ++j) {
+      for (arma::uword i = 0; i < graph.n_rows; ++i) {
+        const auto [column, row] = std::minmax(i, j);
+        sum += term->coefficient(input.at(i, j), row, column) * graph.at(i, j);
+      }
+    }
+    return sum;
+  };
+  erased.entry_prox = [term](arma::uword row, arma::uword column, double step, const double* input,
+                             std::span<double> entries) {
+    for (arma::uword k = 0; k < entries.size(); ++k) {
+      entries[k] -= step * term->coefficient(input[k], row + k, column);
+    }
+  };
+}
+
 template <class F>
-void bind_objective(AnyObjective& erased, const F& objective, const InputMatrix& input) {
-  if constexpr (Objective<F>) {
-    erased.value = [&objective](const arma::mat& graph, const arma::mat& given) -> double {
-      return objective.value(graph, given);
-    };
-  }
-  if constexpr (HasCurvature<F>) {
-    erased.curvature = objective.curvature(input.dense());
-  }
+void bind_prox(AnyTerm& erased, const std::shared_ptr<const F>& term) {
   if constexpr (EntrywiseObjective<F>) {
-    erased.column_prox = [&objective](arma::uword column, double step, const double* given,
-                                      std::span<double> entries) {
+    erased.entry_prox = [term](arma::uword row, arma::uword column, double step,
+                               const double* input, std::span<double> entries) {
+      const F& own = *term;
       for (arma::uword k = 0; k < entries.size(); ++k) {
-        entries[k] = objective.prox(entries[k], step, given[k], column + k, column);
+        entries[k] = own.prox(entries[k], step, input[k], row + k, column);
+      }
+    };
+  } else if constexpr (SpectralTerm<F>) {
+    erased.prox = [term](arma::mat& column, double step, const arma::mat& /*input*/) {
+      arma::vec values = column;
+      term->prox_spectrum(values, step);
+      column = values;
+    };
+  } else if constexpr (RowSumTerm<F>) {
+    erased.entry_prox = [term](arma::uword row, arma::uword /*column*/, double step,
+                               const double* /*input*/, std::span<double> sums) {
+      for (arma::uword k = 0; k < sums.size(); ++k) {
+        sums[k] = term->prox_row_sum(sums[k], step, row + k);
       }
     };
   } else if constexpr (MatrixObjective<F>) {
-    erased.matrix_prox = [&objective](arma::mat& point, double step, const arma::mat& given) {
-      objective.prox(point, step, given);
+    erased.prox = [term](arma::mat& point, double step, const arma::mat& input) {
+      term->prox(point, step, input);
     };
   }
 }
 
-/// Adds an objective's domain after the other sets, so that certificates and conflicts count it.
 template <class F>
-void add_domain(Problem& problem, const F& objective, const InputMatrix& input) {
-  if constexpr (HasDomain<F>) {
-    AnySet domain{{SetKind::entrywise}, "the domain of " + problem.objective.name, true};
-    domain.narrow = [&objective, &given = input.dense()](
-                        arma::uword column, std::span<double> lower, std::span<double> upper) {
-      for (arma::uword k = 0; k < lower.size(); ++k) {
-        const arma::uword row = column + k;
-        narrow_entry(lower[k], upper[k], objective.domain(given.at(row, column), row, column));
+void bind_term(AnyTerm& erased, const std::shared_ptr<const F>& term,
+               [[maybe_unused]] const InputMatrix& input) {
+  if constexpr (LinearTerm<F>) {
+    bind_linear(erased, term);
+  } else if constexpr (Term<F>) {
+    bind_prox(erased, term);
+    erased.value = [term](const arma::mat& argument,
+                          [[maybe_unused]] const arma::mat& given) -> double {
+      if constexpr (Valued<F>) {
+        return term->value(argument, given);
+      } else {
+        return term->value(arma::vec(argument));
       }
     };
-    problem.sets.push_back(std::move(domain));
+  }
+  if constexpr (SquaredDistance<F>) {
+    erased.curvature.least = distance_curvature;
+  } else if constexpr (HasCurvature<F>) {
+    erased.curvature = term->curvature(input.dense());
+  }
+  erased.declares_curvature = SquaredDistance<F> || HasCurvature<F>;
+  if constexpr (HasDomain<F>) {
+    erased.domain = [term](double w, arma::uword i, arma::uword j) {
+      return term->domain(w, i, j);
+    };
+  }
+  if constexpr (LinearIfNonnegative<F>) {
+    erased.positive_slope = [term](arma::uword i, arma::uword j) {
+      return term->positive_slope(i, j);
+    };
+    erased.uniform_slope = term->uniform_slope();
+  }
+}
+
+/// `term` is prepared for the input.
+template <class F>
+AnyTerm erase_term(F term, const InputMatrix& input) {
+  AnyTerm erased = outline_term<F>();
+  if constexpr (Weighted<F>) {
+    erased = weighted(erase_term(prepared(std::move(term.term), input), input), term.weight);
+  } else if constexpr (Mapped<F>) {
+    const Argument argument = argument_of(term, input.size());
+    const arma::mat zeros(arma::size(argument.offset));
+    erased = through(argument, erase_term(prepared(std::move(term.part), zeros), zeros));
+  } else {
+    bind_term(erased, std::make_shared<const F>(std::move(term)), input);
+  }
+  erased.name = name_of_part<F>();
+  return erased;
+}
+
+/// Adds a term or a set that is prepared for the input.
+template <class Part>
+void add_part(Problem& problem, Part part, const InputMatrix& input) {
+  if constexpr (Term<Part>) {
+    problem.objective.terms.push_back(erase_term(std::move(part), input));
+  } else if constexpr (ConstraintSet<Part>) {
+    problem.sets.push_back(erase_set(std::move(part), input));
+  }
+}
+
+template <class Part>
+void add_outline(Problem& problem) {
+  if constexpr (MeantAsObjective<Part>) {
+    problem.objective.terms.push_back(outline_term<Part>());
+  } else {
+    problem.sets.push_back(outline_set<Part>());
   }
 }
 

@@ -3,50 +3,121 @@
 #include <numeric>
 
 #include <gramsmith/framework/base/errors.hpp>
-#include <gramsmith/framework/linalg/triangles.hpp>
 #include <gramsmith/framework/model/problem.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
-std::string method_of_block(const Problem& problem, const Members& block) {
-  if (problem.of_kind(block, SetKind::spectral).empty()) {
-    return "one projection";
+std::string method_of_block(const Problem& problem, const Group& block) {
+  if (problem.is_mapped(block)) {
+    return "conjugate gradients on their maps";
+  }
+  if (!problem.is_spectral(block)) {
+    return block.terms.empty() ? "one projection" : "its proximal map";
   }
   const bool may_be_partial =
-      problem.plan.fused && std::ranges::any_of(block, [&](std::size_t member) {
+      problem.plan.fused && std::ranges::any_of(block.sets, [&](std::size_t member) {
         return problem.sets[member].implies_psd && problem.sets[member].convex;
       });
   return may_be_partial ? "one eigendecomposition, partial while the rank is low"
                         : "one full eigendecomposition";
 }
 
-/// In the order in which `choose_algorithm` considers them.
+/// In the order in which `choose_algorithms` lists them.
 std::string algorithms_of(const Plan& plan) {
   if (plan.single_projection) {
     return "a single projection";
   }
-  return concat(plan.allows_factored
-                    ? "the factored primal-dual iteration if the input is large and sparse, else "
-                    : "",
-                plan.allows_newton
-                    ? "Newton's method on the dual if the bounds only fix a few entries, else "
-                    : "",
-                "dense ADMM");
+  return concat(
+      plan.allows_factored
+          ? "the factored primal-dual iteration if the input is large and sparse, else "
+          : "",
+      plan.allows_newton ? "Newton's method on the dual if the bounds only fix a few entries, else "
+                         : "",
+      plan.allows_low_rank ? "a low-rank factor if the bounds only fix the diagonal, else " : "",
+      "dense ADMM");
+}
+
+std::string listed(const std::vector<std::string>& names) {
+  std::string text;
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    if (name != names.begin()) {
+      text += name + 1 == names.end() ? " and " : ", ";
+    }
+    text += (std::find(names.begin(), name, *name) != name ? "another " : "") + *name;
+  }
+  return text;
+}
+
+/// An objective of one entrywise term is named in the first line, which is enough.
+std::string names_in(const Problem& problem, const Group& group) {
+  std::vector<std::string> names;
+  const auto& terms = problem.objective.terms;
+  for (const std::size_t member : group.terms) {
+    if (terms.size() > 1 || !terms[member].on_entries()) {
+      names.push_back(terms[member].name);
+    }
+  }
+  for (const std::size_t member : group.sets) {
+    names.push_back(problem.sets[member].name);
+  }
+  return names.empty() ? "symmetry" : listed(names);
+}
+
+AnySet domain_of(const AnyTerm& term, const arma::mat& input) {
+  AnySet set{{SetKind::entrywise}, "the domain of " + term.name, true};
+  set.narrow = [domain = term.domain, &input](arma::uword column, std::span<double> lower,
+                                              std::span<double> upper) {
+    for (arma::uword k = 0; k < lower.size(); ++k) {
+      const arma::uword row = column + k;
+      narrow_entry(lower[k], upper[k], domain(input.at(row, column), row, column));
+    }
+  };
+  return set;
 }
 
 }  // namespace
 
-arma::mat AnyObjective::prox(arma::mat point, double step, const arma::mat& input) const {
-  if (!entrywise) {
-    matrix_prox(point, step, input);
-    return point;
+std::string AnyObjective::name() const {
+  std::string text;
+  for (const AnyTerm& term : terms) {
+    text += concat(text.empty() ? "" : " + ", term.weight == 1.0 ? "" : concat(term.weight, " * "),
+                   term.name);
   }
-  for (arma::uword j = 0; j < point.n_cols; ++j) {
-    column_prox(j, step, input.colptr(j) + j, {point.colptr(j) + j, point.n_rows - j});
+  return text.empty() ? "zero" : text;
+}
+
+bool AnyObjective::convex() const { return std::ranges::all_of(terms, &AnyTerm::convex); }
+
+bool AnyObjective::squared_distance() const {
+  return terms.size() == 1 && terms.front().squared_distance && terms.front().weight == 1.0;
+}
+
+bool AnyObjective::on_entries() const { return std::ranges::all_of(terms, &AnyTerm::on_entries); }
+
+Curvature AnyObjective::curvature() const {
+  Curvature sum{0.0, terms.empty() ? 1.0 : 0.0};
+  for (const AnyTerm& term : terms) {
+    sum.least += term.curvature.least;
+    sum.typical += term.curvature.typical;
   }
-  mirror_lower(point, point);
-  return point;
+  return sum;
+}
+
+double AnyObjective::value(const arma::mat& graph, const arma::mat& input) const {
+  double sum = 0.0;
+  arma::mat spectrum;
+  for (const AnyTerm& term : terms) {
+    if (term.kind == TermKind::spectral) {
+      spectrum = spectrum.is_empty() ? term.argument_at(graph) : spectrum;
+      sum += term.value(spectrum, input);
+    } else if (term.kind == TermKind::row_sums || term.kind == TermKind::mapped) {
+      sum += term.value(term.argument_at(graph), input);
+    } else {
+      sum += term.value(graph, input);
+    }
+  }
+  return sum;
 }
 
 bool Problem::convex_sets() const { return std::ranges::all_of(sets, &AnySet::convex); }
@@ -58,9 +129,9 @@ Members Problem::all() const {
 }
 
 bool Problem::may_share_rows() const {
-  return plan.fused && objective.convex && !plan.blocks.empty() && !plan.graph_step.empty() &&
-         of_kind(plan.graph_step, SetKind::row_sums).empty() &&
-         !of_kind(plan.blocks.front(), SetKind::row_sums).empty();
+  return plan.fused && objective.convex() && !plan.blocks.empty() &&
+         !plan.graph_step.sets.empty() && !has_rows(plan.graph_step) &&
+         !of_kind(plan.blocks.front().sets, SetKind::row_sums).empty();
 }
 
 Members Problem::of_kind(const Members& members, SetKind kind) const {
@@ -70,49 +141,64 @@ Members Problem::of_kind(const Members& members, SetKind kind) const {
   return found;
 }
 
-std::string Problem::names(const Members& members) const {
-  std::string text;
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    if (i > 0) {
-      text += i + 1 == members.size() ? " and " : ", ";
-    }
-    const std::string& name = sets[members[i]].name;
-    const bool repeated =
-        std::ranges::any_of(std::span(members).first(i),
-                            [&](std::size_t earlier) { return sets[earlier].name == name; });
-    text += (repeated ? "another " : "") + name;
-  }
-  return text;
+Members Problem::of_kind(const Members& members, TermKind kind) const {
+  Members found;
+  std::ranges::copy_if(members, std::back_inserter(found),
+                       [&](std::size_t member) { return objective.terms[member].kind == kind; });
+  return found;
 }
 
+bool Problem::is_spectral(const Group& group) const {
+  return !of_kind(group.sets, SetKind::spectral).empty() ||
+         !of_kind(group.terms, TermKind::spectral).empty();
+}
+
+bool Problem::has_rows(const Group& group) const {
+  return !of_kind(group.terms, TermKind::row_sums).empty() ||
+         std::ranges::any_of(group.sets,
+                             [&](std::size_t member) { return sets[member].on_rows(); });
+}
+
+bool Problem::is_mapped(const Group& block) const {
+  return !of_kind(block.sets, SetKind::mapped).empty() ||
+         !of_kind(block.sets, SetKind::row_bounds).empty() ||
+         !of_kind(block.terms, TermKind::mapped).empty() ||
+         !of_kind(block.terms, TermKind::row_sums).empty();
+}
+
+bool Problem::mixes_normals() const {
+  return !of_kind(plan.graph_step.terms, TermKind::row_sums).empty() ||
+         std::ranges::any_of(plan.blocks, [](const Group& block) {
+           return !block.terms.empty() && !block.sets.empty();
+         });
+}
+
+std::string Problem::names(const Members& members) const { return names_in(*this, {members}); }
+
 std::string Problem::describe() const {
-  std::string text = concat(objective.name, " objective, solved by ", algorithms_of(plan), '\n');
-  for (const Members& block : plan.blocks) {
-    text += concat("block: ", names(block), ", by ", method_of_block(*this, block), '\n');
+  std::string text = concat(objective.name(), " objective, solved by ", algorithms_of(plan), '\n');
+  for (const Group& block : plan.blocks) {
+    text += concat("block: ", names_in(*this, block), ", by ", method_of_block(*this, block), '\n');
   }
-  if (!objective.entrywise) {
-    text += concat("block: ", objective.name, ", by its proximal map\n");
-  }
-  const bool has_rows = !of_kind(plan.graph_step, SetKind::row_sums).empty();
-  return text +
-         concat("graph step: ", plan.graph_step.empty() ? "symmetry" : names(plan.graph_step),
-                ", by ", has_rows ? "Newton's method on the row multipliers" : "one entrywise pass",
-                '\n');
+  return text + concat("graph step: ", names_in(*this, plan.graph_step), ", by ",
+                       has_rows(plan.graph_step) ? "Newton's method on the row multipliers"
+                                                 : "one entrywise pass",
+                       '\n');
 }
 
 void Problem::replan(bool fused) {
-  plan = make_plan(objective, std::vector<SetTraits>(sets.begin(), sets.end()), fused);
+  plan = make_plan(std::vector<TermTraits>(objective.terms.begin(), objective.terms.end()),
+                   std::vector<SetTraits>(sets.begin(), sets.end()), fused);
 }
 
-arma::vec tabulate_row_sums(const AnySet& set, arma::uword n) {
-  arma::vec sums(n);
-  for (arma::uword row = 0; row < n; ++row) {
-    sums[row] = set.row_sum(row);
+void Problem::complete(const InputMatrix& input, bool fused) {
+  std::erase_if(objective.terms, [](const AnyTerm& term) { return term.weight == 0.0; });
+  for (const AnyTerm& term : objective.terms) {
+    if (term.domain) {
+      sets.push_back(domain_of(term, input.dense()));
+    }
   }
-  if (!sums.is_finite()) {
-    reject("the set ", set.name, " asks for a row sum that is not finite");
-  }
-  return sums;
+  replan(fused);
 }
 
 }  // namespace gramsmith::detail

@@ -34,9 +34,10 @@ enum class Algorithm : unsigned char {
   admm,        ///< ADMM on dense matrices.
   factored,    ///< The primal-dual iteration on a low-rank factor.
   newton,      ///< Newton's method on the dual.
+  low_rank,    ///< Coordinate descent on a factor with rows of fixed length.
 };
 
-/// "projection", "admm", "factored" or "newton".
+/// "projection", "admm", "factored", "newton" or "low-rank".
 std::string_view to_string(Algorithm algorithm);
 
 /// What one set did in a solve.
@@ -112,10 +113,12 @@ class Result {
 
   [[nodiscard]] double objective() const { return data_.last.objective; }
 
-  /// A proven bound on the optimum, for convex problems with the Frobenius objective. It can exceed
+  /// A proven bound on the optimum, for a convex problem. It can exceed
   /// `objective()`, since the graph is feasible only within the tolerance.
   [[nodiscard]] std::optional<double> lower_bound() const { return data_.last.lower_bound; }
 
+  /// The objective less the bound, over the larger of their sizes.
+  [[nodiscard]] std::optional<double> relative_gap() const;
   /// Of the spectral iterate, if there is a spectral set.
   [[nodiscard]] std::optional<std::size_t> rank() const { return data_.last.rank; }
 

@@ -93,18 +93,9 @@ ChosenPart built_in_part(const std::string& name, std::optional<double> number, 
 }
 
 void tabulate_bounds(AnySet& set, const nb::tuple& ends) {
-  set.bounds = [lower = nb::cast<Grid>(ends[0]), upper = nb::cast<Grid>(ends[1])](arma::uword i,
-                                                                                  arma::uword j) {
-    Interval both{lower(i, j), upper(i, j)};
-    narrow_entry(both.lower, both.upper, {lower(j, i), upper(j, i)});
-    return both;
-  };
-  set.narrow = [bounds = set.bounds](arma::uword column, std::span<double> lower,
-                                     std::span<double> upper) {
-    for (arma::uword k = 0; k < lower.size(); ++k) {
-      narrow_entry(lower[k], upper[k], bounds(column + k, column));
-    }
-  };
+  set.own_bounds = [lower = nb::cast<Grid>(ends[0]), upper = nb::cast<Grid>(ends[1])](
+                       arma::uword i, arma::uword j) { return Interval{lower(i, j), upper(i, j)}; };
+  symmetrize_bounds(set);
 }
 
 /// Python gets copies, since it may keep them past the solve.
@@ -158,8 +149,7 @@ LawReport try_laws(const ChosenPart& part, arma::uword n, const LawOptions& opti
       {part}, {{GraphMatrix::borrow(input), nothing.kernels, n, nothing.names, nothing.known},
                settings,
                {unseen, unseen}});
-  Problem problem;
-  const auto held = solver.bind(problem, matrix);
+  const Problem problem = solver.bind(matrix);
   return problem.sets.empty() || problem.sets.front().is_domain
              ? check_objective_laws(problem, input, options)
              : check_set_laws(problem.sets.front(), n, options);

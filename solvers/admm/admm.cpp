@@ -6,6 +6,7 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
 #include <gramsmith/solvers/admm/iterates.hpp>
+#include <gramsmith/solvers/admm/natural_scales.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -29,12 +30,28 @@ constexpr double outward_share = 0.9;
 
 constexpr double least_positive = std::numeric_limits<double>::min();
 
-AnyPenalty default_schedule(const Problem& problem) {
-  if (!problem.convex()) {
-    return AnyPenalty(RisingPenalty{});
+/// A gradient this many times what the curvature gives over the graph's size makes the objective
+/// linear for all purposes.
+constexpr double dwarfing_force = 100.0;
+
+/// A graph whose residuals are this far within the tolerance needs no bound to vouch for it.
+constexpr double trusted_margin = 10.0;
+
+/// The first penalty of the proximal point method, beside the curvature.
+constexpr double proximal_share = 1e-3;
+
+bool declares_curvature(const AnyObjective& objective) {
+  return objective.terms.size() == 1 && objective.terms.front().declares_curvature;
+}
+
+/// A term that says how it curves is believed in a warm start, where probing it would take long.
+NaturalScales scales_for(const Task& task, bool warm) {
+  const AnyObjective& objective = task.problem.objective;
+  if (task.problem.plan.single_projection ||
+      (warm && declares_curvature(objective) && !objective.on_entries())) {
+    return {task.input.norm(), objective.curvature().typical * task.input.norm()};
   }
-  return problem.plan.block_share() > 0.0 ? AnyPenalty(LinearPenalty{})
-                                          : AnyPenalty(BalancedPenalty{});
+  return natural_scales(task.problem, task.input.matrix().dense());
 }
 
 class Admm final : public Iteration {
@@ -43,22 +60,23 @@ class Admm final : public Iteration {
       : task_(task),
         problem_(task.problem),
         objective_(problem_.objective),
-        schedule_(task.policies.penalty.value_or(default_schedule(problem_))),
-        least_curvature_(objective_.squared_distance ? distance_curvature
-                                                     : objective_.curvature.least),
+        squared_distance_(objective_.squared_distance()),
+        curvature_(objective_.curvature()),
+        scales_(scales_for(task, warm != nullptr)),
+        flat_(curvature_.least == 0.0 ||
+              scales_.force >
+                  dwarfing_force * std::max(curvature_.least, curvature_.typical) * scales_.length),
+        schedule_(task.policies.penalty.value_or(default_schedule())),
         iterates_(task),
-        // The optimum of another objective need not grow with the input.
-        monitor_(iterates_.input_norm(),
-                 objective_.squared_distance ? iterates_.input_norm()
-                                             : std::min(iterates_.input_norm(), 1.0),
+        monitor_(flat_ ? std::min(iterates_.input_norm(), scales_.length) : iterates_.input_norm(),
+                 squared_distance_ && !flat_ ? iterates_.input_norm() : scales_.length,
                  [this] { return least_feasible_norm(problem_, task_.input.matrix().size()); }) {
     if (problem_.plan.single_projection) {
       projection_error_ = task.options.tolerance / 4;
-      iterates_.start(0.0, nullptr);
+      iterates_.start(0.0, nullptr, arma::datum::inf);
     } else {
-      penalty_ =
-          schedule_.first(objective_.curvature.typical, warm != nullptr ? &warm->last : nullptr);
-      iterates_.start(penalty_, warm);
+      penalty_ = schedule_.first(unit_of_penalty(), warm != nullptr ? &warm->last : nullptr);
+      iterates_.start(penalty_, warm, flat_ ? scales_.length : arma::datum::inf);
     }
   }
 
@@ -77,15 +95,18 @@ class Admm final : public Iteration {
     progress.rank = blocks.rank;
     watch_growth(norms);
     monitor_.set_graph_norm(norms.graph);
-    monitor_.record({norms.primal, norms.dual, norms.step, blocks.dual_error}, dual_scale(norms),
-                    progress);
+    monitor_.record({norms.primal, norms.dual, norms.step, blocks.dual_error},
+                    dual_scale(norms, blocks.force), progress);
     estimate_error(direct, progress);
     record_objective(norms, progress);
     read_normals(norms, blocks.certified, progress);
+    weigh_gap(progress);
 
     penalty_ = step.next_penalty;
     projection_error_ = std::min(
-        projection_error_share * std::max(progress.step, task_.options.tolerance / penalty_),
+        projection_error_share *
+            std::max(progress.step, task_.options.tolerance *
+                                        (squared_distance_ && !flat_ ? 1.0 / penalty_ : 0.1)),
         most_projection_error);
     return {.certified = blocks.certified, .infeasible = looks_infeasible_, .direct = direct};
   }
@@ -99,16 +120,39 @@ class Admm final : public Iteration {
 
   /// Without curvature the optimum may not be unique, and the objective is what users compare.
   [[nodiscard]] double error_of_objective(double change, const Progress& last) const override {
-    return flat() ? change / std::max(std::abs(last.objective), least_objective_) : 0.0;
+    return flat_ || !squared_distance_
+               ? change / std::max(std::abs(last.objective), least_objective_)
+               : 0.0;
   }
 
   void finish(bool vanished, const Repair& repair, ResultData& result) override {
+    if (bounds_by_proxes() && result.status != Status::infeasible && !monitor_.steps().empty() &&
+        !(gap(result.last) <= task_.options.tolerance)) {
+      result.last.objective = objective_.value(iterates_.graph(), task_.input.matrix().dense());
+      find_bound(result.last, true);
+    }
     iterates_.finish(vanished, repair, result);
     result.last.objective = objective_.value(result.graph, task_.input.matrix().dense());
   }
 
  private:
-  [[nodiscard]] bool flat() const { return least_curvature_ == 0.0; }
+  [[nodiscard]] AnyPenalty default_schedule() const {
+    if (!problem_.convex()) {
+      return AnyPenalty(RisingPenalty{});
+    }
+    return problem_.plan.block_share() > 0.0 && !flat_ ? AnyPenalty(LinearPenalty{})
+                                                       : AnyPenalty(BalancedPenalty{});
+  }
+
+  /// What a schedule's first penalty is a multiple of.
+  [[nodiscard]] double unit_of_penalty() const {
+    if (!flat_ && problem_.plan.blocks.empty() && problem_.convex()) {
+      return proximal_share * curvature_.least;
+    }
+    return declares_curvature(objective_) && (!flat_ || curvature_.least == 0.0)
+               ? curvature_.typical
+               : scales_.force / scales_.length;
+  }
 
   [[nodiscard]] Step coefficients(bool direct, const Progress& last) const {
     const auto [early, late] = schedule_.multiplier_steps();
@@ -132,32 +176,33 @@ class Admm final : public Iteration {
 
   void watch_growth(const Norms& norms) {
     if (monitor_.steps().empty()) {
-      first_norm_ = std::max({norms.graph, monitor_.input_norm(), 1.0});
+      first_norm_ = std::max({norms.graph, monitor_.input_norm(), scales_.length});
     }
-    runs_outward_ = flat() && norms.graph > far_out * first_norm_ &&
+    runs_outward_ = curvature_.least == 0.0 && norms.graph > far_out * first_norm_ &&
                     norms.graph - monitor_.graph_norm() > outward_share * norms.step;
-    if (!objective_.squared_distance && std::isfinite(norms.graph) &&
+    if (curvature_.least == 0.0 && std::isfinite(norms.graph) &&
         norms.graph > unbounded * first_norm_) {
-      reject("the objective ", objective_.name, " has no minimum in these sets: the graph ",
-             "grows without end, so add a set that bounds it");
+      throw UnboundedError(concat("the objective ", objective_.name(),
+                                  " has no minimum in these sets: ",
+                                  "the graph grows without end, so add a set that bounds it"));
     }
   }
 
   /// A stationarity error moves the optimum by at most itself over the curvature. Where none is
   /// known, it is compared with the forces at work. The multipliers alone would not do: a penalty
   /// that is large beside the objective inflates them.
-  double dual_scale(const Norms& norms) {
-    if (least_curvature_ > 0.0) {
-      return least_curvature_ * monitor_.scale();
+  double dual_scale(const Norms& norms, double force_in_blocks) {
+    force_ = norms.multiplier + norms.force + force_in_blocks;
+    if (!flat_) {
+      return curvature_.least * monitor_.scale();
     }
     largest_multiplier_ = std::max({largest_multiplier_, norms.multiplier, norms.dual});
     if (std::has_single_bit(monitor_.steps().size() + 1)) {
-      largest_slope_ = std::max(
-          largest_slope_,
-          objective_slope(problem_, task_.input.matrix().dense(), iterates_.graph(), penalty_));
+      largest_slope_ = std::max(largest_slope_, iterates_.entry_slope(penalty_));
     }
-    return std::max({std::min(largest_multiplier_, largest_slope_),
-                     1e-6 * std::min(objective_.curvature.typical, penalty_) * monitor_.scale(),
+    return std::max({std::min(largest_multiplier_, largest_slope_), norms.force + force_in_blocks,
+                     curvature_.least * monitor_.scale(),
+                     1e-6 * std::min(unit_of_penalty(), penalty_) * monitor_.scale(),
                      least_positive});
   }
 
@@ -174,22 +219,63 @@ class Admm final : public Iteration {
 
   /// Any but the Frobenius objective can cost as much as a step, so it is found only if needed.
   void record_objective(const Norms& norms, Progress& progress) {
-    const bool decides = flat() && progress.error_estimate <= task_.options.tolerance;
-    if (objective_.squared_distance) {
+    const bool decides =
+        progress.error_estimate <= task_.options.tolerance && (flat_ || bounds_by_proxes());
+    if (squared_distance_) {
       progress.objective = norms.distance_to_input * norms.distance_to_input;
     } else if (decides || task_.policies.penalty || task_.policies.stop || task_.options.observer) {
       progress.objective = objective_.value(iterates_.graph(), task_.input.matrix().dense());
     }
-    least_objective_ = std::max(0.01 * norms.multiplier * monitor_.scale(), least_positive);
+    least_objective_ = std::max(0.01 * force_ * monitor_.scale(),
+                                std::max(1e-9 * scales_.force * monitor_.scale(), least_positive));
     if (decides) {
-      progress.error_estimate = std::max(
-          progress.error_estimate, error_of_objective(norms.multiplier * norms.primal, progress));
+      progress.error_estimate =
+          std::max(progress.error_estimate, error_of_objective(force_ * norms.primal, progress));
     }
+  }
+
+  /// The squared distance has a bound for free, from the normals.
+  [[nodiscard]] bool bounds_by_proxes() const {
+    return problem_.convex() && !squared_distance_ && task_.options.find_bound;
+  }
+
+  [[nodiscard]] double gap(const Progress& last) const {
+    return last.lower_bound ? error_of_objective(last.objective - *last.lower_bound, last)
+                            : arma::datum::inf;
+  }
+
+  void find_bound(Progress& progress, bool thorough) {
+    if (!reach_) {
+      reach_ = reach_of_entries(problem_, task_.input.matrix().size());
+    }
+    Reach& reach = *reach_;
+    reach.force = std::max(force_, 1e-6 * scales_.force);
+    reach.length = monitor_.scale();
+    const double tolerance = task_.options.tolerance;
+    const double enough = progress.objective - (tolerance / error_of_objective(1.0, progress));
+    record_bound(dual_bound(iterates_.dual_parts(reach), enough, tolerance / 2, thorough), true,
+                 progress);
+  }
+
+  /// Small residuals do not prove a small error in the objective, so the solve goes on until the
+  /// bound does, or until they are far smaller.
+  void weigh_gap(Progress& progress) {
+    const double tolerance = task_.options.tolerance;
+    if (!bounds_by_proxes() || progress.error_estimate > tolerance) {
+      return;
+    }
+    if (progress.iteration >= next_bound_ && gap(progress) > tolerance) {
+      find_bound(progress, false);
+      next_bound_ = progress.iteration + (progress.iteration / 8) + 1;
+    }
+    progress.error_estimate =
+        std::max(progress.error_estimate,
+                 std::fmin(gap(progress), trusted_margin * progress.error_estimate));
   }
 
   /// The normals of convex sets bound the optimum, or show that there is no feasible graph.
   void read_normals(const Norms& norms, bool certified, Progress& progress) {
-    if (!problem_.convex_sets()) {
+    if (!problem_.convex_sets() || problem_.mixes_normals()) {
       return;
     }
     const Normals normals{norms.normal, norms.normal_on_input, norms.support,
@@ -197,7 +283,7 @@ class Admm final : public Iteration {
     looks_infeasible_ = monitor_.looks_infeasible(normals);
     objective_delays_certificate_ =
         monitor_.excludes(normals, far_out) && norms.dual < norms.normal / 2;
-    if (objective_.squared_distance) {
+    if (squared_distance_) {
       record_bound(normals.lower_bound(), certified, progress);
     }
   }
@@ -205,8 +291,12 @@ class Admm final : public Iteration {
   const Task& task_;
   const Problem& problem_;
   const AnyObjective& objective_;
+  bool squared_distance_;
+  Curvature curvature_;
+  NaturalScales scales_;
+  /// Whether the curvature is too small to turn a residual into a distance.
+  bool flat_;
   AnyPenalty schedule_;
-  double least_curvature_;
   DenseIterates iterates_;
   Monitor monitor_;
   double penalty_ = 0.0;
@@ -214,6 +304,10 @@ class Admm final : public Iteration {
   /// How far acceleration has lately moved the graph between steps.
   double leap_ = 0.0;
   double first_norm_ = 0.0;
+  /// The size of the multipliers and of the terms' gradients.
+  double force_ = 0.0;
+  std::optional<Reach> reach_;
+  std::size_t next_bound_ = 0;
   double largest_multiplier_ = 0.0;
   double largest_slope_ = 0.0;
   /// An objective nearer zero than this is not what its error is relative to.

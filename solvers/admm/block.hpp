@@ -8,6 +8,7 @@
 
 #include <gramsmith/framework/model/result.hpp>
 #include <gramsmith/solvers/admm/step.hpp>
+#include <gramsmith/solvers/bounds/dual_bound.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>
 
 namespace gramsmith::detail {
@@ -19,13 +20,17 @@ struct BlockState {
   arma::mat multiplier;  ///< L.
   /// t, where t (V − X) is the block's normal Y_i.
   double weight = 0.0;
-  /// The norm of the skew part of X, and its term of ⟨Y_i, X⟩. Only general sets have one.
-  double skew_norm = 0.0;
-  double skew_support = 0.0;
+  /// The copy of the graph's images under the block's maps, and its multiplier.
+  arma::vec image;
+  arma::vec image_multiplier;
+  /// The parts of the primal residual and of ⟨Y_i, X⟩ that the lower triangles do not show: those
+  /// of a general set's skew part, and of the images.
+  double hidden_residual = 0.0;
+  double hidden_support = 0.0;
   double seconds = 0.0;
 };
 
-/// Sets that one projection imposes together.
+/// Sets and terms that one prox handles together.
 class Block : boost::noncopyable {
  public:
   virtual ~Block() = default;
@@ -36,13 +41,20 @@ class Block : boost::noncopyable {
 
   /// Fills in its sets' violations and multiplier norms. `result.graph` is complete.
   virtual void report(const BlockState& state, ResultData& result) = 0;
+
+  /// Adds its functions, after a graph step. They refer to the arguments.
+  virtual void add_dual_parts(const BlockState& state, const Reach& reach,
+                              std::vector<DualPart>& parts) const = 0;
 };
 
-std::unique_ptr<Block> make_spectral_block(const Problem& problem, const Members& members,
+std::unique_ptr<Block> make_spectral_block(const Problem& problem, const Group& group,
                                            arma::uword n, Eigensolver eigensolver);
+
+std::unique_ptr<Block> make_mapped_block(const Problem& problem, const Group& group,
+                                         const arma::mat& input);
+
 /// For any of the plan's blocks.
-std::unique_ptr<Block> make_block(const Problem& problem, const Members& members, arma::uword n,
-                                  Eigensolver eigensolver);
-std::unique_ptr<Block> make_objective_block(const AnyObjective& objective, const arma::mat& input);
+std::unique_ptr<Block> make_block(const Problem& problem, const Group& group,
+                                  const arma::mat& input, Eigensolver eigensolver);
 
 }  // namespace gramsmith::detail

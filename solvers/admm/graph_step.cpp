@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <gramsmith/framework/linalg/row_shift.hpp>
+#include <gramsmith/framework/linalg/triangles.hpp>
 #include <gramsmith/solvers/admm/column_kernels.hpp>
 #include <gramsmith/solvers/admm/graph_step.hpp>
 #include <gramsmith/solvers/driver/monitor.hpp>
@@ -16,6 +17,18 @@ constexpr arma::uword strip_columns = 32;
 template <class Matrix>
 auto* from_diagonal(Matrix& matrix, arma::uword column) {
   return matrix.colptr(column) + column;
+}
+
+/// Whether a set on the row sums has one of them, or their total, at a bound.
+bool holds_rows(const AnySet& set, const arma::vec& sums) {
+  const auto touches = [](double sum, const Interval& bounds) {
+    return std::min(sum - bounds.lower, bounds.upper - sum) <= 1e-9 * std::abs(sum);
+  };
+  bool holds = set.kind == SetKind::row_sums || touches(arma::accu(sums), set.total);
+  for (arma::uword row = 0; row < sums.n_elem; ++row) {
+    holds = holds || touches(sums[row], bounds_of_row(set, row));
+  }
+  return holds;
 }
 
 void add_squares(const Norms& part, Norms& total) {
@@ -33,9 +46,12 @@ GraphStep::GraphStep(const Problem& problem, const arma::mat& input)
       input_(input),
       n_(input.n_rows),
       block_pull_(distance_curvature * problem.plan.block_share()),
-      projects_(problem.objective.squared_distance || !problem.objective.entrywise),
-      bounds_(problem, problem.of_kind(problem.plan.graph_step, SetKind::entrywise), n_),
+      squared_distance_(problem.objective.squared_distance()),
+      terms_(problem, squared_distance_ ? Members{} : problem.plan.graph_step.terms, input),
+      projects_(terms_.affine()),
+      bounds_(problem, problem.of_kind(problem.plan.graph_step.sets, SetKind::entrywise), n_),
       shift_(n_),
+      exact_shift_(n_),
       pool_(useful_threads()),
       rooms_(pool_.size(), ColumnRoom(n_)),
       strip_squares_((n_ + strip_columns - 1) / strip_columns) {
@@ -51,10 +67,9 @@ std::size_t GraphStep::useful_threads() const {
   return std::clamp<std::size_t>(n_ / least_columns, 1, thread_count());
 }
 
-void GraphStep::impose_rows(const Members& among) {
-  const Members rows = problem_.of_kind(among, SetKind::row_sums);
-  if (!rows.empty()) {
-    newton_.emplace(bounds_, tabulate_row_sums(problem_.sets[rows.front()], n_));
+void GraphStep::impose_rows(const Group& among) {
+  if (problem_.has_rows(among)) {
+    newton_.emplace(bounds_, RowFunction(problem_, among, n_));
   }
 }
 
@@ -62,7 +77,7 @@ void GraphStep::impose_rows(const Members& among) {
 // but the free ones' share.
 void GraphStep::share_rows_if_sparse(const arma::mat& graph) {
   if (!newton_ && problem_.may_share_rows() && 4 * bounds_.count_free(graph) < n_ * n_ / 2) {
-    impose_rows(problem_.plan.blocks.front());
+    impose_rows({problem_.plan.blocks.front().sets});
   }
 }
 
@@ -85,7 +100,8 @@ Norms GraphStep::run(const Step& step, arma::mat& graph, std::vector<BlockState>
     RowSumNewton& newton = *newton_;
     norms.failed = !find_shift(newton, step, graph, blocks);
     // The graph is the exact projection for the row sums reached, not quite for those wanted.
-    norms.support = 2 * weight * arma::dot(shift_, newton.excess());
+    norms.support = 2 * weight * arma::dot(exact_shift_, newton.excess());
+    norms.force = newton.rows().has_terms() ? weight * row_shift_norm(shift_) : 0.0;
   }
   strip_distances_.zeros(blocks.size(), strip_squares_.size());
   pool_.run(strip_squares_.size(), [&](std::size_t strip, std::size_t member) {
@@ -96,16 +112,18 @@ Norms GraphStep::run(const Step& step, arma::mat& graph, std::vector<BlockState>
   }
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     const BlockState& block = blocks[b];
-    norms.primal += (block.skew_norm * block.skew_norm) + arma::accu(strip_distances_.row(b));
-    norms.support += block.skew_support;
+    norms.primal +=
+        (block.hidden_residual * block.hidden_residual) + arma::accu(strip_distances_.row(b));
+    norms.support += block.hidden_support;
   }
   for (double* square : {&norms.primal, &norms.step, &norms.graph, &norms.multiplier,
                          &norms.distance_to_input, &norms.normal}) {
     *square = std::sqrt(*square);
   }
-  const bool proximal_point = blocks.empty() && !projects_;
+  const bool proximal_point = blocks.empty() && !squared_distance_;
   norms.dual = norms.step * (proximal_point ? step.next_penalty
                                             : static_cast<double>(blocks.size()) * step.penalty);
+  norms.dual += weight * row_shift_norm(exact_shift_ - shift_);
   return norms;
 }
 
@@ -139,7 +157,7 @@ void GraphStep::run_strip(std::size_t strip, ColumnRoom& room, const Step& step,
                          from_diagonal(block.point, j)},
                         rates, squares);
     }
-    const double* shift = shift_.memptr() + j;
+    const double* shift = exact_shift_.memptr() + j;
     squares.support += projects_ ? add_clamp_normal(column, weight, shift)
                                  : add_cancelling_normal(column, weight, shift, bounds);
     advance_graph(column, squares);
@@ -153,7 +171,7 @@ void GraphStep::gather(arma::uword j, double advance, double penalty, const arma
   const double* g = from_diagonal(graph, j);
   if (blocks.empty()) {
     // One projection of the input, or else a step of the proximal point method.
-    std::copy_n(projects_ ? from_diagonal(input_, j) : g, length, point);
+    std::copy_n(squared_distance_ ? from_diagonal(input_, j) : g, length, point);
     return;
   }
   const double mean = 1.0 / static_cast<double>(blocks.size());
@@ -170,17 +188,17 @@ double GraphStep::prox_step(double penalty, std::size_t blocks) const {
 }
 
 void GraphStep::apply_prox(arma::uword j, double step, std::span<double> entries) const {
-  if (!problem_.objective.entrywise || step <= 0.0) {
+  if (step <= 0.0) {
     return;
   }
-  if (problem_.objective.squared_distance) {
+  if (squared_distance_) {
     pull_to_input(entries, from_diagonal(input_, j), step);
   } else {
-    problem_.objective.column_prox(j, step, from_diagonal(input_, j), entries);
+    terms_.prox(j, step, entries);
   }
 }
 
-// The Frobenius prox is affine, so the shift may follow it, and Newton's method need not call it.
+// The shift may follow an affine prox, and Newton's method then need not call it.
 void GraphStep::minimize(arma::uword j, double advance, double penalty, const arma::mat& graph,
                          const std::vector<BlockState>& blocks, double* minimizer) const {
   const std::span entries(minimizer, n_ - j);
@@ -204,7 +222,7 @@ bool GraphStep::find_shift(RowSumNewton& newton, const Step& step, const arma::m
                                                  std::span<double> entries) {
     apply_prox(j, scale * length, entries);
   };
-  const bool projects_input = projects_ && blocks.empty();
+  const bool projects_input = squared_distance_ && blocks.empty();
   if (!projects_input) {
     newton_target_.set_size(n_, n_);
     pool_.run(n_, [&](std::size_t j, std::size_t /*member*/) {
@@ -219,14 +237,16 @@ bool GraphStep::find_shift(RowSumNewton& newton, const Step& step, const arma::m
       newton.solve(projects_input ? input_ : newton_target_,
                    own_weight(step.next_penalty, blocks.size()), projects_ ? nullptr : prox);
   shift_ = newton.shift();
+  exact_shift_ = newton.exact_shift();
   return reached;
 }
 
 double GraphStep::own_weight(double penalty, std::size_t blocks) const {
-  const double curvature =
-      problem_.objective.squared_distance ? distance_curvature - block_pull_ : 0.0;
-  return curvature +
-         (static_cast<double>(projects_ ? blocks : std::max<std::size_t>(blocks, 1)) * penalty);
+  if (squared_distance_) {
+    return distance_curvature - block_pull_ + (static_cast<double>(blocks) * penalty);
+  }
+  return (projects_ ? terms_.curvature() : 0.0) +
+         (static_cast<double>(std::max<std::size_t>(blocks, 1)) * penalty);
 }
 
 void GraphStep::report(const Step& step, const std::vector<BlockState>& blocks,
@@ -239,19 +259,62 @@ void GraphStep::report(const Step& step, const std::vector<BlockState>& blocks,
     return minimizer;
   });
   // Row sums that stand twice are counted once.
-  double of_rows = weight * row_shift_norm(shift_);
+  double of_rows = weight * row_shift_norm(exact_shift_);
   if (problem_.may_share_rows()) {
-    const Members shared = problem_.of_kind(problem_.plan.blocks.front(), SetKind::row_sums);
+    const Members shared = problem_.of_kind(problem_.plan.blocks.front().sets, SetKind::row_sums);
     result.constraints[shared.front()].multiplier_norm = of_rows;
   }
-  for (const std::size_t member : problem_.plan.graph_step) {
+  for (const std::size_t member : problem_.plan.graph_step.sets) {
     SetReport& report = result.constraints[member];
     if (problem_.sets[member].kind == SetKind::entrywise) {
       report.multiplier_norm = weight * cuts[member];
-    } else {
+    } else if (holds_rows(problem_.sets[member], newton_ ? newton_->sums() : arma::vec())) {
       report.multiplier_norm = std::exchange(of_rows, 0.0);
     }
   }
+}
+
+void GraphStep::add_dual_parts(const Step& step, const arma::mat& graph,
+                               const std::vector<BlockState>& blocks, const Reach& reach,
+                               std::vector<DualPart>& parts) {
+  const double weight = own_weight(step.next_penalty, blocks.size());
+  const auto spread = [this](const arma::vec& shift) -> arma::mat {
+    return arma::repmat(shift, 1, n_) + arma::repmat(shift.t(), n_, 1);
+  };
+  const ConvexFunction entries{[this](arma::mat& point, double length) {
+                                 terms_.prox(point, length);
+                                 bounds_.clamp(point);
+                                 mirror_lower(point, point);
+                                 return true;
+                               },
+                               [this](const arma::mat& point) { return terms_.value(point); }};
+  const auto least_at = [entries, &graph, &reach](const arma::mat& slope) {
+    return least_value(entries, slope.is_empty() ? 0 * graph : slope, graph, Space::entries, reach);
+  };
+  // The graph step leaves the multipliers equal to its subgradient.
+  const arma::mat fixed = terms_.slopes().is_empty() ? arma::mat(n_, n_) : terms_.slopes();
+  arma::mat own = weight * spread(shift_) - fixed;
+  for (const BlockState& block : blocks) {
+    own += arma::symmatl(block.multiplier);
+  }
+  parts.push_back({[own] { return arma::mat(own); },
+                   [=](double factor) { return least_at(fixed + factor * own); }, least_at, fixed});
+  if (!newton_) {
+    return;
+  }
+  const RowSumNewton& newton = *newton_;
+  const ConvexFunction rows{[&newton](arma::mat& sums, double length) {
+                              sums = newton.rows().prox(sums, length).sums;
+                              return true;
+                            },
+                            [&newton](const arma::mat& sums) { return newton.rows().value(sums); }};
+  const double root = std::sqrt(static_cast<double>(n_));
+  parts.push_back({[=, this] { return arma::mat(-weight * spread(exact_shift_)); },
+                   [=, this, &newton, &reach](double factor) {
+                     return least_value(
+                         rows, -2 * weight * factor * exact_shift_, newton.sums(), Space::entries,
+                         {.length = root * reach.length, .force = reach.force / root});
+                   }});
 }
 
 }  // namespace gramsmith::detail

@@ -10,6 +10,7 @@
 #include <gramsmith/framework/model/entry_bounds.hpp>
 #include <gramsmith/solvers/admm/block.hpp>
 #include <gramsmith/solvers/admm/row_sum_newton.hpp>
+#include <gramsmith/solvers/proximal/entry_terms.hpp>
 
 namespace gramsmith::detail {
 
@@ -22,6 +23,8 @@ class GraphStep {
   GraphStep(const Problem& problem, const arma::mat& input);
 
   EntryBounds& bounds() { return bounds_; }
+  /// None for `Frobenius`, which has a kernel of its own.
+  [[nodiscard]] const EntryTerms& terms() const { return terms_; }
 
   /// Sets the blocks' points for a first iteration.
   void aim(double penalty, const arma::mat& graph, std::vector<BlockState>& blocks) const;
@@ -33,6 +36,12 @@ class GraphStep {
 
   /// Fills in the reports of this step's sets after `run(step, …)`.
   void report(const Step& step, const std::vector<BlockState>& blocks, ResultData& result);
+
+  /// Adds the function of the entries and that of the row sums, after `run(step, …)`. They refer to
+  /// the arguments, and `graph` has both triangles.
+  void add_dual_parts(const Step& step, const arma::mat& graph,
+                      const std::vector<BlockState>& blocks, const Reach& reach,
+                      std::vector<DualPart>& parts);
 
   /// t, where a block's step is the projection of V and t (V − X) its normal.
   [[nodiscard]] double block_weight(double penalty) const { return block_pull_ + penalty; }
@@ -52,7 +61,7 @@ class GraphStep {
   /// 1 where the matrix is small, or a pass has to call the user's code.
   [[nodiscard]] std::size_t useful_threads() const;
 
-  void impose_rows(const Members& among);
+  void impose_rows(const Group& among);
 
   /// What the blocks ask of column j, for multipliers L + `advance`·(X − G).
   void gather(arma::uword j, double advance, double penalty, const arma::mat& graph,
@@ -74,13 +83,17 @@ class GraphStep {
   arma::uword n_;
   /// The curvature of the part of the objective that a block step carries.
   double block_pull_;
-  /// Whether the step is a projection, as it is for an objective that is Frobenius or a block.
+  bool squared_distance_;
+  EntryTerms terms_;
+  /// Whether the step is a projection, as it is if the prox of its terms is affine.
   bool projects_;
   EntryBounds bounds_;
   std::optional<RowSumNewton> newton_;
   /// Empty while it would be the input.
   arma::mat newton_target_;
   arma::vec shift_;
+  /// The shift of the rows' own normal.
+  arma::vec exact_shift_;
 
   ThreadPool pool_;
   std::vector<ColumnRoom> rooms_;

@@ -13,7 +13,11 @@ template <class Visit>
 void for_each_coordinate(arma::mat& graph, std::vector<BlockState>& blocks, double penalty,
                          arma::vec& state, const Visit& visit) {
   const arma::uword n = graph.n_rows;
-  state.set_size((blocks.size() + 1) * n * (n + 1) / 2);
+  arma::uword size = (blocks.size() + 1) * n * (n + 1) / 2;
+  for (const BlockState& block : blocks) {
+    size += 2 * block.image.n_elem;
+  }
+  state.set_size(size);
   double* coordinate = state.memptr();
   const auto walk = [&](arma::mat& matrix, double scale) {
     for (arma::uword j = 0; j < n; ++j) {
@@ -26,6 +30,10 @@ void for_each_coordinate(arma::mat& graph, std::vector<BlockState>& blocks, doub
   walk(graph, std::sqrt(static_cast<double>(blocks.size())));
   for (BlockState& block : blocks) {
     walk(block.multiplier, 1.0 / penalty);
+    for (arma::uword k = 0; k < block.image.n_elem; ++k) {
+      visit(block.image[k], *coordinate++, 1.0 / std::numbers::sqrt2);
+      visit(block.image_multiplier[k], *coordinate++, 1.0 / (std::numbers::sqrt2 * penalty));
+    }
   }
 }
 
@@ -63,7 +71,7 @@ std::optional<double> IterateMixer::mix(const Step& step, arma::mat& graph,
   for_each_coordinate(
       graph, blocks, step.penalty, before_,
       [](double& entry, double coordinate, double scale) { entry = coordinate / scale; });
-  const arma::uword entries = before_.n_elem / (blocks.size() + 1);
+  const arma::uword entries = graph.n_rows * (graph.n_rows + 1) / 2;
   return arma::norm(before_.head(entries) - after_.head(entries)) *
          std::sqrt(2 / static_cast<double>(blocks.size()));
 }

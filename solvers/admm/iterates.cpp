@@ -18,25 +18,50 @@ constexpr std::size_t steps_before_acceleration = 50;
 /// Zeroing the entries between the components of the clamped input keeps a graph inside entrywise
 /// and convex spectral sets and brings it nearer the input. So the optimum has none.
 bool keeps_components(const Problem& problem) {
-  return problem.objective.squared_distance &&
+  return problem.objective.squared_distance() &&
          std::ranges::all_of(problem.sets, [](const AnySet& set) {
            return set.kind == SetKind::entrywise || (set.kind == SetKind::spectral && set.convex);
          });
+}
+
+/// The input, with zeros where no term pulls the graph towards it.
+arma::mat relevant_input(const AnyObjective& objective, const arma::mat& input) {
+  arma::mat relevant(arma::size(input));
+  for (const AnyTerm& term : objective.terms) {
+    if (term.squared_distance || (term.kind == TermKind::general && term.declares_curvature)) {
+      return input;
+    }
+    if (term.kind == TermKind::entrywise && !term.isotropic) {
+      const arma::mat zeros(arma::size(input));
+      const arma::uvec pulled =
+          arma::find(term.prox_of(zeros, 1.0, input) != term.prox_of(zeros, 1.0, zeros));
+      relevant(pulled) = input(pulled);
+    }
+  }
+  return relevant;
 }
 
 }  // namespace
 
 double dense_matrices(const Problem& problem) {
   // The graph; and for Newton's method its target and the list of free entries.
-  double matrices = problem.of_kind(problem.all(), SetKind::row_sums).empty() ? 1.0 : 3.0;
+  double matrices = std::ranges::any_of(problem.sets, &AnySet::on_rows) ||
+                            problem.has_rows(problem.plan.graph_step)
+                        ? 3.0
+                        : 1.0;
   // A block has a state of three, and up to five more while it projects.
-  for (const Members& block : problem.plan.blocks) {
-    const bool rows_alone = problem.of_kind(block, SetKind::row_sums).size() == block.size();
-    matrices += rows_alone ? 3.0 : 8.0;
+  for (const Group& block : problem.plan.blocks) {
+    if (problem.is_mapped(block)) {
+      matrices += 10.0 + (4.0 * static_cast<double>(block.sets.size() + block.terms.size()));
+    } else if (problem.is_spectral(block) ||
+               !problem.of_kind(block.sets, SetKind::general).empty()) {
+      matrices += 8.0;
+    } else {
+      matrices += block.terms.empty() ? 3.0 : 6.0;
+    }
   }
-  // Any other objective is probed on a copy of the graph.
-  return matrices + (problem.objective.entrywise ? 0.0 : 6.0) +
-         (problem.objective.squared_distance ? 0.0 : 1.0);
+  // Any other objective has its slopes, and copies for the lower bound.
+  return matrices + (problem.objective.squared_distance() ? 0.0 : 10.0);
 }
 
 DenseIterates::DenseIterates(const Task& task)
@@ -46,17 +71,14 @@ DenseIterates::DenseIterates(const Task& task)
       memory_limit_(task.options.memory_limit),
       graph_step_(problem_, input_),
       graph_(relevant_input(problem_.objective, input_)),
-      input_norm_(problem_.objective.squared_distance ? task.input.norm()
-                                                      : arma::norm(graph_, "fro")) {
-  for (const Members& members : problem_.plan.blocks) {
-    blocks_.push_back(make_block(problem_, members, n_, task.options.eigensolver));
-  }
-  if (!problem_.objective.entrywise) {
-    blocks_.push_back(make_objective_block(problem_.objective, input_));
+      input_norm_(problem_.objective.squared_distance() ? task.input.norm()
+                                                        : arma::norm(graph_, "fro")) {
+  for (const Group& group : problem_.plan.blocks) {
+    blocks_.push_back(make_block(problem_, group, input_, task.options.eigensolver));
   }
 }
 
-void DenseIterates::start(double penalty, const ResultData* warm) {
+void DenseIterates::start(double penalty, const ResultData* warm, double longest) {
   graph_step_.bounds().clamp(graph_);
   if (keeps_components(problem_)) {
     mirror_lower(graph_, graph_);
@@ -64,6 +86,9 @@ void DenseIterates::start(double penalty, const ResultData* warm) {
   }
   if (warm != nullptr) {
     graph_ = warm->dense_graph();
+  } else if (input_norm_ > longest) {
+    graph_ *= longest / input_norm_;
+    graph_step_.bounds().clamp(graph_);
   }
   const bool same_blocks = warm != nullptr && warm->multipliers.size() == blocks_.size();
   states_.resize(blocks_.size());
@@ -80,8 +105,7 @@ std::optional<Conflict> DenseIterates::contradiction() {
 }
 
 double DenseIterates::accelerate(const Step& step) {
-  if (steps_ == steps_before_acceleration && problem_.convex() && problem_.objective.entrywise &&
-      !states_.empty() &&
+  if (steps_ == steps_before_acceleration && problem_.convex() && !states_.empty() &&
       fits_in_memory(n_, dense_matrices(problem_) + IterateMixer::matrices(states_.size()),
                      memory_limit_)) {
     mixer_.emplace();
@@ -101,6 +125,7 @@ ProjectionOutcome DenseIterates::project_blocks(const Step& step, const Accuracy
     const ProjectionOutcome one = blocks_[b]->project(states_[b], step, accuracy);
     states_[b].seconds += watch.seconds();
     all.dual_error += one.dual_error;
+    all.force += one.force;
     all.certified = all.certified && one.certified;
     all.failed = all.failed || one.failed;
     if (one.rank) {
@@ -126,6 +151,32 @@ const arma::mat& DenseIterates::graph() {
   return graph_;
 }
 
+double DenseIterates::entry_slope(double penalty) {
+  arma::mat move = graph();
+  if (problem_.objective.squared_distance()) {
+    move = distance_curvature / penalty * (input_ - move);
+  } else {
+    entry_terms().prox(move, 1.0 / penalty);
+    move -= graph_;
+  }
+  const double whole = arma::norm(move, "fro");
+  const bool has_rows = !problem_.of_kind(problem_.all(), SetKind::row_sums).empty();
+  const double absorbed = has_rows ? row_shift_norm(row_shift(arma::sum(move).t())) : 0.0;
+  return penalty *
+         std::sqrt(std::max((whole - absorbed) * (whole + absorbed), 1e-12 * whole * whole));
+}
+
+std::vector<DualPart> DenseIterates::dual_parts(const Reach& reach) {
+  std::vector<DualPart> parts;
+  if (last_step_) {
+    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+      blocks_[b]->add_dual_parts(states_[b], reach, parts);
+    }
+    graph_step_.add_dual_parts(*last_step_, graph(), states_, reach, parts);
+  }
+  return parts;
+}
+
 void DenseIterates::complete_graph() {
   mirror_lower(graph_, graph_);
   // Rounding links components with tiny weights, which would carry labels across.
@@ -134,8 +185,8 @@ void DenseIterates::complete_graph() {
 
 Draft DenseIterates::draft(std::size_t member) {
   complete_graph();
-  const auto block = std::ranges::find_if(problem_.plan.blocks, [&](const Members& members) {
-    return std::ranges::count(members, member) > 0;
+  const auto block = std::ranges::find_if(problem_.plan.blocks, [&](const Group& group) {
+    return std::ranges::count(group.sets, member) > 0;
   });
   return {&graph_, &states_[static_cast<std::size_t>(block - problem_.plan.blocks.begin())].copy};
 }
@@ -155,13 +206,14 @@ void DenseIterates::finish(bool vanished, const Repair& repair, ResultData& resu
   }
   graph_step_.report(*last_step_, states_, result);
   repair.apply(result.graph);
-  for (const std::size_t member : problem_.of_kind(problem_.plan.graph_step, SetKind::row_sums)) {
+  for (const std::size_t member :
+       problem_.of_kind(problem_.plan.graph_step.sets, SetKind::row_sums)) {
     result.constraints[member].violation =
         distance_to_row_sums(result.graph, tabulate_row_sums(problem_.sets[member], n_));
   }
   for (std::size_t b = 0; b < problem_.plan.blocks.size(); ++b) {
     blocks_[b]->report(states_[b], result);
-    for (const std::size_t member : problem_.plan.blocks[b]) {
+    for (const std::size_t member : problem_.plan.blocks[b].sets) {
       result.constraints[member].seconds = states_[b].seconds;
     }
   }

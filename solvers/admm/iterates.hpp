@@ -20,10 +20,11 @@ class DenseIterates {
  public:
   explicit DenseIterates(const Task& task);
 
-  /// ‖W‖ without the entries that the objective ignores.
+  /// ‖W‖ without the entries that the objective does not pull the graph to.
   [[nodiscard]] double input_norm() const { return input_norm_; }
 
-  void start(double penalty, const ResultData* warm);
+  /// Without `warm` it starts from the input, shrunk to a norm of at most `longest`.
+  void start(double penalty, const ResultData* warm, double longest);
   std::optional<Conflict> contradiction();
 
   /// Mixes in earlier iterates once a solve is long. Returns how far that moved G.
@@ -37,6 +38,13 @@ class DenseIterates {
 
   /// G, with both triangles.
   const arma::mat& graph();
+
+  /// The norm of the gradient of the terms on the entries near G, from their prox with the step
+  /// 1/ρ. The part that row sums absorb is left out.
+  double entry_slope(double penalty);
+  /// The functions of the model, valid until the next step.
+  std::vector<DualPart> dual_parts(const Reach& reach);
+  [[nodiscard]] const EntryTerms& entry_terms() const { return graph_step_.terms(); }
 
   // As in `Iteration`.
   Draft draft(std::size_t member);
@@ -60,15 +68,5 @@ class DenseIterates {
   std::size_t steps_ = 0;
   double graph_seconds_ = 0.0;
 };
-
-// Sizes that an objective does not declare, found by calling its prox.
-
-/// The input, with zeros where the objective does not look at it.
-arma::mat relevant_input(const AnyObjective& objective, const arma::mat& input);
-
-/// ‖ρ (G − prox(G))‖ for the step 1/ρ, which is the objective's gradient near the symmetric G. The
-/// part that row sums absorb is left out.
-double objective_slope(const Problem& problem, const arma::mat& input, const arma::mat& graph,
-                       double penalty);
 
 }  // namespace gramsmith::detail

@@ -19,6 +19,11 @@ constexpr double stage_growth = 4.0;
 constexpr double stage_tolerance = 1e-3;
 /// A step may pass the minimum along its line by this share of the first slope.
 constexpr double allowed_overshoot = 0.1;
+/// Of the row sums, relative to their size.
+constexpr double sum_tolerance = 1e-12;
+/// The pull on the sums is this many times weaker than their entries' hold on them.
+constexpr double relative_stiffness = 100.0;
+
 constexpr Interval dampings{1e-8, 1e4};
 /// With less room above the shifts, a shortlist would be drawn up anew at every step.
 constexpr double least_headroom = 1e-3;
@@ -36,17 +41,28 @@ double largest_magnitude(const double* values, arma::uword length) {
 }  // namespace
 
 bool RowSumNewton::solve(const arma::mat& target, double weight, Prox prox) {
-  constexpr double tolerance = 1e-12;
-  const arma::uword n = sums_.n_elem;
   prox_ = std::move(prox);
-  values_.set_size(n);
-  slopes_.ones(n);
-  positions_.resize(n);
+  values_.set_size(n_);
+  slopes_.ones(n_);
+  positions_.resize(n_);
   shortlist_.discard();
   shift_ *= std::exchange(weight_, weight) / weight;
-  if (!shift_.is_empty() && iterate(target, 1.0, tolerance)) {
-    return true;
-  }
+  last_sums_ = shift_.is_empty() ? arma::zeros(n_) : wanted_.sums;
+  stiffness_ =
+      relative_stiffness * (shift_.is_empty() ? 1.0 : std::max(arma::mean(row_slopes_), 1.0));
+  const bool reached =
+      (!shift_.is_empty() && iterate(target, 1.0, sum_tolerance)) || start_afresh(target);
+  exact_shift_ = shift_ + (rows_.fixed() ? 0.0 : 1.0 / stiffness_) * (wanted_.sums - last_sums_);
+  return reached;
+}
+
+void RowSumNewton::find_wanted(double scale, const arma::vec& shift) {
+  wanted_ = rows_.prox(last_sums_ - stiffness_ * shift, scale * stiffness_ / (2 * weight_));
+  excess_ = -wanted_.sums;
+}
+
+bool RowSumNewton::start_afresh(const arma::mat& target) {
+  const arma::uword n = n_;
   // Entries far above the row sums make this nearly a matching problem, where Newton's method
   // crawls. Following the answer from a shrunken A up to A itself keeps every stage easy.
   shift_.zeros(n);
@@ -55,14 +71,16 @@ bool RowSumNewton::solve(const arma::mat& target, double weight, Prox prox) {
     map_column(target, j, 1.0, shift_, 1.0);
     largest_ = std::max(largest_, largest_magnitude(values_.memptr(), n - j));
   }
-  const double wanted = arma::norm(sums_, "inf");
+  find_wanted(1.0, shift_);
+  const double wanted = arma::norm(wanted_.sums, "inf");
   double scale = wanted > 0.0 && largest_ > stage_growth * wanted ? wanted / largest_ : 1.0;
-  excess_ = -sums_;
-  for (arma::uword j = 0; j < n; ++j) {
+  for (arma::uword j = 0; j < n && rows_.fixed(); ++j) {
     map_column(target, j, scale, shift_, 1.0);
     add_clamped({values_.memptr(), n - j}, bounds_.column(j), excess_.memptr() + j);
   }
-  shift_ = row_shift(-excess_);
+  if (rows_.fixed()) {
+    shift_ = row_shift(-excess_);
+  }
   while (scale < 1.0) {
     if (!iterate(target, scale, stage_tolerance)) {
       return false;
@@ -71,7 +89,7 @@ bool RowSumNewton::solve(const arma::mat& target, double weight, Prox prox) {
     shift_ *= next / scale;
     scale = next;
   }
-  return iterate(target, 1.0, tolerance);
+  return iterate(target, 1.0, sum_tolerance);
 }
 
 bool RowSumNewton::iterate(const arma::mat& target, double scale, double tolerance) {
@@ -80,7 +98,8 @@ bool RowSumNewton::iterate(const arma::mat& target, double scale, double toleran
   for (int step = 0; step < max_newton_steps; ++step) {
     const double error = arma::norm(excess_, "inf");
     // Each free entry is a sum of terms as large as u, and rounded accordingly.
-    const double rounding = 4 * arma::datum::eps * arma::norm(shift_, "inf") * row_slopes_.max();
+    const double rounding = 4 * arma::datum::eps * arma::norm(shift_, "inf") *
+                            (row_slopes_.max() + (rows_.fixed() ? 0.0 : stiffness_));
     if (error <= std::max(tolerance * row_scale_, std::min(rounding, 1e-6 * row_scale_))) {
       return true;
     }
@@ -90,7 +109,8 @@ bool RowSumNewton::iterate(const arma::mat& target, double scale, double toleran
     // Damping covers rows with no free entry, and bipartite patterns, where the Jacobian is
     // singular.
     const arma::vec& direction =
-        solver_.descend(excess_, row_slopes_, unit * std::max(damping * relative, 1e-12),
+        solver_.descend(excess_, row_slopes_ + stiffness_ * wanted_.slopes,
+                        unit * std::max(damping * relative, 1e-12),
                         {std::min(0.1, std::sqrt(relative)), max_cg_steps},
                         [this](const arma::vec& x, arma::vec& image) { times_jacobian(x, image); });
     // The dual is convex, so its slope along the direction is enough for a line search.
@@ -113,7 +133,7 @@ bool RowSumNewton::iterate(const arma::mat& target, double scale, double toleran
 
 void RowSumNewton::map_column(const arma::mat& target, arma::uword j, double scale,
                               const arma::vec& shift, double nudge) {
-  const arma::uword length = sums_.n_elem - j;
+  const arma::uword length = n_ - j;
   shift_column({values_.memptr(), length}, scale, target.colptr(j) + j, shift.memptr() + j);
   if (prox_) {
     slopes_.head(length) = values_.head(length) + nudge;
@@ -124,15 +144,15 @@ void RowSumNewton::map_column(const arma::mat& target, arma::uword j, double sca
 }
 
 void RowSumNewton::evaluate(const arma::mat& target, double scale, const arma::vec& shift) {
-  const arma::uword n = sums_.n_elem;
+  const arma::uword n = n_;
   const bool shortlisted = !prox_ && shortlist_covers(target, scale, shift);
-  excess_ = -sums_;
+  find_wanted(scale, shift);
   row_slopes_.zeros(n);
   free_.clear();
   column_starts_.assign(1, 0);
   const double absolute_total =
       shortlisted ? add_shortlisted(shift) : add_all(target, scale, shift);
-  row_scale_ = std::max(arma::norm(sums_, "inf"), absolute_total / static_cast<double>(n));
+  row_scale_ = std::max(arma::norm(wanted_.sums, "inf"), absolute_total / static_cast<double>(n));
 }
 
 bool RowSumNewton::shortlist_covers(const arma::mat& target, double scale, const arma::vec& shift) {
@@ -152,7 +172,7 @@ bool RowSumNewton::shortlist_covers(const arma::mat& target, double scale, const
 }
 
 double RowSumNewton::add_all(const arma::mat& target, double scale, const arma::vec& shift) {
-  const arma::uword n = sums_.n_elem;
+  const arma::uword n = n_;
   const double nudge = 1e-8 * (arma::norm(shift, "inf") + scale * largest_ + row_scale_) + 1e-300;
   // Pages that are never written cost nothing, and growing would copy the list again and again.
   free_.reserve(n * (n + 1) / 2);
@@ -180,7 +200,7 @@ double RowSumNewton::add_all(const arma::mat& target, double scale, const arma::
 double RowSumNewton::add_shortlisted(const arma::vec& shift) {
   excess_ += shortlist_.rest_sums();
   double absolute_total = shortlist_.rest_size();
-  for (arma::uword j = 0; j < sums_.n_elem; ++j) {
+  for (arma::uword j = 0; j < n_; ++j) {
     double below_diagonal = 0.0;
     for (const auto& [i, entry, bounds] : shortlist_.column(j)) {
       const double value = entry + shift[i] + shift[j];
@@ -201,7 +221,10 @@ double RowSumNewton::add_shortlisted(const arma::vec& shift) {
 }
 
 void RowSumNewton::times_jacobian(const arma::vec& direction, arma::vec& image) const {
-  image.zeros(direction.n_elem);
+  const arma::vec& slopes = wanted_.slopes;
+  const double all_slopes = wanted_.total_held ? arma::accu(slopes) : 0.0;
+  const double common = all_slopes > 0.0 ? arma::dot(slopes, direction) / all_slopes : 0.0;
+  image = stiffness_ * slopes % (direction - common);
   for (arma::uword j = 0; j < direction.n_elem; ++j) {
     const double own = direction[j];
     double below_diagonal = 0.0;

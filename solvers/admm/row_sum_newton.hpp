@@ -10,18 +10,24 @@
 #include <gramsmith/framework/linalg/conjugate_gradients.hpp>
 #include <gramsmith/framework/model/entry_bounds.hpp>
 #include <gramsmith/solvers/admm/entry_shortlist.hpp>
+#include <gramsmith/solvers/proximal/row_function.hpp>
 
 namespace gramsmith::detail {
 
 /// The projection of A onto entry bounds and row sums is clamp(A_ij + u_i + u_j), and with an
 /// entrywise objective it is clamp(prox(A_ij + u_i + u_j)). This finds u by a damped semismooth
 /// Newton method on the dual, starting from the previous call's answer.
+///
+/// Where the sums r are not fixed but have a function φ, the dual has kinks. A weak pull of r to
+/// its last value rounds them: the sums wanted are then prox_φ(r_last − S·u) for a large stiffness
+/// S.
 class RowSumNewton {
  public:
   /// Acts on a column's entries from the diagonal down, with its step multiplied by `scale`.
   using Prox = std::function<void(arma::uword column, double scale, std::span<double>)>;
 
-  RowSumNewton(EntryBounds& bounds, arma::vec sums) : bounds_(bounds), sums_(std::move(sums)) {}
+  RowSumNewton(EntryBounds& bounds, RowFunction rows)
+      : bounds_(bounds), rows_(std::move(rows)), n_(rows_.lower().n_elem) {}
 
   /// Reads the lower triangle. The multipliers are `weight`·u. Returns false if the row sums were
   /// not reached.
@@ -29,6 +35,10 @@ class RowSumNewton {
 
   [[nodiscard]] const arma::vec& shift() const { return shift_; }
 
+  /// The u that φ itself gives the sums reached. It differs from `shift` by the pull.
+  [[nodiscard]] const arma::vec& exact_shift() const { return exact_shift_; }
+  [[nodiscard]] const RowFunction& rows() const { return rows_; }
+  [[nodiscard]] const arma::vec& sums() const { return wanted_.sums; }
   /// The row sums less the wanted ones: the gradient of the dual.
   [[nodiscard]] const arma::vec& excess() const { return excess_; }
 
@@ -38,6 +48,9 @@ class RowSumNewton {
     float slope;
   };
 
+  /// From no earlier answer.
+  bool start_afresh(const arma::mat& target);
+  void find_wanted(double scale, const arma::vec& shift);
   bool iterate(const arma::mat& target, double scale, double tolerance);
 
   /// Sets the excess and the free entries for `scale`·A and `shift`.
@@ -57,7 +70,12 @@ class RowSumNewton {
   void times_jacobian(const arma::vec& direction, arma::vec& image) const;
 
   EntryBounds& bounds_;
-  arma::vec sums_;
+  RowFunction rows_;
+  arma::uword n_;
+  RowFunction::Prox wanted_;
+  arma::vec last_sums_;
+  double stiffness_ = 1.0;
+  arma::vec exact_shift_;
   Prox prox_;
   double weight_ = 0.0;
   /// The largest entry of A, or of its prox.

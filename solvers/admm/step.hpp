@@ -23,6 +23,8 @@ struct Norms {
   double normal = 0.0;           ///< ‖Y‖
   double normal_on_input = 0.0;  ///< ⟨Y, W⟩
   double support = 0.0;          ///< Σ⟨Y_i, X_i⟩
+  /// The size of the gradient of the terms on the row sums.
+  double force = 0.0;
   /// Whether the row sums could not be reached.
   bool failed = false;
 };

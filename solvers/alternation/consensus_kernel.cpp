@@ -63,8 +63,8 @@ arma::vec distances_to(const KernelList& kernels, const arma::mat& kernel) {
 /// memory of a solve. Returns whether it did.
 bool project_directly(const Problem& problem, arma::mat& matrix, arma::mat& factor) {
   const std::size_t count = problem.sets.size();
-  if (problem.of_kind(problem.plan.graph_step, SetKind::entrywise).size() == count) {
-    EntryBounds bounds(problem, problem.plan.graph_step, matrix.n_rows);
+  if (problem.of_kind(problem.plan.graph_step.sets, SetKind::entrywise).size() == count) {
+    EntryBounds bounds(problem, problem.plan.graph_step.sets, matrix.n_rows);
     if (find_contradiction(problem, bounds, matrix.n_rows)) {
       return false;
     }
@@ -73,7 +73,7 @@ bool project_directly(const Problem& problem, arma::mat& matrix, arma::mat& fact
     return true;
   }
   if (problem.plan.blocks.size() != 1 ||
-      problem.of_kind(problem.plan.blocks.front(), SetKind::spectral).size() != count) {
+      problem.of_kind(problem.plan.blocks.front().sets, SetKind::spectral).size() != count) {
     return false;
   }
   const std::vector<const AnySet*> sets =

@@ -104,7 +104,8 @@ BlockStep GraphBlockCore::update(AlternatingState& state, const Turn& turn) {
     const Options options{.tolerance = share * turn.accuracy,
                           .max_iterations = max_inner_iterations,
                           .time_limit = turn.time_limit,
-                          .warm_start = &warm};
+                          .warm_start = &warm,
+                          .find_bound = false};
     warm_ = take_data(solve_(objective, state.kernel, options));
     step.inner_iterations += warm_.last.iteration;
     if (warm_.status == Status::iteration_limit) {

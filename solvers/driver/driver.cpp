@@ -9,14 +9,11 @@
 namespace gramsmith::detail {
 namespace {
 
-/// An input this many times as large as the graph costs digits, and misleads the penalty.
-constexpr double dwarfing_input = 1e4;
-
 /// The graph comes straight from an entrywise prox, but only within the tolerance of a matrix one.
 void report_infinite_objective(const AnyObjective& objective, ResultData& result) {
   const std::string cause =
-      concat("the objective ", objective.name, " is not finite at the graph found");
-  if (objective.entrywise) {
+      concat("the objective ", objective.name(), " is not finite at the graph found");
+  if (objective.on_entries()) {
     reject(cause,
            ": the sets may rule out every graph where it is; give it a `domain` to find out");
   }
@@ -25,8 +22,9 @@ void report_infinite_objective(const AnyObjective& objective, ResultData& result
 
 class Driver {
  public:
-  Driver(Iteration& iteration, const Task& task, Progress& progress)
+  Driver(Iteration& iteration, const Task& task, Progress& progress, const ConflictSearch& search)
       : iteration_(iteration),
+        search_(search),
         task_(task),
         options_(task.options),
         progress_(progress),
@@ -55,7 +53,7 @@ class Driver {
         return finish(*end);
       }
       if (iteration_.monitor().stalled()) {
-        conflict = find_forced_conflict(task_, progress_.iteration);
+        conflict = search_(progress_.iteration);
       }
     }
     ResultData result = finish(Status::infeasible);
@@ -104,12 +102,6 @@ class Driver {
     if (vanished && (result.factored || result.graph.is_zero())) {
       result.warnings.emplace_back("the answer is trivial: the best graph is the zero matrix");
     }
-    if (status == Status::iteration_limit &&
-        monitor.input_norm() > dwarfing_input * monitor.graph_norm()) {
-      result.warnings.emplace_back(
-          "the input is over 10,000 times as large as the graph, which slows the iteration: "
-          "rescale it");
-    }
     if (status == Status::optimal && !std::isfinite(result.last.objective)) {
       report_infinite_objective(task_.problem.objective, result);
     }
@@ -117,6 +109,7 @@ class Driver {
   }
 
   Iteration& iteration_;
+  const ConflictSearch& search_;
   const Task& task_;
   const Options& options_;
   Progress& progress_;
@@ -125,8 +118,9 @@ class Driver {
 
 }  // namespace
 
-std::optional<ResultData> drive(Iteration& iteration, const Task& task, Progress& progress) {
-  return Driver(iteration, task, progress).run();
+std::optional<ResultData> drive(Iteration& iteration, const Task& task, Progress& progress,
+                                const ConflictSearch& search) {
+  return Driver(iteration, task, progress, search).run();
 }
 
 std::optional<Conflict> find_forced_conflict(const Task& task, std::size_t iterations) {

@@ -96,8 +96,9 @@ double Monitor::idle_multiplier(double error, double penalty) const {
 
 void record_bound(std::optional<double> bound, bool proven, Progress& progress) {
   progress.dual_objective = bound;
-  progress.lower_bound =
-      std::max(progress.lower_bound.value_or(0.0), proven ? bound.value_or(0.0) : 0.0);
+  if (proven) {
+    progress.lower_bound = std::max(progress.lower_bound, bound);
+  }
 }
 
 }  // namespace gramsmith::detail

@@ -6,11 +6,9 @@
 #include <vector>
 
 #include <gramsmith/framework/base/progress.hpp>
+#include <gramsmith/framework/model/curvature.hpp>
 
 namespace gramsmith::detail {
-
-/// The second derivative of ‖G − W‖².
-inline constexpr double distance_curvature = 2.0;
 
 // The distance to the optimum over each residual, fitted on problems with known optima.
 inline constexpr double error_per_primal_residual = 6.0;

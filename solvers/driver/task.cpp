@@ -19,6 +19,13 @@ void check_options(const Options& options) {
   checked_radius(options.memory_limit.value_or(0.0), "the memory limit");
 }
 
+CheckedInput CheckedInput::replaced_by(const arma::mat& other) const {
+  CheckedInput replaced(other, {});
+  replaced.watch_ = watch_;
+  replaced.warning_ = warning_;
+  return replaced;
+}
+
 CheckedInput::CheckedInput(const InputMatrix& input, const Options& options) : matrix_(input) {
   input.show([](const auto& matrix) { require_square(matrix, "the input matrix"); });
   check_options(options);

@@ -31,6 +31,9 @@ class CheckedInput {
  public:
   CheckedInput(const InputMatrix& input, const Options& options);
 
+  /// For another symmetric matrix, with the same clock and warning.
+  [[nodiscard]] CheckedInput replaced_by(const arma::mat& other) const;
+
   [[nodiscard]] const InputMatrix& matrix() const { return matrix_; }
   [[nodiscard]] double norm() const { return norm_; }
   [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }

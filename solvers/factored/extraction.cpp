@@ -87,7 +87,7 @@ void for_each_multiplier(const FactoredLayout& layout, const Visit& visit) {
 /// could claim most in all.
 void report_entry_multipliers(const Problem& problem, const FactoredLayout& layout,
                               std::vector<SetReport>& reports) {
-  Members members = problem.plan.graph_step;
+  Members members = problem.plan.graph_step.sets;
   std::vector<double> tightness(members.size());
   const auto share_out = [&](bool first_takes_all) {
     arma::vec squares(problem.sets.size());

@@ -6,10 +6,10 @@
 namespace gramsmith::detail {
 
 JointSpectrum::JointSpectrum(const Problem& problem, arma::uword n, double unit)
-    : members_(spectral_members(problem, problem.plan.blocks.front())),
+    : members_(spectral_members(problem, problem.plan.blocks.front().sets)),
       sets_(sets_at(problem, members_)),
-      row_sum_(common_row_sum(problem,
-                              problem.of_kind(problem.plan.blocks.front(), SetKind::row_sums), n)),
+      row_sum_(common_row_sum(
+          problem, problem.of_kind(problem.plan.blocks.front().sets, SetKind::row_sums), n)),
       count_(row_sum_ ? n - 1 : n),
       unit_(unit) {}
 

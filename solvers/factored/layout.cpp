@@ -73,7 +73,7 @@ class BoundsSurvey {
 
  private:
   ColumnBounds ask(arma::uword j) {
-    return buffer_.ask(problem_, problem_.plan.graph_step, j, n_ - j);
+    return buffer_.ask(problem_, problem_.plan.graph_step.sets, j, n_ - j);
   }
 
   /// A majority vote in one pass, over some of the columns.

@@ -3,6 +3,7 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/row_shift.hpp>
 #include <gramsmith/solvers/feasibility/contradictions.hpp>
+#include <gramsmith/solvers/proximal/row_function.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -57,12 +58,26 @@ std::vector<Interval> reach_of_rows(EntryBounds& bounds, arma::uword n) {
   return reach;
 }
 
-bool misses(const Interval& reach, double sum) {
-  return std::max(reach.lower - sum, sum - reach.upper) > 1e-9 * std::abs(sum) + 1e-14;
+bool misses(const Interval& reach, const Interval& wanted) {
+  const auto above = [](double lower, double upper) {
+    return lower - upper > 1e-9 * std::max(std::abs(lower), std::abs(upper));
+  };
+  return above(reach.lower, wanted.upper) || above(wanted.lower, reach.upper);
+}
+
+std::string in_words(const Interval& sum) {
+  if (sum.lower == sum.upper) {
+    return concat(sum.lower);
+  }
+  if (!std::isfinite(sum.lower) || !std::isfinite(sum.upper)) {
+    return std::isfinite(sum.lower) ? concat("at least ", sum.lower)
+                                    : concat("at most ", sum.upper);
+  }
+  return concat("between ", sum.lower, " and ", sum.upper);
 }
 
 Conflict at_row(const Problem& problem, std::size_t sums, arma::uword row, arma::uword n) {
-  const double sum = problem.sets[sums].row_sum(row);
+  const Interval sum = bounds_of_row(problem.sets[sums], row);
   Members needed = problem.of_kind(problem.all(), SetKind::entrywise);
   for (const std::size_t member : Members(needed)) {
     Members others = needed;
@@ -73,41 +88,59 @@ Conflict at_row(const Problem& problem, std::size_t sums, arma::uword row, arma:
   }
   const Interval reach = reach_of(problem, needed, row, n);
   needed.insert(std::ranges::lower_bound(needed, sums), sums);
-  return {needed,
-          concat("row ", row + 1, " (counting from 1) must sum to ", sum,
-                 ", but its entries add up to ", sum < reach.lower ? "at least " : "at most ",
-                 sum < reach.lower ? reach.lower : reach.upper)};
+  const bool too_much = sum.upper < reach.lower;
+  return {needed, concat("row ", row + 1, " (counting from 1) must sum to ", in_words(sum),
+                         ", but its entries add up to ", too_much ? "at least " : "at most ",
+                         too_much ? reach.lower : reach.upper)};
 }
 
 std::optional<Conflict> among_rows(const Problem& problem, EntryBounds& bounds, arma::uword n) {
-  const Members rows = problem.of_kind(problem.all(), SetKind::row_sums);
+  Members rows = problem.all();
+  std::erase_if(rows, [&](std::size_t member) { return !problem.sets[member].on_rows(); });
   if (rows.empty()) {
     return std::nullopt;
   }
-  const arma::vec sums = tabulate_row_sums(problem.sets[rows.front()], n);
-  for (const std::size_t member : rows) {
-    const arma::vec others = tabulate_row_sums(problem.sets[member], n);
+  const std::vector<Interval> reach = reach_of_rows(bounds, n);
+  for (auto member = rows.begin(); member != rows.end(); ++member) {
     for (arma::uword row = 0; row < n; ++row) {
-      if (misses({others[row], others[row]}, sums[row])) {
-        return Conflict{{rows.front(), member},
-                        concat("row ", row + 1, " (counting from 1) must sum to both ", sums[row],
-                               " and ", others[row])};
+      const Interval sum = bounds_of_row(problem.sets[*member], row);
+      const auto other = std::find_if(rows.begin(), member, [&](std::size_t earlier) {
+        return misses(bounds_of_row(problem.sets[earlier], row), sum);
+      });
+      if (other != member) {
+        return Conflict{
+            {*other, *member},
+            concat("row ", row + 1, " (counting from 1) must sum to both ",
+                   in_words(bounds_of_row(problem.sets[*other], row)), " and ", in_words(sum))};
+      }
+      if (misses(reach[row], sum)) {
+        return at_row(problem, *member, row, n);
       }
     }
   }
-  const std::vector<Interval> reach = reach_of_rows(bounds, n);
-  for (arma::uword j = 0; j < n; ++j) {
-    if (misses(reach[j], sums[j])) {
-      return at_row(problem, rows.front(), j, n);
-    }
+  // The graph step takes these as one function, which must have a domain.
+  const RowFunction all(problem, {rows}, n);
+  const Interval total = all.total();
+  if (misses({total.lower, total.lower}, {Interval{}.lower, total.upper}) ||
+      misses({arma::accu(all.lower()), arma::accu(all.upper())}, total)) {
+    return Conflict{rows, "no row sums within their bounds have a total within its bounds"};
   }
   return std::nullopt;
 }
 
 double distance_from_zero(const Problem& problem, std::size_t member, arma::uword n) {
   const AnySet& set = problem.sets[member];
-  if (set.kind == SetKind::row_sums) {
-    return row_shift_norm(row_shift(tabulate_row_sums(set, n)));
+  if (set.on_rows()) {
+    return row_shift_norm(
+        row_shift(RowFunction(problem, {{member}}, n).prox(arma::zeros(n), 1.0).sums));
+  }
+  if (set.kind == SetKind::mapped) {
+    // The nearest image y is a normal of the set, so ‖y‖² ≤ ⟨y, map(G)⟩ ≤ ‖adjoint(y)‖‖G‖.
+    arma::mat image = set.map.apply(arma::mat(n, n));
+    set.project(image);
+    const arma::mat normal = set.map.adjoint(image, n);
+    const double length = arma::norm(normal + normal.t(), "fro") / 2;
+    return length > 0.0 ? arma::dot(image, image) / length : 0.0;
   }
   if (set.kind == SetKind::spectral) {
     arma::vec values(n);

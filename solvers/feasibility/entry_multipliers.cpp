@@ -34,7 +34,7 @@ double claim(const double* own, double* cuts, arma::uword length, bool remove) {
 
 arma::vec entry_multiplier_norms(const Problem& problem, EntryBounds& bounds, arma::uword n,
                                  const std::function<const double*(arma::uword)>& column) {
-  Members members = problem.of_kind(problem.plan.graph_step, SetKind::entrywise);
+  Members members = problem.of_kind(problem.plan.graph_step.sets, SetKind::entrywise);
   const auto share_out = [&](bool first_takes_all) {
     arma::vec squares(problem.sets.size());
     arma::vec cuts(n);

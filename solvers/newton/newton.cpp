@@ -23,7 +23,7 @@ std::optional<Pins> find_pins(const Problem& problem, arma::uword n) {
   std::vector<double> wanted;
   BoundsBuffer buffer(n);
   for (arma::uword j = 0; j < n; ++j) {
-    const ColumnBounds column = buffer.ask(problem, problem.plan.graph_step, j, n - j);
+    const ColumnBounds column = buffer.ask(problem, problem.plan.graph_step.sets, j, n - j);
     for (arma::uword k = 0; k < n - j; ++k) {
       const auto [least, most] = column.at(k);
       if (least == Interval{}.lower && most == Interval{}.upper) {
@@ -45,9 +45,9 @@ class Newton final : public Iteration {
       : task_(task),
         problem_(task.problem),
         input_(task.input.matrix().dense()),
-        bounds_(problem_, problem_.plan.graph_step, input_.n_rows),
+        bounds_(problem_, problem_.plan.graph_step.sets, input_.n_rows),
         pins_(std::move(pins)),
-        members_(spectral_members(problem_, problem_.plan.blocks.front())),
+        members_(spectral_members(problem_, problem_.plan.blocks.front().sets)),
         sets_(sets_at(problem_, members_)),
         newton_(std::make_unique<DualNewton>(sets_, pins_, input_)),
         monitor_(task.input.norm(), task.input.norm(),
@@ -138,7 +138,7 @@ class Newton final : public Iteration {
     pins_.add(-shift, unclamped);
     const arma::vec cuts = entry_multiplier_norms(
         problem_, bounds_, n, [&](arma::uword j) { return unclamped.colptr(j) + j; });
-    for (const std::size_t member : problem_.plan.graph_step) {
+    for (const std::size_t member : problem_.plan.graph_step.sets) {
       result.constraints[member].multiplier_norm = 2 * cuts[member];
     }
     result.multipliers.push_back(multiplier_at(shift));

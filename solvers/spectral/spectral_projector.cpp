@@ -62,7 +62,7 @@ SpectralProjector::SpectralProjector(std::vector<const AnySet*> sets, std::optio
       pinned_(pinned),
       n_(n),
       all_vectors_(eigensolver == Eigensolver::full) {
-  if (sets_.front()->implies_psd && sets_.front()->convex) {
+  if (!sets_.empty() && sets_.front()->implies_psd && sets_.front()->convex) {
     if (eigensolver == Eigensolver::partial) {
       max_width_ = n / 2;
     } else if (eigensolver == Eigensolver::automatic && n >= least_partial_size) {
@@ -89,7 +89,7 @@ ProjectionOutcome SpectralProjector::project_fully(Symmetric point, Symmetric co
   reflections_.set_size(n_, n_);
   copy_scaled(point, 1.0, lower(reflections_));
   full_.find_values(lower(reflections_), eigenvalues_.memptr());
-  spectrum_ = project_spectrum(sets_, eigenvalues_, pinned_);
+  spectrum_ = project_spectrum(sets_, eigenvalues_, pinned_, terms_);
   unseen_correction_ = 0.0;
   const arma::uvec nonzero = arma::find(spectrum_.values);
   const arma::uword rank = nonzero.n_elem;
@@ -160,7 +160,7 @@ std::optional<ProjectionOutcome> SpectralProjector::project_partially(Symmetric 
 ProjectedSpectrum SpectralProjector::project_padded(const arma::vec& top, double padding) const {
   arma::vec values(n_, arma::fill::value(padding));
   values.tail(top.n_elem) = top;
-  return project_spectrum(sets_, values, pinned_);
+  return project_spectrum(sets_, values, pinned_, terms_);
 }
 
 // A residual r turns its vector by at most ‖r‖ over the gap to the unseen eigenvalues, and the
@@ -224,12 +224,14 @@ void SpectralProjector::measure_unseen(Symmetric point) {
 SpectralProjector::Corrections SpectralProjector::last_corrections() const {
   // Only the whole spectrum can show that a set is idle.
   const ProjectedSpectrum last =
-      was_full_ ? without_idle_sets(sets_, eigenvalues_, pinned_, spectrum_) : spectrum_;
+      was_full_ ? without_idle_sets(sets_, eigenvalues_, pinned_, spectrum_, terms_) : spectrum_;
   arma::vec squares(sets_.size());
   for (std::size_t k = 0; k < sets_.size(); ++k) {
     squares[k] = arma::dot(last.corrections[k], last.corrections[k]);
   }
-  squares.front() = std::max(squares.front() + unseen_correction_, 0.0);
+  if (!sets_.empty()) {
+    squares.front() = std::max(squares.front() + unseen_correction_, 0.0);
+  }
   return {arma::sqrt(squares), last.pin_correction};
 }
 

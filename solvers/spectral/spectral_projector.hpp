@@ -29,6 +29,8 @@ struct ProjectionOutcome {
   /// Whether the inner iteration of a fused block gave up.
   bool failed = false;
   std::optional<std::size_t> rank{};
+  /// The size of the gradients of the block's terms.
+  double force = 0.0;
 };
 
 /// Columns scaled by the square roots of the positive `values`.
@@ -52,6 +54,11 @@ class SpectralProjector {
   /// `pinned` is an eigenvalue outside the matrices given, which the sets count too.
   SpectralProjector(std::vector<const AnySet*> sets, std::optional<double> pinned, arma::uword n,
                     Eigensolver eigensolver);
+
+  /// From now on the projection is the prox of these terms within the sets.
+  void set_terms(SpectralTerms terms) { terms_ = std::move(terms); }
+  /// How far the terms moved the last spectrum.
+  [[nodiscard]] double taken_by_terms() const { return spectrum_.taken_by_terms; }
 
   /// Writes the projection of `point` to `copy`. `dual_error` is the estimated error in `copy`.
   /// Certifying moves `point` to a nearby matrix whose projection is exactly `copy`.
@@ -91,6 +98,7 @@ class SpectralProjector {
   void measure_unseen(Symmetric point);
 
   std::vector<const AnySet*> sets_;
+  SpectralTerms terms_;
   std::optional<double> pinned_;
   arma::uword n_;
   /// The widest basis that pays, or 0 if the partial eigensolver is ruled out.

@@ -7,17 +7,33 @@
 namespace gramsmith::detail {
 namespace {
 
+/// Calls a part's `change` on the values in ascending order, and checks what it returns.
+template <class Change>
+void change_in_order(arma::vec& values, const char* what, const std::string& name,
+                     const Change& change) {
+  const arma::uvec order = !values.is_empty() && values.is_sorted()
+                               ? arma::regspace<arma::uvec>(0, values.n_elem - 1)
+                               : arma::uvec(arma::stable_sort_index(values));
+  arma::vec sorted = values(order);
+  change(sorted);
+  if (sorted.n_elem != values.n_elem || !sorted.is_finite()) {
+    reject(what, name, " must leave ", values.n_elem, " finite values");
+  }
+  values(order) = sorted;
+}
+
 /// The projection of a vector d onto the intersection of sets, from their own projections. At the
 /// end d − x is the sum of one normal of each set at x.
 class VectorProjection {
  public:
   VectorProjection(const std::vector<const AnySet*>& sets, const arma::vec& values,
-                   std::optional<double> pinned)
+                   std::optional<double> pinned, const SpectralTerms& terms)
       : sets_(sets),
+        terms_(terms),
         pinned_(pinned),
         input_(pinned ? arma::vec(arma::join_cols(values, arma::vec{*pinned})) : values),
         point_(input_),
-        normals_(input_.n_elem, sets.size() + (pinned ? 1 : 0)) {}
+        normals_(input_.n_elem, sets.size() + terms.terms.size() + (pinned ? 1 : 0)) {}
 
   ProjectedSpectrum solve() {
     // Dykstra's method ends at once on the usual mixes, and can take millions of sweeps on others.
@@ -30,14 +46,22 @@ class VectorProjection {
     for (std::size_t k = 0; k < sets_.size(); ++k) {
       found.corrections.emplace_back(normals_.col(k));
     }
+    for (std::size_t k = 0; k < terms_.terms.size(); ++k) {
+      found.taken_by_terms += arma::norm(normals_.col(sets_.size() + k));
+    }
     return found;
   }
 
  private:
-  /// The pin is the last set.
-  [[nodiscard]] arma::vec projected(arma::uword k, arma::vec values) const {
+  /// The sets come first, then the terms, whose step is divided by `weight`, and then the pin.
+  [[nodiscard]] arma::vec projected(arma::uword k, arma::vec values, double weight) const {
     if (k < sets_.size()) {
       project_spectrum(*sets_[k], values);
+    } else if (k - sets_.size() < terms_.terms.size()) {
+      const AnyTerm& term = *terms_.terms[k - sets_.size()];
+      change_in_order(values, "prox_spectrum of the term ", term.name, [&](arma::vec& sorted) {
+        sorted = term.prox_of(sorted, terms_.step / weight, {});
+      });
     } else {
       values.back() = pinned_.value_or(0.0);
     }
@@ -45,9 +69,9 @@ class VectorProjection {
   }
 
   /// Column k is projected on set k + 1.
-  [[nodiscard]] arma::mat projected_apart(arma::mat copies) const {
+  [[nodiscard]] arma::mat projected_apart(arma::mat copies, double penalty) const {
     for (arma::uword k = 0; k < copies.n_cols; ++k) {
-      copies.col(k) = projected(k + 1, copies.col(k));
+      copies.col(k) = projected(k + 1, copies.col(k), penalty);
     }
     return copies;
   }
@@ -61,7 +85,7 @@ class VectorProjection {
     double movement = 0.0;
     for (arma::uword k = 0; k < normals_.n_cols; ++k) {
       const arma::vec shifted = point_ + normals_.col(k);
-      const arma::vec next = projected(k, shifted);
+      const arma::vec next = projected(k, shifted, 1.0);
       movement = std::max(movement, arma::norm(next - point_, "inf"));
       normals_.col(k) = shifted - next;
       point_ = next;
@@ -84,7 +108,7 @@ class VectorProjection {
     double error = 0.0;
     Anderson anderson(anderson_memory);
     for (int step = 0, held = 0; step < max_steps && penalty < 1e13; ++step) {
-      const arma::mat copies = projected_apart(state);
+      const arma::mat copies = projected_apart(state, penalty);
       const arma::mat residual = advance(state, copies, penalty);
       const double gap = arma::abs(residual).max();
       error = gap * std::max(penalty, 1.0);
@@ -114,14 +138,14 @@ class VectorProjection {
     const arma::mat normals = penalty * (state - copies);
     const double weight = 1.0 + (penalty * static_cast<double>(copies.n_cols));
     const arma::vec target = (input_ + arma::sum(penalty * copies - normals, 1)) / weight;
-    point_ = projected(0, target);
+    point_ = projected(0, target, weight);
     normals_ = arma::join_rows(weight * (target - point_), normals);
     return point_ - copies.each_col();
   }
 
   /// Changes the penalty, and the state with it, if one residual is far above the other.
   bool rebalance(arma::mat& state, const arma::mat& last_copies, double& penalty) const {
-    const arma::mat copies = projected_apart(state);
+    const arma::mat copies = projected_apart(state, penalty);
     const double primal = std::max(penalty, 1.0) * arma::norm(point_ - copies.each_col(), "fro");
     const double dual = penalty * arma::norm(copies - last_copies, "fro");
     if (primal <= 3 * dual && dual <= 3 * primal) {
@@ -134,6 +158,7 @@ class VectorProjection {
   }
 
   const std::vector<const AnySet*>& sets_;
+  const SpectralTerms& terms_;
   std::optional<double> pinned_;
   arma::vec input_;
   arma::vec point_;
@@ -142,33 +167,34 @@ class VectorProjection {
 
 }  // namespace
 
-void project_spectrum(const AnySet& set, arma::vec& values) {
-  const arma::uvec order = !values.is_empty() && values.is_sorted()
-                               ? arma::regspace<arma::uvec>(0, values.n_elem - 1)
-                               : arma::uvec(arma::stable_sort_index(values));
-  arma::vec sorted = values(order);
-  set.project_spectrum(sorted);
-  if (sorted.n_elem != values.n_elem || !sorted.is_finite()) {
-    reject("project_spectrum of the set ", set.name, " must leave ", values.n_elem,
-           " finite values");
+double SpectralTerms::value(const arma::vec& spectrum) const {
+  const arma::vec sorted = arma::sort(spectrum);
+  double sum = 0.0;
+  for (const AnyTerm* term : terms) {
+    sum += term->value(sorted, {});
   }
-  values(order) = sorted;
+  return sum;
+}
+
+void project_spectrum(const AnySet& set, arma::vec& values) {
+  change_in_order(values, "project_spectrum of the set ", set.name, set.project_spectrum);
 }
 
 ProjectedSpectrum project_spectrum(const std::vector<const AnySet*>& sets, const arma::vec& values,
-                                   std::optional<double> pinned) {
-  return VectorProjection(sets, values, pinned).solve();
+                                   std::optional<double> pinned, const SpectralTerms& terms) {
+  return VectorProjection(sets, values, pinned, terms).solve();
 }
 
 ProjectedSpectrum without_idle_sets(const std::vector<const AnySet*>& sets, const arma::vec& values,
-                                    std::optional<double> pinned, ProjectedSpectrum found) {
+                                    std::optional<double> pinned, ProjectedSpectrum found,
+                                    const SpectralTerms& terms) {
   AnySet everything;
   everything.project_spectrum = [](arma::vec& /*values*/) {};
   const double noise = 1e-10 * std::max(arma::norm(values), arma::norm(found.values));
   std::vector<const AnySet*> needed = sets;
-  for (std::size_t k = sets.size(); sets.size() > 1 && k-- > 0;) {
+  for (std::size_t k = sets.size(); sets.size() + terms.terms.size() > 1 && k-- > 0;) {
     needed[k] = &everything;
-    ProjectedSpectrum trial = project_spectrum(needed, values, pinned);
+    ProjectedSpectrum trial = project_spectrum(needed, values, pinned, terms);
     if (trial.converged && arma::norm(trial.values - found.values) <= noise) {
       found = std::move(trial);
     } else {

@@ -6,7 +6,6 @@
 
 #include <gramsmith/framework/base/interval.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
-#include <gramsmith/framework/model/curvature.hpp>
 
 namespace gramsmith {
 
@@ -20,10 +19,6 @@ struct KLDivergence {
 
   static Interval domain(double input, arma::uword /*i*/, arma::uword /*j*/) {
     return input > 0.0 ? Interval{.lower = 0.0} : Interval{0.0, 0.0};
-  }
-
-  static Curvature curvature(const arma::mat& input) {
-    return {.typical = 1.0 / detail::typical_entry(input)};
   }
 
   static void check(const arma::mat& input) {

@@ -5,8 +5,6 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/model/curvature.hpp>
-
 namespace gramsmith {
 
 /// A few wild entries of W pull on the graph no harder than any others.
@@ -21,10 +19,6 @@ struct L1Distance {
   static double prox(double point, double step, double input, arma::uword /*i*/,
                      arma::uword /*j*/) {
     return std::clamp(input, point - step, point + step);
-  }
-
-  static Curvature curvature(const arma::mat& input) {
-    return {.typical = 1.0 / detail::typical_entry(input)};
   }
 };
 

@@ -4,27 +4,14 @@
 
 #include <armadillo>
 
-#include <gramsmith/framework/model/curvature.hpp>
-
 namespace gramsmith {
 
-/// Rewards agreement with W; for a cost matrix C, pass −C. The sets must keep it bounded.
+/// Rewards agreement with W. The other parts must keep it bounded.
 struct Linear {
   static constexpr std::string_view name = "linear";
   static constexpr std::string_view formula = "−Σ W_ij G_ij";
 
-  static double value(const arma::mat& graph, const arma::mat& input) {
-    return -arma::dot(graph, input);
-  }
-
-  static double prox(double point, double step, double input, arma::uword /*i*/,
-                     arma::uword /*j*/) {
-    return point + (step * input);
-  }
-
-  static Curvature curvature(const arma::mat& input) {
-    return {.typical = detail::typical_entry(input)};
-  }
+  static double coefficient(double input, arma::uword /*i*/, arma::uword /*j*/) { return -input; }
 };
 
 }  // namespace gramsmith

@@ -1,0 +1,331 @@
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/triangles.hpp>
+#include <gramsmith/framework/maps/row_sum_map.hpp>
+#include <gramsmith/framework/model/compose.hpp>
+#include <gramsmith/framework/model/weight.hpp>
+
+namespace gramsmith::detail {
+namespace {
+
+/// An argument, and the zero input that its outer part sees.
+struct Inside : Argument {
+  arma::mat zeros{arma::size(offset)};
+
+  [[nodiscard]] arma::mat of_image(const arma::mat& image) const { return scale * image - offset; }
+  [[nodiscard]] arma::mat to_image(const arma::mat& value) const {
+    return (value + offset) / scale;
+  }
+
+  /// The bounds on the image that put entry (i, j) of the argument within `bounds`.
+  [[nodiscard]] Interval to_image(const Interval& bounds, arma::uword i, arma::uword j) const {
+    const double first = (bounds.lower + offset.at(i, j)) / scale;
+    const double second = (bounds.upper + offset.at(i, j)) / scale;
+    return scale > 0.0 ? Interval{first, second} : Interval{second, first};
+  }
+
+  /// An entrywise term's prox on some entries of the image.
+  void prox(const AnyTerm& outer, arma::uword row, arma::uword column, double step,
+            std::span<double> entries) const {
+    const double* shift = offset.colptr(column) + row;
+    const double inverse = 1.0 / scale;
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+      entries[k] = (scale * entries[k]) - shift[k];
+    }
+    outer.entry_prox(row, column, step * scale * scale, zeros.memptr(), entries);
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+      entries[k] = (entries[k] + shift[k]) * inverse;
+    }
+  }
+
+  [[nodiscard]] bool keeps_symmetry() const { return offset.is_symmetric(); }
+};
+
+/// A spectral part's step on a column, or on a symmetric matrix.
+void change_values(arma::mat& argument, const std::function<void(arma::vec&)>& change) {
+  if (argument.n_cols > 1) {
+    change_spectrum(argument, change);
+    return;
+  }
+  const arma::uvec order = arma::stable_sort_index(argument);
+  arma::vec sorted = argument(order);
+  change(sorted);
+  argument(order) = sorted;
+}
+
+void require_spectrum(const Inside& inside, const std::string& name) {
+  if (inside.offset.n_cols == 1) {
+    return;
+  }
+  // Any graph without structure shows whether the map keeps symmetry.
+  const arma::vec point = arma::sin(arma::regspace(1, static_cast<double>(inside.points)));
+  const arma::mat image = inside.map.apply(arma::cos(7 * point * point.t()));
+  if (!image.is_symmetric(1e-10) || !inside.offset.is_symmetric(1e-10)) {
+    reject(name, " needs a symmetric matrix or a column, but its argument is a ", image.n_rows,
+           " by ", image.n_cols, " matrix that is not symmetric");
+  }
+}
+
+/// The outer term's own prox, on a whole argument of any shape.
+void prox_outer(const AnyTerm& outer, const Inside& inside, arma::mat& argument, double step) {
+  if (outer.kind == TermKind::spectral) {
+    change_values(argument, [&](arma::vec& values) { outer.prox(values, step, inside.zeros); });
+  } else if (outer.kind == TermKind::general) {
+    outer.prox(argument, step, inside.zeros);
+  } else {
+    for (arma::uword j = 0; j < argument.n_cols; ++j) {
+      outer.entry_prox(0, j, step, inside.zeros.memptr(), {argument.colptr(j), argument.n_rows});
+    }
+  }
+}
+
+double value_of_outer(const AnyTerm& outer, const Inside& inside, const arma::mat& image) {
+  arma::mat argument = inside.of_image(image);
+  if (outer.kind == TermKind::spectral) {
+    argument = argument.n_cols > 1 ? eigenvalues(argument) : arma::vec(arma::sort(argument));
+  }
+  return outer.value(argument, inside.zeros);
+}
+
+void project_outer(const AnySet& outer, arma::mat& argument) {
+  if (outer.kind == SetKind::spectral) {
+    change_values(argument, outer.project_spectrum);
+  } else if (outer.kind == SetKind::general) {
+    outer.project(argument);
+  } else {
+    for (arma::uword j = 0; j < argument.n_cols; ++j) {
+      for (arma::uword i = 0; i < argument.n_rows; ++i) {
+        const Interval bounds = outer.own_bounds(i, j);
+        argument.at(i, j) = std::min(std::max(argument.at(i, j), bounds.lower), bounds.upper);
+      }
+    }
+  }
+}
+
+/// Bounds that leave one value for each row are equations, which more algorithms can use.
+void settle_rows(AnySet& set, arma::uword n) {
+  arma::vec sums(n);
+  for (arma::uword row = 0; row < n; ++row) {
+    const Interval bounds = set.row_bounds(row);
+    if (bounds.lower != bounds.upper) {
+      return;
+    }
+    sums[row] = bounds.lower;
+  }
+  set.kind = SetKind::row_sums;
+  set.constant_row_sums = sums.min() == sums.max();
+  set.row_sum = [sums](arma::uword row) { return sums[row]; };
+}
+
+void fuse_bounds(AnySet& set, const AnySet& outer, const std::shared_ptr<const Inside>& inside) {
+  const auto bounds = [inside, own = outer.own_bounds](arma::uword i, arma::uword j) {
+    return inside->to_image(own(i, j), i, j);
+  };
+  const MapKind map = inside->map.kind;
+  if (map == MapKind::total) {
+    set.total = bounds(0, 0);
+  } else if (map == MapKind::row_sums) {
+    set.row_bounds = [bounds](arma::uword row) { return bounds(row, 0); };
+    settle_rows(set, inside->points);
+  } else {
+    set.own_bounds = [bounds, map](arma::uword i, arma::uword j) {
+      if (map == MapKind::identity) {
+        return bounds(i, j);
+      }
+      return i == j ? bounds(i, 0) : Interval{};
+    };
+    symmetrize_bounds(set);
+  }
+}
+
+AnyMap row_sum_map() {
+  return {std::string(RowSumMap::name), RowSumMap::kind, RowSumMap::apply, RowSumMap::adjoint};
+}
+
+}  // namespace
+
+Argument::Argument(AnyMap given, arma::uword size, const arma::mat& given_offset, double factor)
+    : map(std::move(given)), points(size), scale(factor), offset(map.apply(arma::mat(size, size))) {
+  if (!std::isfinite(scale) || scale == 0.0) {
+    reject("the scale of ", map.name, " must be finite and not zero, but is ", scale);
+  }
+  if (offset.is_empty() || !offset.is_zero()) {
+    reject("the map ", map.name, " must be linear, and have at least one entry");
+  }
+  if (const arma::mat back = map.adjoint(offset, points);
+      back.n_rows != points || back.n_cols != points) {
+    reject("the adjoint of ", map.name, " must give a ", points, " by ", points, " matrix");
+  }
+  if (given_offset.n_elem == 1) {
+    offset.fill(given_offset.front());
+  } else if (arma::size(given_offset) == arma::size(offset)) {
+    offset = given_offset;
+  } else if (!given_offset.is_empty()) {
+    reject("the map ", map.name, " gives ", offset.n_rows, " by ", offset.n_cols,
+           " numbers, but its offset has ", given_offset.n_rows, " by ", given_offset.n_cols);
+  }
+  require_finite(offset, "the offset of " + map.name);
+}
+
+AnyTerm weighted(AnyTerm term, double weight) {
+  term.weight *= checked_weight(weight, term.name);
+  term.curvature = {weight * term.curvature.least, weight * term.curvature.typical};
+  term.value = [weight, plain = term.value](const arma::mat& argument, const arma::mat& input) {
+    return weight * plain(argument, input);
+  };
+  if (term.entry_prox) {
+    term.entry_prox = [weight, plain = term.entry_prox](arma::uword row, arma::uword column,
+                                                        double step, const double* input,
+                                                        std::span<double> entries) {
+      plain(row, column, weight * step, input, entries);
+    };
+  } else {
+    term.prox = [weight, plain = term.prox](arma::mat& argument, double step,
+                                            const arma::mat& input) {
+      plain(argument, weight * step, input);
+    };
+  }
+  if (term.positive_slope) {
+    term.positive_slope = [weight, plain = term.positive_slope](arma::uword i, arma::uword j) {
+      return weight * plain(i, j);
+    };
+  }
+  if (term.uniform_slope) {
+    *term.uniform_slope *= weight;
+  }
+  return term;
+}
+
+std::string name_through(const AnyMap& map, const std::string& part) {
+  return map.kind == MapKind::identity ? part : concat(part, " of ", map.name);
+}
+
+AnyTerm through(const Argument& argument, const AnyTerm& outer) {
+  const auto inside = std::make_shared<const Inside>(Inside{argument});
+  const MapKind map = argument.map.kind;
+  AnyTerm term{
+      traits_through(map == MapKind::identity && !inside->keeps_symmetry() ? MapKind::other : map,
+                     outer),
+      name_through(argument.map, outer.name), outer.weight};
+  if (outer.kind == TermKind::row_sums || outer.kind == TermKind::mapped || outer.domain) {
+    reject(outer.name, " applies only to the graph itself, and not to a map or a shift of it");
+  }
+  if (outer.kind == TermKind::spectral) {
+    require_spectrum(*inside, term.name);
+  }
+  const double square = argument.scale * argument.scale;
+  const bool whole = map == MapKind::identity;
+  term.curvature = {whole ? square * outer.curvature.least : 0.0, square * outer.curvature.typical};
+
+  const bool on_diagonal = term.on_entries() && !whole;
+  term.value = [inside, outer, on_diagonal](const arma::mat& image, const arma::mat& /*input*/) {
+    return on_diagonal ? value_of_outer(outer, *inside, image.diag())
+                       : value_of_outer(outer, *inside, image);
+  };
+  if (term.on_entries() || term.kind == TermKind::row_sums) {
+    term.entry_prox = [inside, outer, on_diagonal](arma::uword row, arma::uword column, double step,
+                                                   const double* /*input*/,
+                                                   std::span<double> entries) {
+      if (!on_diagonal) {
+        inside->prox(outer, row, column, step, entries);
+      } else if (row == column) {
+        inside->prox(outer, row, 0, step, entries.first(1));
+      }
+    };
+    return term;
+  }
+  term.prox = [inside, outer, square](arma::mat& image, double step, const arma::mat& /*input*/) {
+    arma::mat moved = inside->of_image(image);
+    prox_outer(outer, *inside, moved, square * step);
+    image = inside->to_image(moved);
+  };
+  if (term.kind == TermKind::mapped) {
+    term.map = argument.map;
+  }
+  return term;
+}
+
+AnySet through(const Argument& argument, const AnySet& outer) {
+  const auto inside = std::make_shared<const Inside>(Inside{argument});
+  AnySet set{traits_through(argument.map.kind, outer), name_through(argument.map, outer.name)};
+  set.owner = outer.owner;
+  if (outer.on_rows() || outer.kind == SetKind::mapped) {
+    reject(outer.name, " applies only to the graph itself, and not to a map or a shift of it");
+  }
+  if (outer.kind == SetKind::spectral) {
+    require_spectrum(*inside, set.name);
+  }
+  if (set.kind == SetKind::entrywise || set.kind == SetKind::row_bounds) {
+    fuse_bounds(set, outer, inside);
+    return set;
+  }
+  set.project = [inside, outer](arma::mat& image) {
+    arma::mat moved = inside->of_image(image);
+    project_outer(outer, moved);
+    image = inside->to_image(moved);
+  };
+  if (set.kind == SetKind::mapped) {
+    set.map = argument.map;
+  }
+  return set;
+}
+
+AnyTerm as_mapped(const AnyTerm& term) {
+  AnyTerm mapped = term;
+  if (term.kind == TermKind::row_sums) {
+    mapped.kind = TermKind::mapped;
+    mapped.map = row_sum_map();
+    mapped.prox = [term](arma::mat& sums, double step, const arma::mat& input) {
+      sums = term.prox_of(sums, step, input);
+    };
+  }
+  return mapped;
+}
+
+AnySet as_mapped(const AnySet& set, arma::uword n) {
+  AnySet mapped = set;
+  if (set.kind == SetKind::row_bounds) {
+    mapped.kind = SetKind::mapped;
+    mapped.map = row_sum_map();
+    mapped.project = [set, n](arma::mat& sums) {
+      const double total = arma::accu(sums);
+      sums +=
+          (std::clamp(total, set.total.lower, set.total.upper) - total) / static_cast<double>(n);
+      for (arma::uword row = 0; row < n && set.row_bounds; ++row) {
+        const Interval bounds = set.row_bounds(row);
+        sums[row] = std::min(std::max(sums[row], bounds.lower), bounds.upper);
+      }
+    };
+  }
+  return mapped;
+}
+
+void change_spectrum(arma::mat& matrix, const std::function<void(arma::vec&)>& change) {
+  arma::mat vectors = matrix;
+  const arma::vec before = decompose_in_place(vectors);
+  arma::vec after = before;
+  change(after);
+  if (after.n_elem != before.n_elem || !after.is_finite()) {
+    reject("a spectral term or set must leave ", before.n_elem, " finite values");
+  }
+  // Often few eigenvalues change, or few are left.
+  const bool few_change = arma::accu(after != before) < arma::accu(after != 0.0) &&
+                          arma::norm(before, "inf") <= 1e3 * arma::norm(after, "inf");
+  const arma::vec added = few_change ? arma::vec(after - before) : after;
+  double keep = few_change ? 1.0 : 0.0;
+  for (const double sign : {1.0, -1.0}) {
+    const arma::uvec used = arma::find(sign * added > 0.0);
+    arma::mat factor = vectors.cols(used);
+    factor.each_row() %= arma::sqrt(sign * added(used)).t();
+    add_outer(lower(matrix), std::exchange(keep, 1.0), sign, columns(factor));
+  }
+  mirror_lower(matrix, matrix);
+}
+
+}  // namespace gramsmith::detail
