@@ -9,8 +9,8 @@
 namespace gramsmith::detail {
 namespace {
 
-constexpr std::array<std::string_view, 4> kind_names{"entrywise", "spectral", "row sums",
-                                                     "general"};
+constexpr std::array<std::string_view, 6> kind_names{"entrywise", "spectral", "row sums",
+                                                     "general",   "row sums", "mapped"};
 
 /// `Make` builds the part from its parameters, and its return type says which part that is.
 /// Without a `doc`, the formula is the docstring.

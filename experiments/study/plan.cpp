@@ -92,9 +92,9 @@ std::string settings_key(const Settings& settings) {
   return key.str();
 }
 
-class Planner {
+class StudyPlanner {
  public:
-  Planner(StudyPlan& plan, const StudyOptions& options) : plan_(plan), options_(options) {}
+  StudyPlanner(StudyPlan& plan, const StudyOptions& options) : plan_(plan), options_(options) {}
 
   void add(const DataSpec& data) {
     const Design& design = plan_.design;
@@ -311,7 +311,7 @@ StudyPlan make_plan(const Design& design, const StudyOptions& options) {
   if (!design.clusters()) {
     plan.amounts.assign(design.protocol.labels.begin(), design.protocol.labels.end());
   }
-  Planner planner(plan, options);
+  StudyPlanner planner(plan, options);
   for (const DataSpec& data : design.data) {
     planner.add(data);
   }

@@ -188,7 +188,7 @@ struct Combination {
     }
     unique = draw(4) > 0;
     if (!unique) {
-      solver.minimize(L1Distance{});
+      solver.add(L1Distance{});
     }
   }
 
