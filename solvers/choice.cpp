@@ -6,6 +6,7 @@
 #include <gramsmith/solvers/admm/admm.hpp>
 #include <gramsmith/solvers/choice.hpp>
 #include <gramsmith/solvers/factored/primal_dual.hpp>
+#include <gramsmith/solvers/low_rank/low_rank.hpp>
 #include <gramsmith/solvers/newton/newton.hpp>
 #include <gramsmith/solvers/solve.hpp>
 #include <gramsmith/solvers/spectral/spectral_projector.hpp>
@@ -92,6 +93,9 @@ std::vector<Candidate> choose_dense_algorithms(const Task& task) {
   if (task.problem.plan.allows_newton && automatic) {
     candidates.push_back(
         [](const Task& given, const ResultData* /*start*/) { return make_newton(given); });
+  }
+  if (task.problem.plan.allows_low_rank && automatic) {
+    candidates.push_back(make_low_rank);
   }
   candidates.push_back(make_admm);
   return candidates;

@@ -42,7 +42,7 @@ ResultData unstarted_result(const Task& task, const Conflict& conflict) {
 class Attempts {
  public:
   explicit Attempts(const Task& task) : task_(task), search_(conflict_search(task)) {
-    if (task.problem.objective.squared_distance()) {
+    if (task.problem.objective.squared_distance() && task.problem.convex_sets()) {
       progress_.lower_bound = 0.0;
     }
   }
