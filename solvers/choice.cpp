@@ -16,6 +16,7 @@ namespace {
 
 /// The multipliers are in single precision, and the factored iteration gains digits slowly.
 constexpr double least_factored_tolerance = 1e-4;
+constexpr arma::uword least_factored_size = 200;
 
 double matrices_needed(const Problem& problem, const CheckedInput& input) {
   return dense_matrices(problem) + (input.matrix().given_sparse() ? 1.0 : 0.0);
@@ -29,7 +30,7 @@ bool dense_fits(const Problem& problem, const CheckedInput& input, const Options
 
 bool is_sparse_enough(const CheckedInput& input) {
   const arma::uword n = input.matrix().size();
-  return n >= least_partial_size && input.matrix().count_nonzeros() <= n * n / 10;
+  return n >= least_factored_size && input.matrix().count_nonzeros() <= n * n / 10;
 }
 
 /// Refuses to go on with n × n matrices if they were ruled out or do not fit.

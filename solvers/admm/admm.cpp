@@ -2,9 +2,11 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
+#include <gramsmith/solvers/admm/gap_test.hpp>
 #include <gramsmith/solvers/admm/iterates.hpp>
 #include <gramsmith/solvers/admm/natural_scales.hpp>
 
@@ -28,16 +30,17 @@ constexpr double unbounded = 1e12;
 /// A step that adds this share of its length to the norm points straight outward.
 constexpr double outward_share = 0.9;
 
+/// A dual residual this many times the primal one needs no larger penalty.
+constexpr double lagging_dual = 50.0;
+
 constexpr double least_positive = std::numeric_limits<double>::min();
 
 /// A gradient this many times what the curvature gives over the graph's size makes the objective
 /// linear for all purposes.
 constexpr double dwarfing_force = 100.0;
 
-/// A graph whose residuals are this far within the tolerance needs no bound to vouch for it.
-constexpr double trusted_margin = 10.0;
-
-/// The first penalty of the proximal point method, beside the curvature.
+/// With no block this is the proximal point method, whose steps are best made long. This is its
+/// first penalty, beside the curvature.
 constexpr double proximal_share = 1e-3;
 
 bool declares_curvature(const AnyObjective& objective) {
@@ -64,13 +67,19 @@ class Admm final : public Iteration {
         curvature_(objective_.curvature()),
         scales_(scales_for(task, warm != nullptr)),
         flat_(curvature_.least == 0.0 ||
-              scales_.force >
-                  dwarfing_force * std::max(curvature_.least, curvature_.typical) * scales_.length),
+              (!problem_.plan.blocks.empty() &&
+               scales_.force > dwarfing_force * std::max(curvature_.least, curvature_.typical) *
+                                   scales_.length)),
         schedule_(task.policies.penalty.value_or(default_schedule())),
+        by_travel_(!task.policies.penalty && problem_.convex() && !problem_.plan.blocks.empty() &&
+                   (flat_ || !declares_curvature(objective_))),
         iterates_(task),
         monitor_(flat_ ? std::min(iterates_.input_norm(), scales_.length) : iterates_.input_norm(),
                  squared_distance_ && !flat_ ? iterates_.input_norm() : scales_.length,
                  [this] { return least_feasible_norm(problem_, task_.input.matrix().size()); }) {
+    if (problem_.convex() && !squared_distance_ && task.options.find_bound) {
+      gap_test_.emplace(task, iterates_, monitor_);
+    }
     if (problem_.plan.single_projection) {
       projection_error_ = task.options.tolerance / 4;
       iterates_.start(0.0, nullptr, arma::datum::inf);
@@ -83,7 +92,7 @@ class Admm final : public Iteration {
   StepOutcome step(Progress& progress, bool certify) override {
     const bool direct = problem_.plan.single_projection && monitor_.steps().empty();
     const Step step = coefficients(direct, progress);
-    leap_ = std::max(leap_fading * leap_, iterates_.accelerate(step));
+    leap_ = std::max(leap_fading * leap_, iterates_.accelerate(step, first_accelerated_step()));
     const ProjectionOutcome blocks =
         iterates_.project_blocks(step, {projection_error_, certify || direct});
     const Norms norms = blocks.failed ? Norms{.failed = true} : iterates_.update_graph(step);
@@ -95,12 +104,15 @@ class Admm final : public Iteration {
     progress.rank = blocks.rank;
     watch_growth(norms);
     monitor_.set_graph_norm(norms.graph);
-    monitor_.record({norms.primal, norms.dual, norms.step, blocks.dual_error},
-                    dual_scale(norms, blocks.force), progress);
+    dual_scale_ = dual_scale(norms, blocks.force);
+    monitor_.record({norms.primal, norms.dual, norms.step, blocks.dual_error}, dual_scale_,
+                    progress);
     estimate_error(direct, progress);
     record_objective(norms, progress);
     read_normals(norms, blocks.certified, progress);
-    weigh_gap(progress);
+    if (gap_test_) {
+      gap_test_->judge(flat_, {force_, 1e-9 * scales_.force, dual_scale_}, progress);
+    }
 
     penalty_ = step.next_penalty;
     projection_error_ = std::min(
@@ -118,18 +130,13 @@ class Admm final : public Iteration {
   std::optional<Conflict> contradiction() override { return iterates_.contradiction(); }
   Draft draft(std::size_t member) override { return iterates_.draft(member); }
 
-  /// Without curvature the optimum may not be unique, and the objective is what users compare.
   [[nodiscard]] double error_of_objective(double change, const Progress& last) const override {
-    return flat_ || !squared_distance_
-               ? change / std::max(std::abs(last.objective), least_objective_)
-               : 0.0;
+    return gap_test_ ? gap_test_->error_after(change, last) : 0.0;
   }
 
   void finish(bool vanished, const Repair& repair, ResultData& result) override {
-    if (bounds_by_proxes() && result.status != Status::infeasible && !monitor_.steps().empty() &&
-        !(gap(result.last) <= task_.options.tolerance)) {
-      result.last.objective = objective_.value(iterates_.graph(), task_.input.matrix().dense());
-      find_bound(result.last, true);
+    if (gap_test_ && result.status != Status::infeasible && !monitor_.steps().empty()) {
+      gap_test_->finish(result.last);
     }
     iterates_.finish(vanished, repair, result);
     result.last.objective = objective_.value(result.graph, task_.input.matrix().dense());
@@ -144,6 +151,14 @@ class Admm final : public Iteration {
                                                        : AnyPenalty(BalancedPenalty{});
   }
 
+  /// Only a long solve repays the memory, and one that its curvature guides is mostly short.
+  [[nodiscard]] std::size_t first_accelerated_step() const {
+    if (by_travel_) {
+      return 5;
+    }
+    return objective_.on_entries() ? 50 : task_.options.max_iterations;
+  }
+
   /// What a schedule's first penalty is a multiple of.
   [[nodiscard]] double unit_of_penalty() const {
     if (!flat_ && problem_.plan.blocks.empty() && problem_.convex()) {
@@ -154,7 +169,7 @@ class Admm final : public Iteration {
                : scales_.force / scales_.length;
   }
 
-  [[nodiscard]] Step coefficients(bool direct, const Progress& last) const {
+  Step coefficients(bool direct, const Progress& last) {
     const auto [early, late] = schedule_.multiplier_steps();
     if (direct) {
       return {0.0, schedule_.first(1.0, nullptr), early, late};
@@ -165,7 +180,12 @@ class Admm final : public Iteration {
                               last.step < resting_step * last.primal_residual)) {
       return {penalty_, penalty_, 0.0, 1.0};
     }
-    double next = schedule_.next(penalty_, last);
+    double next =
+        by_travel_ ? iterates_.penalty_by_travel(penalty_) : schedule_.next(penalty_, last);
+    // A larger penalty makes the multipliers travel further, which would raise it again.
+    if (by_travel_ && last.dual_residual > lagging_dual * last.primal_residual) {
+      next = std::min(next, penalty_);
+    }
     if (objective_delays_certificate_) {
       next = std::max(next, 2 * penalty_);
     } else if (runs_outward_) {
@@ -219,58 +239,11 @@ class Admm final : public Iteration {
 
   /// Any but the Frobenius objective can cost as much as a step, so it is found only if needed.
   void record_objective(const Norms& norms, Progress& progress) {
-    const bool decides =
-        progress.error_estimate <= task_.options.tolerance && (flat_ || bounds_by_proxes());
     if (squared_distance_) {
       progress.objective = norms.distance_to_input * norms.distance_to_input;
-    } else if (decides || task_.policies.penalty || task_.policies.stop || task_.options.observer) {
+    } else if (task_.policies.penalty || task_.policies.stop || task_.options.observer) {
       progress.objective = objective_.value(iterates_.graph(), task_.input.matrix().dense());
     }
-    least_objective_ = std::max(0.01 * force_ * monitor_.scale(),
-                                std::max(1e-9 * scales_.force * monitor_.scale(), least_positive));
-    if (decides) {
-      progress.error_estimate =
-          std::max(progress.error_estimate, error_of_objective(force_ * norms.primal, progress));
-    }
-  }
-
-  /// The squared distance has a bound for free, from the normals.
-  [[nodiscard]] bool bounds_by_proxes() const {
-    return problem_.convex() && !squared_distance_ && task_.options.find_bound;
-  }
-
-  [[nodiscard]] double gap(const Progress& last) const {
-    return last.lower_bound ? error_of_objective(last.objective - *last.lower_bound, last)
-                            : arma::datum::inf;
-  }
-
-  void find_bound(Progress& progress, bool thorough) {
-    if (!reach_) {
-      reach_ = reach_of_entries(problem_, task_.input.matrix().size());
-    }
-    Reach& reach = *reach_;
-    reach.force = std::max(force_, 1e-6 * scales_.force);
-    reach.length = monitor_.scale();
-    const double tolerance = task_.options.tolerance;
-    const double enough = progress.objective - (tolerance / error_of_objective(1.0, progress));
-    record_bound(dual_bound(iterates_.dual_parts(reach), enough, tolerance / 2, thorough), true,
-                 progress);
-  }
-
-  /// Small residuals do not prove a small error in the objective, so the solve goes on until the
-  /// bound does, or until they are far smaller.
-  void weigh_gap(Progress& progress) {
-    const double tolerance = task_.options.tolerance;
-    if (!bounds_by_proxes() || progress.error_estimate > tolerance) {
-      return;
-    }
-    if (progress.iteration >= next_bound_ && gap(progress) > tolerance) {
-      find_bound(progress, false);
-      next_bound_ = progress.iteration + (progress.iteration / 8) + 1;
-    }
-    progress.error_estimate =
-        std::max(progress.error_estimate,
-                 std::fmin(gap(progress), trusted_margin * progress.error_estimate));
   }
 
   /// The normals of convex sets bound the optimum, or show that there is no feasible graph.
@@ -297,8 +270,10 @@ class Admm final : public Iteration {
   /// Whether the curvature is too small to turn a residual into a distance.
   bool flat_;
   AnyPenalty schedule_;
+  bool by_travel_;
   DenseIterates iterates_;
   Monitor monitor_;
+  std::optional<GapTest> gap_test_;
   double penalty_ = 0.0;
   double projection_error_ = most_projection_error;
   /// How far acceleration has lately moved the graph between steps.
@@ -306,12 +281,9 @@ class Admm final : public Iteration {
   double first_norm_ = 0.0;
   /// The size of the multipliers and of the terms' gradients.
   double force_ = 0.0;
-  std::optional<Reach> reach_;
-  std::size_t next_bound_ = 0;
+  double dual_scale_ = 0.0;
   double largest_multiplier_ = 0.0;
   double largest_slope_ = 0.0;
-  /// An objective nearer zero than this is not what its error is relative to.
-  double least_objective_ = 0.0;
   bool looks_infeasible_ = false;
   /// A proof of a conflict is well under way, and the objective's pull is what holds it back.
   bool objective_delays_certificate_ = false;

@@ -27,6 +27,8 @@ struct BlockState {
   /// of a general set's skew part, and of the images.
   double hidden_residual = 0.0;
   double hidden_support = 0.0;
+  /// Their part of ⟨L, X − G⟩.
+  double hidden_gain = 0.0;
   double seconds = 0.0;
 };
 

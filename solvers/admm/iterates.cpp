@@ -12,8 +12,6 @@ namespace {
 
 /// By then an easy problem is done, and the pattern of a hard one shows.
 constexpr std::size_t steps_before_sharing_rows = 30;
-/// Only a long solve repays the memory.
-constexpr std::size_t steps_before_acceleration = 50;
 
 /// Zeroing the entries between the components of the clamped input keeps a graph inside entrywise
 /// and convex spectral sets and brings it nearer the input. So the optimum has none.
@@ -104,8 +102,8 @@ std::optional<Conflict> DenseIterates::contradiction() {
   return find_contradiction(problem_, graph_step_.bounds(), n_);
 }
 
-double DenseIterates::accelerate(const Step& step) {
-  if (steps_ == steps_before_acceleration && problem_.convex() && !states_.empty() &&
+double DenseIterates::accelerate(const Step& step, std::size_t first_step) {
+  if (steps_ == first_step && problem_.convex() && !states_.empty() &&
       fits_in_memory(n_, dense_matrices(problem_) + IterateMixer::matrices(states_.size()),
                      memory_limit_)) {
     mixer_.emplace();
@@ -156,7 +154,7 @@ double DenseIterates::entry_slope(double penalty) {
   if (problem_.objective.squared_distance()) {
     move = distance_curvature / penalty * (input_ - move);
   } else {
-    entry_terms().prox(move, 1.0 / penalty);
+    graph_step_.terms().prox(move, 1.0 / penalty);
     move -= graph_;
   }
   const double whole = arma::norm(move, "fro");
@@ -164,6 +162,16 @@ double DenseIterates::entry_slope(double penalty) {
   const double absorbed = has_rows ? row_shift_norm(row_shift(arma::sum(move).t())) : 0.0;
   return penalty *
          std::sqrt(std::max((whole - absorbed) * (whole + absorbed), 1e-12 * whole * whole));
+}
+
+double DenseIterates::gain_from_residuals() const {
+  double gain = 0.0;
+  for (const BlockState& block : states_) {
+    const arma::mat products = arma::trimatl(block.multiplier % (block.copy - graph_));
+    gain +=
+        std::abs((2 * arma::accu(products)) - arma::trace(products)) + std::abs(block.hidden_gain);
+  }
+  return gain;
 }
 
 std::vector<DualPart> DenseIterates::dual_parts(const Reach& reach) {

@@ -10,6 +10,7 @@
 #include <gramsmith/framework/model/problem.hpp>
 #include <gramsmith/solvers/admm/graph_step.hpp>
 #include <gramsmith/solvers/admm/iterate_mixer.hpp>
+#include <gramsmith/solvers/admm/travel_penalty.hpp>
 #include <gramsmith/solvers/driver/iteration.hpp>
 
 namespace gramsmith::detail {
@@ -27,8 +28,8 @@ class DenseIterates {
   void start(double penalty, const ResultData* warm, double longest);
   std::optional<Conflict> contradiction();
 
-  /// Mixes in earlier iterates once a solve is long. Returns how far that moved G.
-  double accelerate(const Step& step);
+  /// Mixes in earlier iterates from the step `first_step` on. Returns how far that moved G.
+  double accelerate(const Step& step, std::size_t first_step);
 
   /// The X step.
   ProjectionOutcome project_blocks(const Step& step, const Accuracy& accuracy);
@@ -44,7 +45,12 @@ class DenseIterates {
   double entry_slope(double penalty);
   /// The functions of the model, valid until the next step.
   std::vector<DualPart> dual_parts(const Reach& reach);
-  [[nodiscard]] const EntryTerms& entry_terms() const { return graph_step_.terms(); }
+  /// Σ |⟨L, X − G⟩| over the blocks.
+  [[nodiscard]] double gain_from_residuals() const;
+  /// The next penalty by `TravelPenalty`.
+  double penalty_by_travel(double penalty) {
+    return travel_.next(penalty, steps_, graph_, states_);
+  }
 
   // As in `Iteration`.
   Draft draft(std::size_t member);
@@ -65,6 +71,7 @@ class DenseIterates {
   Components components_;
   std::optional<Step> last_step_;
   std::optional<IterateMixer> mixer_;
+  TravelPenalty travel_;
   std::size_t steps_ = 0;
   double graph_seconds_ = 0.0;
 };

@@ -115,6 +115,7 @@ class MappedBlock final : public Block {
     const arma::vec before = std::exchange(state.image, prox(point, 1.0 / step.next_penalty));
     state.image_multiplier += step.late * step.next_penalty * (images - state.image);
     state.hidden_residual = arma::norm(images - state.image);
+    state.hidden_gain = arma::dot(state.image_multiplier, images - state.image);
     slopes_ = step.next_penalty * (point - state.image);
 
     const double force = show_normal(state);

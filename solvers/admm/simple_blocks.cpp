@@ -94,6 +94,7 @@ class GeneralBlock final : public Block {
     state.hidden_residual = arma::norm(skew, "fro");
     state.hidden_support = -arma::accu((skew_multiplier_ + state.weight * skew) % skew);
     skew_multiplier_ += (step.early * step.penalty + step.late * step.next_penalty) * skew;
+    state.hidden_gain = arma::dot(skew_multiplier_, skew);
     normal_norm_ = state.weight * arma::norm(point - copy, "fro");
     return {};
   }

@@ -40,7 +40,7 @@ class Iteration : boost::noncopyable {
   /// After it gave up, a warm start for the next algorithm, if it has one to offer.
   virtual std::optional<ResultData> hand_over() { return std::nullopt; }
 
-  /// What a change in the objective adds to the error estimate.
+  /// The error estimate of the objective, if it were higher by `change`.
   [[nodiscard]] virtual double error_of_objective(double /*change*/,
                                                   const Progress& /*last*/) const {
     return 0.0;

@@ -98,8 +98,8 @@ double RepairSchedule::error_of(const Repair& repair, double objective,
                                 const Progress& progress) const {
   double error = std::max(move_factor * repair.move / monitor_.scale(), repair.trace_error);
   if (std::isfinite(progress.objective)) {
-    error = std::max(
-        error, iteration_.error_of_objective(std::abs(objective - progress.objective), progress));
+    error =
+        std::max(error, iteration_.error_of_objective(objective - progress.objective, progress));
   }
   return error > least_counted_error ? error : 0.0;
 }

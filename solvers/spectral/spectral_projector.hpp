@@ -11,9 +11,6 @@
 
 namespace gramsmith::detail {
 
-/// Below this size a full decomposition costs less than the bookkeeping of a partial one.
-inline constexpr arma::uword least_partial_size = 200;
-
 /// How well a block must be projected.
 struct Accuracy {
   double relative_error;
