@@ -9,9 +9,6 @@
 namespace gramsmith::detail {
 namespace {
 
-/// Below this size a full decomposition costs less than the bookkeeping of a partial one.
-constexpr arma::uword least_tracked_size = 100;
-
 /// Room above the rank lets eigenvalues cross the threshold in view, and speeds up the others.
 arma::uword width_for(arma::uword rank) { return rank + (rank / 5) + 16; }
 
@@ -68,7 +65,7 @@ SpectralProjector::SpectralProjector(std::vector<const AnySet*> sets, std::optio
   if (!sets_.empty() && sets_.front()->implies_psd && sets_.front()->convex) {
     if (eigensolver == Eigensolver::partial) {
       max_width_ = n / 2;
-    } else if (eigensolver == Eigensolver::automatic && n >= least_tracked_size) {
+    } else if (eigensolver == Eigensolver::automatic && n >= least_partial_size) {
       max_width_ = n / 4;
     }
   }

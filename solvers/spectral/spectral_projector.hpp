@@ -11,6 +11,9 @@
 
 namespace gramsmith::detail {
 
+/// Below this size a full decomposition costs less than the bookkeeping of a partial one.
+inline constexpr arma::uword least_partial_size = 100;
+
 /// How well a block must be projected.
 struct Accuracy {
   double relative_error;

@@ -39,7 +39,7 @@ TEST_CASE("acceleration shortens a long solve, and is left out where memory is s
   const arma::mat input = neighbor_graph(45, 2);
   const PengWei solver{Trace{3.0}};
   const Result fast = solver.solve(input, {.tolerance = 1e-6});
-  const Result plain = solver.solve(input, {.tolerance = 1e-6, .memory_limit = 15.0 * 8 * 45 * 45});
+  const Result plain = solver.solve(input, {.tolerance = 1e-6, .memory_limit = 25.0 * 8 * 45 * 45});
   CHECK(fast.status() == Status::optimal);
   CHECK(fast.iterations() < plain.iterations());
   CHECK(relative_error(fast.graph(), plain.graph()) < 1e-5);

@@ -49,10 +49,9 @@ class Fixture {
   template <class Solver>
   void check_solver(const Solver& solver) const {
     const double optimum = get("objective");
-    const bool has_bound = Solver::describe_plan().starts_with("frobenius objective");
+    const double slack = std::abs(optimum);
     const auto check_bound = [&](const Progress& progress) {
-      CHECK((has_bound ? required(progress.lower_bound) <= optimum * (1 + 1e-9)
-                       : !progress.lower_bound));
+      CHECK(progress.lower_bound.value_or(optimum) <= optimum + (1e-9 * slack));
       return Control::proceed;
     };
     const Result tight =
@@ -60,8 +59,7 @@ class Fixture {
     CHECK(tight.status() == Status::optimal);
     CHECK(relative_error(tight.graph(), matrix("optimum")) <= 3e-6);
     CHECK(tight.objective() == near(optimum, 1e-5));
-    CHECK(
-        (has_bound ? required(tight.lower_bound()) >= optimum * (1 - 1e-6) : !tight.lower_bound()));
+    CHECK(required(tight.lower_bound()) >= optimum - (1e-6 * slack));
 
     const Result loose = solver.solve(matrix("input"));
     CHECK(loose.status() == Status::optimal);

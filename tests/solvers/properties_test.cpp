@@ -163,7 +163,7 @@ TEST_CASE("a linear objective reaches its closed form") {
   arma::eig_sym(values, vectors, input);
   const Result result = forge(input, user::Alignment{}, PSD{} & TraceNormBall{2.0}, precise());
   CHECK(result.status() == Status::optimal);
-  CHECK_FALSE(result.lower_bound());
+  CHECK(required(result.lower_bound()) == near(-2 * values.max(), 1e-6));
   CHECK(relative_error(result.graph(), 2 * vectors.tail_cols(1) * vectors.tail_cols(1).t()) < 3e-6);
 }
 

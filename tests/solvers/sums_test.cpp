@@ -1,0 +1,154 @@
+// Sums of terms, against closed forms and optimality conditions.
+#include <cmath>
+#include <functional>
+#include <tuple>
+#include <vector>
+
+#include <gramsmith/gramsmith.hpp>
+
+#include "support/checks.hpp"
+#include "support/inputs.hpp"
+
+namespace gramsmith::test {
+namespace {
+
+arma::mat covariance_of(arma::uword n) {
+  const arma::mat root = signed_matrix(n, 4);
+  return root * root / static_cast<double>(n) + 0.1 * arma::eye(n, n);
+}
+
+arma::mat distances_of(arma::uword n) { return arma::abs(signed_matrix(n, 6)) + 0.1; }
+
+void check_evidence(const Result& result, double optimum, double tolerance) {
+  CHECK(result.status() == Status::optimal);
+  CHECK(std::abs(result.objective() - optimum) <= 3 * tolerance * std::abs(optimum));
+  CHECK(required(result.lower_bound()) <= optimum + (1e-9 * std::abs(optimum)));
+  CHECK(required(result.relative_gap()) <= 3 * tolerance);
+}
+
+TEST_CASE("the trace norm beside the distance shrinks the eigenvalues") {
+  const arma::mat input = signed_matrix(15, 1);
+  const arma::vec values = arma::eig_sym(input);
+  const arma::vec cut = arma::clamp(values, -0.5, 0.5);
+  const double optimum = arma::dot(cut, cut) + arma::accu(arma::abs(values - cut));
+  check_evidence(forge(input, Frobenius{} + TraceNorm{}), optimum, 1e-3);
+}
+
+TEST_CASE("the log determinant beside a covariance gives its inverse") {
+  const arma::mat covariance = covariance_of(12);
+  const Result result = forge(covariance, NegLogDet{} + Cost{});
+  check_evidence(result, 12 + arma::log_det_sympd(covariance), 1e-3);
+  CHECK(relative_error(result.graph(), covariance.i()) < 3e-3);
+}
+
+TEST_CASE("the log barrier on the degrees meets its optimality conditions") {
+  const arma::mat distances = distances_of(20);
+  const Result result = forge(distances, Cost{} + DegreeBarrier{2.0} + SquaredNorm{0.5},
+                              Nonnegative{} & ZeroDiagonal{}, {.tolerance = 1e-8});
+  const arma::mat pull = arma::repmat(1.0 / arma::sum(result.graph(), 1), 1, 20);
+  arma::mat expected = arma::clamp(pull + pull.t() - distances, 0.0, arma::datum::inf);
+  expected.diag().zeros();
+  CHECK(relative_error(result.graph(), expected) < 1e-7);
+  CHECK(required(result.relative_gap()) < 1e-7);
+}
+
+TEST_CASE("a part on a map gives the same graph as its fused form") {
+  const arma::mat distances = distances_of(10);
+  const auto sets = Nonnegative{} & ZeroDiagonal{} & TotalWeight{10.0, 10.0};
+  const Options tight{.tolerance = 1e-6};
+  const Result fused = forge(distances, Cost{} + SquaredDegrees{} + SquaredNorm{}, sets, tight);
+  const Result mapped = forge(distances, Cost{} + On{LaplacianMap{}, SquaredNorm{}}, sets, tight);
+  check_evidence(mapped, fused.objective(), 1e-5);
+  CHECK(relative_error(mapped.graph(), fused.graph()) < 1e-4);
+  CHECK(arma::accu(fused.graph()) == near(10.0, 1e-9));
+}
+
+TEST_CASE("bounds on the row sums hold the rows that pass them, and no others") {
+  const arma::mat input = distances_of(9);
+  const double most = arma::median(arma::sum(input, 1));
+  const Result result = forge(input, RowSumBounds{0.0, most}, {.tolerance = 1e-9});
+  const arma::vec sums = arma::sum(result.graph(), 1);
+  const arma::vec cuts = arma::diagvec(input - result.graph()) / 2;
+  const arma::mat spread = arma::repmat(cuts, 1, 9);
+  CHECK(relative_error(result.graph(), input - spread - spread.t()) < 1e-8);
+  CHECK(cuts.min() > -1e-8);
+  CHECK(cuts.max() > 1e-3);
+  CHECK(sums.max() < most + 1e-8);
+  CHECK(std::abs(arma::dot(cuts, most - sums)) < 1e-7);
+  CHECK_FALSE(forge(input, RowSumBounds{0.0, 1e3}).constraints().front().active);
+}
+
+TEST_CASE("max-cut of an odd cycle reaches its closed form on a low-rank factor") {
+  const arma::mat adjacency = cycle(9);
+  const double optimum =
+      -2 * 9 * adjacency(0, 1) * std::cos(arma::datum::pi / 9) + arma::trace(adjacency);
+  const Result result = forge(adjacency, Cost{}, PSD{} & UnitDiagonal{});
+  CHECK(result.algorithm() == Algorithm::low_rank);
+  check_evidence(result, optimum, 1e-3);
+  CHECK(arma::eig_sym(result.graph()).min() > 0.0);
+  CHECK(relative_error(result.factor() * result.factor().t(), result.graph()) < 1e-6);
+
+  const Result split =
+      forge(adjacency, Cost{}, PSD{} & UnitDiagonal{}, {.eigensolver = Eigensolver::full});
+  CHECK(split.algorithm() == Algorithm::admm);
+  check_evidence(split, optimum, 1e-3);
+}
+
+TEST_CASE("a sum without a minimum is refused, unless its sets conflict") {
+  const arma::mat input = covariance_of(6);
+  CHECK_THROWS_AS(std::ignore = forge(input, Linear{} + Norm1{1e-3}, PSD{}), UnboundedError);
+  CHECK_THROWS_AS(std::ignore = forge(input, NegLogDet{}), UnboundedError);
+  CHECK(forge(input, Linear{} + TraceNorm{}, PSD{} & Centered{} & TotalWeight{1.0, 2.0}).status() ==
+        Status::infeasible);
+  CHECK(forge(input, NegLogDet{} + Cost{}, Box{-2.0, -1.0}).status() == Status::infeasible);
+}
+
+TEST_CASE("the units of the graph and of the objective change neither the answer nor the work") {
+  const arma::mat covariance = covariance_of(12);
+  const arma::mat distances = distances_of(12);
+  // Each model's graph is in units of `length`, and its objective in units of `cost`.
+  const std::vector<std::function<Result(double length, double cost)>> models{
+      [&](double length, double cost) {
+        return forge(cost / length * covariance,
+                     NegLogDet{cost} + Cost{} + Norm1{0.05 * cost / length});
+      },
+      [&](double length, double cost) {
+        return forge(length * covariance,
+                     TraceNorm{cost / length} + 0.4 * cost / length * L1Distance{},
+                     Box{0.0, length});
+      },
+      [&](double length, double cost) {
+        return forge(cost / length * covariance, Linear{},
+                     PSD{} & Nonnegative{} & Trace{3 * length} & RowSumBounds{0.0, length});
+      },
+      [&](double length, double cost) {
+        return forge(cost / length * distances,
+                     Cost{} + DegreeBarrier{cost} + SquaredNorm{cost / length / length},
+                     Nonnegative{} & ZeroDiagonal{});
+      }};
+  for (const auto& solve : models) {
+    const Result plain = solve(1.0, 1.0);
+    for (const auto& [length, cost] :
+         {std::pair(1e6, 1e-6), {1e-6, 1e6}, {1e6, 1e6}, {1e-6, 1.0}}) {
+      const Result scaled = solve(length, cost);
+      CHECK(scaled.status() == Status::optimal);
+      CHECK(relative_error(scaled.graph() / length, plain.graph()) < 1e-2);
+      CHECK(scaled.iterations() <= (3 * plain.iterations() / 2) + 10);
+    }
+  }
+}
+
+TEST_CASE("an input that dwarfs the radius gives the graph of the linear objective") {
+  const arma::mat input = neighbor_graph(30, 1);
+  const auto sets = [](double radius) { return PSD{} & TraceNormBall{radius} & Nonnegative{}; };
+  const double best = forge(input, Linear{}, sets(1.0), {.tolerance = 1e-6}).objective();
+  for (const double ratio : {1e3, 1e6}) {
+    const Result result = forge(ratio * input, sets(1 / ratio));
+    CHECK(result.status() == Status::optimal);
+    CHECK(result.iterations() < 1000);
+    CHECK(-ratio * arma::dot(input, result.graph()) == near(best, 3e-3));
+  }
+}
+
+}  // namespace
+}  // namespace gramsmith::test
