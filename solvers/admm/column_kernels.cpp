@@ -53,12 +53,13 @@ void add_block_wish(std::span<double> point, double share, const double* copy,
 
 GRAMSMITH_VECTORIZED
 void pull_to_input(std::span<double> entries, const double* input, double step) {
-  const double kept = 1.0 / (1.0 + 2.0 * step);
+  // As a correction to x, which a far larger input would otherwise round away.
+  const double share = 2.0 * step / (1.0 + 2.0 * step);
   const std::size_t length = entries.size();
   double* x = entries.data();
 #pragma omp simd
   for (std::size_t k = 0; k < length; ++k) {
-    x[k] = input[k] + ((x[k] - input[k]) * kept);
+    x[k] += (input[k] - x[k]) * share;
   }
 }
 

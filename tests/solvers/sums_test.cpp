@@ -12,12 +12,12 @@
 namespace gramsmith::test {
 namespace {
 
-arma::mat covariance_of(arma::uword n) {
-  const arma::mat root = signed_matrix(n, 4);
-  return root * root / static_cast<double>(n) + 0.1 * arma::eye(n, n);
+arma::mat covariance_of(arma::uword size) {
+  const arma::mat root = signed_matrix(size, 4);
+  return root * root / static_cast<double>(size) + 0.1 * arma::eye(size, size);
 }
 
-arma::mat distances_of(arma::uword n) { return arma::abs(signed_matrix(n, 6)) + 0.1; }
+arma::mat distances_of(arma::uword size) { return arma::abs(signed_matrix(size, 6)) + 0.1; }
 
 void check_evidence(const Result& result, double optimum, double tolerance) {
   CHECK(result.status() == Status::optimal);
