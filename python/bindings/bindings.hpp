@@ -19,6 +19,8 @@ namespace gramsmith::detail {
 
 void bind_settings(nb::module_& module);
 void bind_parts(nb::module_& module);
+void bind_python_parts(nb::module_& module);
+void bind_maps(nb::module_& module);
 void bind_factored_graph(nb::module_& module);
 void bind_solves(nb::module_& module);
 void bind_new_points(nb::module_& module);

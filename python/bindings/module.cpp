@@ -13,9 +13,13 @@ NB_MODULE(_core, module) {
       PyErr_SetString(PyExc_ValueError, error.message().spell(as_parameter).c_str());
     }
   });
+  const nb::exception<gramsmith::UnboundedError> unbounded(module, "UnboundedError",
+                                                           PyExc_ValueError);
   module.attr("version") = GRAMSMITH_VERSION;
   bind_settings(module);
+  bind_maps(module);
   bind_parts(module);
+  bind_python_parts(module);
   bind_factored_graph(module);
   bind_solves(module);
   bind_new_points(module);

@@ -4,7 +4,7 @@
 
 #include "bindings.hpp"
 
-// Sets and objectives: the catalogue's, and those written in Python.
+// The catalogue's sets and terms, weights and maps on any part, and the laws.
 namespace gramsmith::detail {
 namespace {
 
@@ -92,45 +92,34 @@ ChosenPart built_in_part(const std::string& name, std::optional<double> number, 
   });
 }
 
-void tabulate_bounds(AnySet& set, const nb::tuple& ends) {
-  set.own_bounds = [lower = nb::cast<Grid>(ends[0]), upper = nb::cast<Grid>(ends[1])](
-                       arma::uword i, arma::uword j) { return Interval{lower(i, j), upper(i, j)}; };
-  symmetrize_bounds(set);
+/// Every term of `inner` times `weight`.
+ChosenPart weighted_part(const ChosenPart& inner, double weight) {
+  return {inner.needs, inner.outline,
+          [add = inner.add, weight](const PartContext& context, RuntimeALM& solver) {
+            RuntimeALM plain;
+            add(context, plain);
+            solver.add_all(plain, weight);
+          }};
 }
 
-/// Python gets copies, since it may keep them past the solve.
-void bind_python_member(AnySet& set, nb::handle member, arma::uword points) {
-  const nb::gil_scoped_acquire with_gil;
-  if (set.kind == SetKind::entrywise) {
-    tabulate_bounds(set, nb::cast<nb::tuple>(member(points)));
-  } else if (set.kind == SetKind::row_sums) {
-    set.row_sum = [sums = copy_vector<arma::vec>(member(points))](arma::uword i) {
-      return sums[i];
-    };
-  } else if (set.kind == SetKind::spectral) {
-    set.project_spectrum = [member](arma::vec& values) {
-      const nb::gil_scoped_acquire calling;
-      values = copy_vector<arma::vec>(member(export_vector(values)));
-    };
-  } else {
-    set.project = [member](arma::mat& matrix) {
-      const nb::gil_scoped_acquire calling;
-      const arma::mat projected = copy_grid(nb::cast<Grid>(member(export_matrix(matrix))));
-      matrix = projected;
-    };
-  }
-}
-
-/// `member` is borrowed, so that the part can be copied without the GIL.
-ChosenPart python_part(const std::string& name, unsigned char kind, nb::handle member, bool convex,
-                       bool implies_psd, bool constant_row_sums) {
-  const AnySet outline{{static_cast<SetKind>(kind), convex, implies_psd, constant_row_sums}, name};
-  return {{},
-          [outline](Problem& problem) { problem.sets.push_back(outline); },
-          [outline, member](const PartContext& context, RuntimeALM& solver) {
-            AnySet set = outline;
-            bind_python_member(set, member, context.input.points);
-            solver.add_erased(std::move(set));
+ChosenPart mapped_part(const ChosenPart& inner, const AnyMap& map, const Grid& offset,
+                       double scale) {
+  const auto outline = [plain = inner.outline, map](Problem& problem) {
+    Problem added;
+    plain(added);
+    for (const AnyTerm& term : added.objective.terms) {
+      problem.objective.terms.push_back(
+          {traits_through(map.kind, term), name_through(map, term.name)});
+    }
+    for (const AnySet& set : added.sets) {
+      problem.sets.push_back({traits_through(map.kind, set), name_through(map, set.name)});
+    }
+  };
+  return {inner.needs, outline,
+          [add = inner.add, map, offset, scale](const PartContext& context, RuntimeALM& solver) {
+            RuntimeALM plain;
+            add(context, plain);
+            solver.add_all(plain, 1.0, RuntimeArgument{map, copy_grid(offset), scale});
           }};
 }
 
@@ -175,7 +164,8 @@ void bind_parts(nb::module_& module) {
   module.def("built_in_part", built_in_part, nb::arg("name"), nb::arg("number") = nb::none(),
              nb::arg("lower") = Interval{}.lower, nb::arg("upper") = Interval{}.upper,
              nb::arg("array") = nb::none(), nb::arg("labels") = nb::none());
-  module.def("python_part", python_part, nb::keep_alive<0, 3>());
+  module.def("weighted_part", weighted_part, nb::keep_alive<0, 1>());
+  module.def("mapped_part", mapped_part, nb::keep_alive<0, 1>(), nb::keep_alive<0, 2>());
   module.def("check_laws", check_part, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg().none());
 }

@@ -55,6 +55,7 @@ nb::dict export_result(const std::shared_ptr<const Learned>& learned) {
   fields["factor"] =
       result.factor().n_rows == 0 ? nb::none() : share_matrix(result.factor(), learned);
   fields["lower_bound"] = nb::cast(result.lower_bound());
+  fields["relative_gap"] = nb::cast(result.relative_gap());
   fields["algorithm"] = to_string(result.algorithm());
   fields["rank"] = nb::cast(result.rank());
   fields["conflict"] = result.conflict();

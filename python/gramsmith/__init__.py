@@ -2,16 +2,30 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ._catalogue import BUILT_INS, Objective
+from ._catalogue import BUILT_INS
 from ._classifier import GraphClassifier
 from ._clustering import GraphClustering
+from ._core import UnboundedError
 from ._core import version as _version
 from ._factored import FactoredGraph
 from ._forge import forge
 from ._laws import LawFailure, LawReport, check_laws
+from ._maps import (
+    DiagonalMap,
+    IdentityMap,
+    InnerMap,
+    LaplacianMap,
+    MaskMap,
+    On,
+    PairDistanceMap,
+    RowSumMap,
+    SparseMap,
+    TotalMap,
+)
 from ._messages import GraphWarning
+from ._objective import Objective, Sum
+from ._parts import ConstraintSet
 from ._results import KernelResult, Progress, Result, SetReport
-from ._sets import ConstraintSet
 from ._transformer import GraphTransformer
 
 __version__: str = _version
@@ -30,11 +44,23 @@ __all__ = [
     "Progress",
     "Result",
     "SetReport",
+    "DiagonalMap",
+    "IdentityMap",
+    "InnerMap",
+    "LaplacianMap",
+    "MaskMap",
+    "On",
+    "PairDistanceMap",
+    "RowSumMap",
+    "SparseMap",
+    "TotalMap",
+    "Sum",
+    "UnboundedError",
     "check_laws",
     "forge",
 ]
 
-# PSD, Box, L1Distance and the other sets and objectives.
+# PSD, Box, L1Distance and the other sets and terms.
 globals().update(BUILT_INS)
 __all__ += list(BUILT_INS)
 

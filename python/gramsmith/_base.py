@@ -12,13 +12,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._arrays import Floats, Graph, Integers, from_core, to_core
-from ._catalogue import Objective
 from ._labels import encode_labels
 from ._messages import issue_warnings
 from ._networks import is_network
+from ._parts import ConstraintSet, ObjectiveLike, parts_of
 from ._pickling import format_of, stamped, unstamped
 from ._results import Callback, KernelResult, Result, any_result_of, observer_of
-from ._sets import ConstraintSet, name_of, parts_of
 from ._upgrade import upgrade_from_format_1
 from ._views import has_nan, read_views
 
@@ -69,7 +68,7 @@ class GraphEstimator(BaseEstimator):
     id_column: str | int | None = None
     missing: str = "refuse"
     constraints: Sequence[ConstraintSet] | None = None
-    objective: Objective | None = None
+    objective: ObjectiveLike | None = None
     callback: Callback | None = None
 
     if TYPE_CHECKING:
@@ -101,8 +100,6 @@ class GraphEstimator(BaseEstimator):
             for name, value in given.items()
         }
         parameters |= {"command": self._command, "kind": self._fitted_kind}
-        if self.objective is not None:
-            parameters["objective"] = name_of(self.objective)
         if self.affinity == "precomputed":
             parameters["affinity"] = None
         return parameters
@@ -127,8 +124,10 @@ class GraphEstimator(BaseEstimator):
         """y counts only if the method or the command takes labels."""
         parameters = self._parameters()
         parts: list[_core.Part] = []
-        if self.constraints is not None:
-            parts, parameters["constraints"] = parts_of(self.constraints, self.objective)
+        if self.constraints is not None or self.objective is not None:
+            sets = () if self.constraints is None else self.constraints
+            parts, names = parts_of(sets, self.objective)
+            parameters |= names
         known = None
         takes_labels = self._command == "classify" or _core.takes_labels(parts, parameters)
         if takes_labels and y is not None:

@@ -1,6 +1,7 @@
-"""The built-in sets and objectives: a class for each entry of the C++ catalogue."""
+"""The built-in sets and terms: a class for each entry of the C++ catalogue."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, ClassVar
 
 from numpy.typing import ArrayLike
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import MatrixLike, dense_matrix, real_array
 from ._labels import encode_labels
+from ._objective import Objective
 
 # For each type of parameter in the catalogue.
 _ANNOTATIONS: dict[str, Any] = {
@@ -57,8 +59,15 @@ class BuiltInSet(BuiltIn):
     """The type of the built-in sets."""
 
 
-class Objective(BuiltIn):
-    """The type of the built-in objectives, for annotations. It is not for subclassing."""
+class BuiltInTerm(BuiltIn, Objective):
+    """The type of the built-in terms."""
+
+    def _part(self) -> _core.Part:
+        # Where a matrix of weights may be left out, one number is the weight of every entry.
+        weights = vars(self).get("weights")
+        if ("weights", "matrix", True) in self._parameters and isinstance(weights, Real):
+            return _core.weighted_part(_core.built_in_part(self.name), float(weights))
+        return super()._part()
 
 
 def _make_class(
@@ -71,7 +80,7 @@ def _make_class(
         if optional:
             annotations[parameter] |= None
             members[parameter] = None
-    base = Objective if kind == "objective" else BuiltInSet
+    base = BuiltInTerm if kind == "objective" else BuiltInSet
     made = type(class_name, (base,), members | {"__annotations__": annotations})
     return dataclass(frozen=True, eq=False)(made)
 

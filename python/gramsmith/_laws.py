@@ -4,8 +4,7 @@ import numpy as np
 
 from . import _core
 from ._arrays import Floats, MatrixLike, dense_matrix
-from ._catalogue import BuiltIn, Objective
-from ._sets import ConstraintSet, Prototype, require_instance
+from ._parts import ConstraintSet, ObjectiveLike, PartMaker
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +38,7 @@ class LawReport:
 
 
 def check_laws(
-    part: ConstraintSet | Objective,
+    part: ConstraintSet | ObjectiveLike,
     n: int,
     *,
     seed: int = 0,
@@ -52,13 +51,12 @@ def check_laws(
     `tolerance` is the relative error allowed. `matrix` is the input W for parts that depend on
     one, and by default a Gaussian kernel.
     """
-    require_instance(part)
     if not all(isinstance(x, int | np.integer) and x >= 0 for x in (n, trials, seed)):
         raise ValueError("check_laws needs whole numbers of 0 or more for n, trials and seed")
-    subject = part if isinstance(part, BuiltIn) else Prototype(part)
+    maker = PartMaker()
     given = None if matrix is None else dense_matrix(matrix, "the matrix")
-    ready = subject._part()
+    ready = maker.parts(part)[0]
     name, checked, failures, text = _core.check_laws(ready, n, seed, trials, tolerance, given)
-    if isinstance(subject, Prototype) and subject.interrupted:
+    if any(own.interrupted for own in maker.own):
         raise KeyboardInterrupt
     return LawReport(name, checked, [LawFailure(*failure) for failure in failures], text)

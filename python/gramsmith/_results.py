@@ -65,7 +65,8 @@ class _Solve:
 class Result(_Solve):
     """The best graph, and the evidence for it.
 
-    `lower_bound` is a proven bound on the optimal `objective`, for convex sets and Frobenius.
+    `lower_bound` is a proven bound on the optimal `objective`, for a convex problem, and
+    `relative_gap` is the objective less the bound, over the larger of their sizes.
     `error_estimate` is the estimated relative distance to the optimum, and `rank` that of the
     spectral iterate. If the `status` is "infeasible", `conflict` names sets that cause it.
     """
@@ -73,8 +74,9 @@ class Result(_Solve):
     lower_bound: float | None
     rank: int | None
     conflict: list[str] = field(repr=False)
-    # None in a result that version 0.1.0 pickled.
-    algorithm: Literal["projection", "admm", "factored", "newton"] | None = None
+    # None in a result that an earlier version pickled without them.
+    relative_gap: float | None = None
+    algorithm: Literal["projection", "admm", "factored", "newton", "low-rank"] | None = None
     _graph: Floats | FactoredGraph = field(repr=False)
     _factor: Floats | None = field(repr=False)
     _resumable: _core.Resumable | None = field(default=None, repr=False)
