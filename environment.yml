@@ -39,6 +39,7 @@ dependencies:
   - pandas
   - networkx
   - anndata
+  - cvxpy >=1.9
   - pytest
   - mypy
   - ruff

@@ -66,12 +66,19 @@ class Plain:
         return digest.hexdigest()[:16]
 
     def solve(self, solver: str) -> Answer:
+        problem = self.problem
         try:
-            self.problem.solve(solver=solver, **ORACLES[solver])
+            problem.solve(solver=solver, **ORACLES[solver])
+            if problem.status == cp.UNBOUNDED:
+                # That shows only a ray, and there may be no graph to start it from.
+                problem = cp.Problem(cp.Minimize(0 * cp.sum(self.G)), self.stated.constraints)
+                problem.solve(solver=solver, **ORACLES[solver])
+                return Answer(cp.UNBOUNDED if problem.status == cp.OPTIMAL else problem.status)
         except cp.error.SolverError:
             return Answer("failed")
-        optimal = self.problem.status == cp.OPTIMAL
-        return Answer(self.problem.status, self.G.value.tolist() if optimal else None)
+        return Answer(
+            problem.status, self.G.value.tolist() if problem.status == cp.OPTIMAL else None
+        )
 
     def terms_at(self, graph: Any) -> Any:
         self.triangle.value = np.asarray(graph)[self.upper]
