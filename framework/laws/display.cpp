@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include <gramsmith/framework/base/errors.hpp>
@@ -29,6 +30,8 @@ std::string display_list(const arma::vec& values) {
   return text + (next < values.n_elem ? ", …]" : "]");
 }
 
+}  // namespace
+
 std::string display_point(const arma::mat& point) {
   if (point.is_colvec()) {
     return display_list(point);
@@ -51,18 +54,18 @@ std::string display_point(const arma::mat& point) {
   return nonzero.is_empty() ? "0" : text + "and 0 elsewhere";
 }
 
-}  // namespace
-
 std::string display_sample(const Subject& subject, const Sample& sample, bool with_y,
                            bool with_images) {
+  constexpr std::array symbols{"P(", "prox(", "apply("};
+  const char* symbol = symbols.at(static_cast<std::size_t>(subject.operation));
   const auto lines = [&](char name, const arma::mat& point) {
     return concat("\n    ", name, " = ", display_point(point),
-                  with_images ? concat("\n    ", subject.is_prox ? "prox(" : "P(", name,
+                  with_images ? concat("\n    ", symbol, name,
                                        ") = ", display_point(subject.map(point, sample.step)))
                               : "");
   };
-  return (subject.is_prox ? concat("\n    step = ", sample.step) : "") + lines('x', sample.x) +
-         (with_y ? lines('y', sample.y) : "");
+  return (subject.operation == Operation::prox ? concat("\n    step = ", sample.step) : "") +
+         lines('x', sample.x) + (with_y ? lines('y', sample.y) : "");
 }
 
 }  // namespace detail

@@ -14,31 +14,24 @@
 namespace gramsmith::detail {
 namespace {
 
-arma::mat in_shape(Shape shape, const arma::mat& point) {
-  if (shape == Shape::spectrum) {
-    return arma::sort(point);
-  }
-  return shape == Shape::symmetric ? arma::mat(arma::symmatl(point)) : point;
-}
-
 class Sampler {
  public:
   Sampler(const Subject& subject, std::uint64_t seed) : subject_(subject), engine_(seed) {}
 
   /// A few small whole numbers, and one change to them.
   Sample plain() {
-    const arma::uword columns = subject_.shape == Shape::spectrum ? 1 : subject_.n;
     const double unit = between(0, 1) == 0 ? 1.0 : std::pow(10.0, between(-2, 2));
     const auto changed = [&](arma::mat point) {
       const auto corner = [&](arma::uword size) {
         return between(0, static_cast<int>(std::min<arma::uword>(size, 3)) - 1);
       };
-      const int row = corner(subject_.n);
-      const int column = corner(columns);
-      point(std::max(row, column), std::min(row, column)) = unit * between(-3, 3);
+      const int row = corner(point.n_rows);
+      const int column = corner(point.n_cols);
+      const bool mirrored = subject_.shape == Shape::symmetric && row < column;
+      (mirrored ? point(column, row) : point(row, column)) = unit * between(-3, 3);
       return point;
     };
-    const arma::mat x = changed(changed(changed(arma::zeros(subject_.n, columns))));
+    const arma::mat x = changed(changed(changed(arma::zeros(subject_.size))));
     return {in_shape(subject_.shape, x), in_shape(subject_.shape, changed(x))};
   }
 
@@ -49,6 +42,9 @@ class Sampler {
   /// the set or just off it.
   Sample next() {
     Sample sample = blind();
+    if (subject_.operation == Operation::linear_map) {
+      return sample;
+    }
     const auto image = [&](const arma::mat& point) { return subject_.map(point, sample.step); };
     const int place = between(0, 5);
     if (place == 0) {
@@ -65,8 +61,8 @@ class Sampler {
     return sample;
   }
 
-  arma::mat noise(arma::uword columns) {
-    arma::mat values(subject_.n, columns);
+  arma::mat noise() {
+    arma::mat values(subject_.size);
     values.imbue([this] { return normal_(engine_); });
     return values;
   }
@@ -77,7 +73,7 @@ class Sampler {
   }
 
   arma::mat anywhere() {
-    arma::mat point = noise(subject_.shape == Shape::spectrum ? 1 : subject_.n);
+    arma::mat point = noise();
     const int style = between(0, 7);
     if (style == 0) {
       point = arma::abs(point);
@@ -98,17 +94,16 @@ class Sampler {
   }
 
   arma::mat beside(const arma::mat& point) {
-    const arma::mat direction = noise(point.n_cols);
+    const arma::mat direction = noise();
     const double length = std::pow(10.0, between(-4, 0)) * size_of(point) / size_of(direction);
     return in_shape(subject_.shape, point + length * direction);
   }
 
   /// A neighbour in a discrete set differs in one place.
   arma::mat with_one_change(arma::mat point) {
-    const int last = static_cast<int>(subject_.n) - 1;
-    const int row = between(0, last);
-    point(row, point.n_cols == 1 ? 0 : between(0, row)) +=
-        normal_(engine_) * std::max(arma::abs(point).max(), 1.0);
+    const int row = between(0, static_cast<int>(point.n_rows) - 1);
+    const int last = subject_.shape == Shape::symmetric ? row : static_cast<int>(point.n_cols) - 1;
+    point(row, between(0, last)) += normal_(engine_) * std::max(arma::abs(point).max(), 1.0);
     return in_shape(subject_.shape, point);
   }
 
@@ -201,6 +196,23 @@ std::optional<LawFailure> search(const Subject& subject, const Law& law, bool tr
 
 }  // namespace
 
+arma::mat in_shape(Shape shape, const arma::mat& point) {
+  if (shape == Shape::spectrum) {
+    return arma::sort(point);
+  }
+  return shape == Shape::symmetric ? arma::mat(arma::symmatl(point)) : point;
+}
+
+arma::mat random_point(const Points& points, std::uint64_t seed) {
+  const Subject subject{points, Operation::projection, {}};
+  return in_shape(points.shape, Sampler(subject, seed).noise());
+}
+
+Points images_of(const AnyMap& map, arma::uword n) {
+  const arma::mat image = map.apply(random_point(graphs_of(n), 0));
+  return {image.is_symmetric(1e-10) ? Shape::symmetric : Shape::any, arma::size(image)};
+}
+
 arma::mat input_for_laws(arma::uword n, const LawOptions& options) {
   if (n == 0 || options.trials == 0 || !(options.tolerance > 0.0)) {
     reject("check_laws needs at least one point, at least one trial and a positive tolerance");
@@ -210,8 +222,7 @@ arma::mat input_for_laws(arma::uword n, const LawOptions& options) {
     require_points(n, options.input.n_rows, "the laws");
     return checked_symmetric_part(options.input, "the input matrix");
   }
-  const Subject square{Shape::square, n, false, {}};
-  const arma::mat points = Sampler(square, options.seed).noise(3);
+  const arma::mat points = random_point({Shape::any, arma::size(n, 3)}, options.seed);
   arma::mat kernel(n, n);
   for (arma::uword j = 0; j < n; ++j) {
     kernel.col(j) = arma::exp(-arma::sum(arma::square(points.each_row() - points.row(j)), 1) / 8);
@@ -223,7 +234,12 @@ LawReport try_laws(const std::string& name, const Subject& subject, const std::v
                    const LawOptions& options) {
   const Law finite{"finite output", false, [&](const Sample& sample) -> Breach {
                      const arma::mat image = subject.map(sample.x, sample.step);
-                     if (arma::size(image) != arma::size(sample.x)) {
+                     if (subject.operation == Operation::linear_map) {
+                       const arma::mat at_zero = subject.map(arma::zeros(subject.size), 1.0);
+                       if (image.is_empty() || arma::size(image) != arma::size(at_zero)) {
+                         return "its result is empty, or has a size that depends on x";
+                       }
+                     } else if (arma::size(image) != subject.size) {
                        return "it changes the size of x";
                      }
                      return image.is_finite() ? Breach() : "it turns x into NaN or infinity";
@@ -242,18 +258,47 @@ LawReport try_laws(const std::string& name, const Subject& subject, const std::v
   return report;
 }
 
-Law non_expansiveness(const Subject& subject, double tolerance) {
-  return {
-      "non-expansiveness", true, [&subject, tolerance](const Sample& sample) -> Breach {
-        const arma::mat of_x = subject.map(sample.x, sample.step);
-        const double before = size_of(sample.x - sample.y);
-        const double after = size_of(of_x - subject.map(sample.y, sample.step));
-        if (after <= before + tolerance * (size_of(sample.x) + size_of(sample.y) + size_of(of_x))) {
-          return std::nullopt;
-        }
-        return concat("x and y are ", before, " apart, but their images ", after,
-                      "; if it is not convex, declare `static constexpr bool convex = false`");
-      }};
+Law non_expansiveness(const Subject& subject, double tolerance, double offset) {
+  return {"non-expansiveness", true, [&subject, tolerance, offset](const Sample& sample) -> Breach {
+            const arma::mat of_x = subject.map(sample.x, sample.step);
+            const double before = size_of(sample.x - sample.y);
+            const double after = size_of(of_x - subject.map(sample.y, sample.step));
+            if (after <= before + tolerance * (size_of(sample.x) + size_of(sample.y) +
+                                               size_of(of_x) + offset)) {
+              return std::nullopt;
+            }
+            return concat("x and y are ", before, " apart, but their images ", after,
+                          "; if it is not convex, declare `static constexpr bool convex = false`");
+          }};
+}
+
+// P(QXQᵀ) = Q P(X) Qᵀ holds when the eigenvalues keep their order, and equal ones stay equal.
+Law equivariance(const Subject& subject, bool convex, double tolerance) {
+  return {"equivariance", false, [&subject, convex, tolerance](const Sample& sample) -> Breach {
+            const arma::mat image = subject.map(sample.x, sample.step);
+            const double slack = tolerance * (size_of(sample.x) + size_of(image));
+            for (arma::uword k = 1; k < image.n_elem; ++k) {
+              const double rise = image[k] - image[k - 1];
+              const bool tied = sample.x[k] == sample.x[k - 1];
+              if (!tied && rise < -slack) {
+                return "the eigenvalues change places, so it depends on their order";
+              }
+              if (tied && convex && std::abs(rise) > slack) {
+                return "equal eigenvalues become different, so it depends on their order or is not "
+                       "convex";
+              }
+            }
+            return std::nullopt;
+          }};
+}
+
+void merge(LawReport& report, const LawReport& other) {
+  for (const std::string& law : other.checked) {
+    if (std::ranges::count(report.checked, law) == 0) {
+      report.checked.push_back(law);
+    }
+  }
+  report.failures.insert(report.failures.end(), other.failures.begin(), other.failures.end());
 }
 
 }  // namespace gramsmith::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -12,7 +13,27 @@
 // Looks for points at which a law fails, and makes them simple enough to read.
 namespace gramsmith::detail {
 
-enum class Shape : unsigned char { spectrum, symmetric, square };
+/// A spectrum is a column in ascending order.
+enum class Shape : unsigned char { spectrum, symmetric, any };
+
+/// The points that a part acts on.
+struct Points {
+  Shape shape;
+  arma::SizeMat size;
+};
+
+inline Points graphs_of(arma::uword n) { return {Shape::symmetric, arma::size(n, n)}; }
+inline Points spectra_of(arma::uword n) { return {Shape::spectrum, arma::size(n, 1)}; }
+inline Points row_sums_of(arma::uword n) { return {Shape::any, arma::size(n, 1)}; }
+
+/// For a map that obeys its laws. They are symmetric if all its images are.
+Points images_of(const AnyMap& map, arma::uword n);
+
+/// Sorts a spectrum, and mirrors the lower triangle of a symmetric matrix.
+arma::mat in_shape(Shape shape, const arma::mat& point);
+
+/// One with normal entries.
+arma::mat random_point(const Points& points, std::uint64_t seed);
 
 /// Where a law is tried. Only objectives have a use for the step.
 struct Sample {
@@ -30,11 +51,11 @@ struct Law {
   std::function<Breach(const Sample&)> breach;
 };
 
-/// A projection P, or a prox.
-struct Subject {
-  Shape shape;
-  arma::uword n;
-  bool is_prox;
+enum class Operation : unsigned char { projection, prox, linear_map };
+
+/// What the laws are about.
+struct Subject : Points {
+  Operation operation;
   std::function<arma::mat(const arma::mat& point, double step)> map;
 };
 
@@ -42,12 +63,22 @@ struct Subject {
 LawReport try_laws(const std::string& name, const Subject& subject, const std::vector<Law>& laws,
                    const LawOptions& options);
 
-/// The law that projections onto convex sets and proxes of convex functions share.
-Law non_expansiveness(const Subject& subject, double tolerance);
+/// The law that projections onto convex sets and proxes of convex functions share. Rounding is
+/// relative to the points, and to data of size `offset` that they are shifted by.
+Law non_expansiveness(const Subject& subject, double tolerance, double offset);
+
+/// The law that spectral sets and terms share.
+Law equivariance(const Subject& subject, bool convex, double tolerance);
+
+/// Adds the failures of `other`, and the laws that `report` does not list yet.
+void merge(LawReport& report, const LawReport& other);
 
 /// A line for each point of a sample, and for what the subject makes of it.
 std::string display_sample(const Subject& subject, const Sample& sample, bool with_y,
                            bool with_images);
+
+/// "[1, 2]", or the nonzero entries of a large matrix.
+std::string display_point(const arma::mat& point);
 
 inline double size_of(const arma::mat& point) { return arma::norm(point, "fro"); }
 

@@ -4,6 +4,7 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/laws/search.hpp>
 #include <gramsmith/framework/linalg/row_shift.hpp>
+#include <gramsmith/framework/model/compose.hpp>
 #include <gramsmith/framework/model/entry_bounds.hpp>
 
 namespace gramsmith::detail {
@@ -26,6 +27,19 @@ arma::mat clamped_to(const AnySet& set, arma::mat point) {
   return arma::symmatl(point);
 }
 
+arma::mat clamped_sums(const AnySet& set, arma::mat sums) {
+  for (arma::uword row = 0; row < sums.n_elem && set.row_bounds; ++row) {
+    if (set.row_bounds(row).empty()) {
+      reject("no number lies in row_bounds(", row, ")");
+    }
+  }
+  if (set.total.empty()) {
+    reject("no number lies in the bounds of the total");
+  }
+  as_mapped(set, sums.n_elem).project(sums);
+  return sums;
+}
+
 /// The projection that the solver makes of a set's one member.
 arma::mat projection_of(const AnySet& set, arma::mat point) {
   if (set.kind == SetKind::entrywise) {
@@ -41,35 +55,48 @@ arma::mat projection_of(const AnySet& set, arma::mat point) {
     return point +
            (arma::repmat(shift, 1, point.n_rows) + arma::repmat(shift.t(), point.n_rows, 1));
   }
+  if (set.kind == SetKind::row_bounds) {
+    return clamped_sums(set, std::move(point));
+  }
   set.project(point);
   return point;
 }
 
-Subject subject_of(const AnySet& set, Shape shape, arma::uword n) {
-  return {shape, n, false,
+Subject subject_of(const AnySet& set, const Points& points) {
+  return {points, Operation::projection,
           [&set](const arma::mat& point, double /*step*/) { return projection_of(set, point); }};
 }
 
-/// The solver shows asymmetric matrices only to a general set that has returned one.
-Shape shape_for(const AnySet& set, arma::uword n, const LawOptions& options) {
-  if (set.kind != SetKind::general) {
-    return set.kind == SetKind::spectral ? Shape::spectrum : Shape::symmetric;
+Points points_for(const AnySet& set, arma::uword n, const LawOptions& options) {
+  if (set.kind == SetKind::spectral) {
+    return spectra_of(n);
   }
-  const Subject subject = subject_of(set, Shape::symmetric, n);
+  if (set.kind == SetKind::row_bounds) {
+    return row_sums_of(n);
+  }
+  Points points = set.kind == SetKind::mapped ? images_of(set.map, n) : graphs_of(n);
+  if (!set.project || points.shape != Shape::symmetric) {
+    return points;
+  }
+  // The solver shows asymmetric matrices only to a set that has returned one.
   const Law stays{"", false, [&](const Sample& sample) {
                     const arma::mat image = projection_of(set, sample.x);
                     const double allowed = options.tolerance * (size_of(sample.x) + size_of(image));
                     return size_of(image - image.t()) <= allowed ? Breach() : "";
                   }};
-  return try_laws(set.name, subject, {stays}, options) ? Shape::symmetric : Shape::square;
+  if (!try_laws(set.name, subject_of(set, points), {stays}, options)) {
+    points.shape = Shape::any;
+  }
+  return points;
 }
 
 class SetLaws {
  public:
-  SetLaws(const AnySet& set, arma::uword n, const LawOptions& options)
+  SetLaws(const AnySet& set, arma::uword n, const LawOptions& options, double offset)
       : set_(set),
         tolerance_(options.tolerance),
-        subject_(subject_of(set, shape_for(set, n, options), n)) {}
+        offset_(offset),
+        subject_(subject_of(set, points_for(set, n, options))) {}
 
   [[nodiscard]] const Subject& subject() const { return subject_; }
 
@@ -82,14 +109,17 @@ class SetLaws {
     };
     const bool spectral = set_.kind == SetKind::spectral;
     add(true, "symmetry", false, &SetLaws::symmetry);
-    add(spectral, "equivariance", false, &SetLaws::equivariance);
+    if (spectral) {
+      laws.push_back(equivariance(subject_, set_.convex, tolerance_));
+    }
     add(true, "idempotence", false, &SetLaws::idempotence);
     add(true, "the nearest point", true, &SetLaws::nearest_point);
     add(set_.convex, "the projection inequality", true, &SetLaws::projection_inequality);
     if (set_.convex) {
-      laws.push_back(non_expansiveness(subject_, tolerance_));
+      laws.push_back(non_expansiveness(subject_, tolerance_, offset_));
     }
     add(spectral && set_.implies_psd, "implies_psd", false, &SetLaws::implies_psd);
+    add(set_.implies_nonnegative, "implies_nonnegative", false, &SetLaws::implies_nonnegative);
     add(set_.constant_row_sums, "constant_row_sums", false, &SetLaws::constant_row_sums);
     return laws;
   }
@@ -100,13 +130,13 @@ class SetLaws {
   }
 
   [[nodiscard]] double slack(const arma::mat& point, const arma::mat& image) const {
-    return tolerance_ * (size_of(point) + size_of(image));
+    return tolerance_ * (size_of(point) + size_of(image) + offset_);
   }
 
   /// The result may be asymmetric, but the set must hold a symmetric matrix. Where a convex one
   /// does not, projecting on it and on the symmetric matrices in turn stalls at a gap.
   [[nodiscard]] Breach symmetry(const Sample& sample) const {
-    if (subject_.shape != Shape::square || !set_.convex) {
+    if (set_.kind != SetKind::general || subject_.shape == Shape::symmetric || !set_.convex) {
       return std::nullopt;
     }
     arma::mat point = (sample.x + sample.x.t()) / 2;
@@ -121,23 +151,6 @@ class SetLaws {
         return concat("the set holds no symmetric matrix: the nearest is ", gap, " away");
       }
       point = next;
-    }
-    return std::nullopt;
-  }
-
-  /// P(QXQᵀ) = Q P(X) Qᵀ holds when the eigenvalues keep their order, and equal ones stay equal.
-  [[nodiscard]] Breach equivariance(const Sample& sample) const {
-    const arma::mat image = project(sample.x);
-    for (arma::uword k = 1; k < image.n_elem; ++k) {
-      const double rise = image[k] - image[k - 1];
-      const bool tied = sample.x[k] == sample.x[k - 1];
-      if (!tied && rise < -slack(sample.x, image)) {
-        return "the eigenvalues change places, so the set depends on their order";
-      }
-      if (tied && set_.convex && std::abs(rise) > slack(sample.x, image)) {
-        return "equal eigenvalues become different, so the set depends on their order or is not "
-               "convex";
-      }
     }
     return std::nullopt;
   }
@@ -174,8 +187,12 @@ class SetLaws {
     return image.min() >= -slack(sample.x, image) ? Breach() : "P(x) has a negative eigenvalue";
   }
 
+  [[nodiscard]] Breach implies_nonnegative(const Sample& sample) const {
+    return project(sample.x).min() >= 0.0 ? Breach() : "P(x) has a negative entry";
+  }
+
   [[nodiscard]] Breach constant_row_sums(const Sample& /*sample*/) const {
-    const arma::vec sums = tabulate_row_sums(set_, subject_.n);
+    const arma::vec sums = tabulate_row_sums(set_, subject_.size.n_rows);
     return sums.min() == sums.max()
                ? Breach()
                : concat("the sums range from ", sums.min(), " to ", sums.max());
@@ -183,14 +200,22 @@ class SetLaws {
 
   const AnySet& set_;
   double tolerance_;
+  double offset_;
   Subject subject_;
 };
 
 }  // namespace
 
-LawReport check_set_laws(const AnySet& set, arma::uword n, const LawOptions& options) {
-  const SetLaws laws(set, n, options);
-  return try_laws(set.name, laws.subject(), laws.all(), options);
+LawReport check_set_laws(const AnySet& set, arma::uword n, const LawOptions& options,
+                         double offset) {
+  LawReport report =
+      set.kind == SetKind::mapped ? check_map_laws(set.map, n, options) : LawReport{};
+  report.name = set.name;
+  if (report.passed()) {
+    const SetLaws laws(set, n, options, offset);
+    merge(report, try_laws(set.name, laws.subject(), laws.all(), options));
+  }
+  return report;
 }
 
 }  // namespace gramsmith::detail
