@@ -52,8 +52,7 @@ void require_dense_storage(const Problem& problem, const CheckedInput& input,
 std::optional<arma::uword> factored_rank_limit(const Task& task) {
   const auto& [problem, policies, input, options] = task;
   const bool asked = options.storage == Storage::factored;
-  if (!may_factor(problem, options) || !problem.objective.squared_distance() ||
-      !(asked || is_sparse_enough(input))) {
+  if (!suits_factors(task) || !problem.objective.squared_distance()) {
     return std::nullopt;
   }
   const arma::uword n = input.matrix().size();
@@ -79,9 +78,18 @@ void require_room(const Problem& problem, const CheckedInput& input, const Optio
   }
 }
 
+bool suits_factors(const Task& task) {
+  return may_factor(task.problem, task.options) &&
+         (task.options.storage == Storage::factored || is_sparse_enough(task.input));
+}
+
 std::unique_ptr<Iteration> choose_factored(const Task& task, const ResultData* /*start*/) {
+  return choose_shifted_factored(task, 0.0);
+}
+
+std::unique_ptr<Iteration> choose_shifted_factored(const Task& task, double shift) {
   const auto most_rank = factored_rank_limit(task);
-  return most_rank ? make_primal_dual(task, *most_rank) : nullptr;
+  return most_rank ? make_primal_dual(task, *most_rank, shift) : nullptr;
 }
 
 std::vector<Candidate> choose_dense_algorithms(const Task& task) {

@@ -18,6 +18,12 @@ using Candidate = std::unique_ptr<Iteration> (*)(const Task& task, const ResultD
 /// This one takes no n × n matrix.
 std::unique_ptr<Iteration> choose_factored(const Task& task, const ResultData* start);
 
+/// The same for an objective with 2·`shift`·Σ G_ij added, where the sets keep G nonnegative.
+std::unique_ptr<Iteration> choose_shifted_factored(const Task& task, double shift);
+
+/// Whether the plan, the options and the input allow either.
+bool suits_factors(const Task& task);
+
 /// Refuses the task if their matrices are ruled out or do not fit.
 std::vector<Candidate> choose_dense_algorithms(const Task& task);
 

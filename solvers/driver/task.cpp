@@ -19,7 +19,7 @@ void check_options(const Options& options) {
   checked_radius(options.memory_limit.value_or(0.0), "the memory limit");
 }
 
-CheckedInput CheckedInput::replaced_by(const arma::mat& other) const {
+CheckedInput CheckedInput::replaced_by(const InputMatrix& other) const {
   CheckedInput replaced(other, {});
   replaced.watch_ = watch_;
   replaced.warning_ = warning_;

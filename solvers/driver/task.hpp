@@ -32,7 +32,7 @@ class CheckedInput {
   CheckedInput(const InputMatrix& input, const Options& options);
 
   /// For another symmetric matrix, with the same clock and warning.
-  [[nodiscard]] CheckedInput replaced_by(const arma::mat& other) const;
+  [[nodiscard]] CheckedInput replaced_by(const InputMatrix& other) const;
 
   [[nodiscard]] const InputMatrix& matrix() const { return matrix_; }
   [[nodiscard]] double norm() const { return norm_; }

@@ -12,7 +12,8 @@
 namespace gramsmith::detail {
 namespace {
 
-/// Appends the entries of a tile that are out of bounds, or have special ones.
+/// Appends the entries of a tile that are out of bounds, or have special ones. A shift is meant to
+/// give zeros, so with one it also appends those that a multiplier holds at their lower bound.
 void list_tile(const FactoredLayout& layout, const SparsePart& part, const Tile& tile,
                Patch<double> entries, std::vector<ListedEntry>& listed) {
   const auto list = [&](std::size_t i, std::size_t j, const Interval& bounds) {
@@ -23,10 +24,19 @@ void list_tile(const FactoredLayout& layout, const SparsePart& part, const Tile&
                       static_cast<std::uint32_t>(part.nodes[tile.left + j]), layout.unit * value,
                       layout.unit * (value - entry)});
   };
+  const auto held = [&](const TileEntries& among, std::size_t k) {
+    return layout.shift > 0.0 && among.multipliers[k] > 0.0F;
+  };
   tile.special.for_each([&](std::size_t k, std::size_t i, std::size_t j) {
-    list(i, j, layout.intervals[tile.intervals[k]]);
+    const Interval& bounds = layout.intervals[tile.intervals[k]];
+    list(i, j, held(tile.special, k) ? Interval{bounds.lower, bounds.lower} : bounds);
   });
   const Interval usual = layout.intervals.front();
+  tile.active.for_each([&](std::size_t k, std::size_t i, std::size_t j) {
+    if (held(tile.active, k)) {
+      list(i, j, {usual.lower, usual.lower});
+    }
+  });
   for (std::size_t j = 0; j < tile.width; ++j) {
     for (std::size_t i = tile.first_row(j); i < tile.height; ++i) {
       if (entries.column(j)[i] < usual.lower || entries.column(j)[i] > usual.upper) {
@@ -63,6 +73,28 @@ void list_part(FactoredIterates& iterates, const SparsePart& part, const arma::m
   }
 }
 
+/// Between components the graph is zero, so the multiplier cancels the shifted input.
+template <class Visit>
+void for_each_between(const FactoredLayout& layout, const Visit& visit) {
+  if (layout.shift == 0.0) {
+    for (auto entry = layout.between.begin(); entry != layout.between.end(); ++entry) {
+      if (entry.row() > entry.col()) {
+        visit(entry.row(), entry.col(), -*entry);
+      }
+    }
+    return;
+  }
+  const arma::uvec& of_node = layout.components.of_node;
+  for (arma::uword j = 0; j < of_node.n_elem && layout.parts.size() > 1; ++j) {
+    const arma::vec column(layout.between.col(j));
+    for (arma::uword i = j + 1; i < of_node.n_elem; ++i) {
+      if (of_node[i] != of_node[j]) {
+        visit(i, j, layout.shift - column[i]);
+      }
+    }
+  }
+}
+
 /// Calls `visit(i, j, Z_ij)` for all i ≥ j with a multiplier, in the input's own unit.
 template <class Visit>
 void for_each_multiplier(const FactoredLayout& layout, const Visit& visit) {
@@ -76,11 +108,7 @@ void for_each_multiplier(const FactoredLayout& layout, const Visit& visit) {
       }
     }
   }
-  for (auto entry = layout.between.begin(); entry != layout.between.end(); ++entry) {
-    if (entry.row() > entry.col()) {
-      visit(entry.row(), entry.col(), -*entry);
-    }
-  }
+  for_each_between(layout, visit);
 }
 
 /// A multiplier belongs to the set whose bound is the tightest; of equal ones, to the set that
@@ -168,7 +196,8 @@ ExtractedGraph extract_graph(FactoredIterates& iterates) {
   return graph;
 }
 
-GraphDistances measure_graph(const ExtractedGraph& graph, double kept, const arma::sp_mat& input) {
+GraphDistances measure_graph(const ExtractedGraph& graph, double kept, const arma::sp_mat& input,
+                             double shift) {
   // These are the squared distances of BBᵀ. The listed entries turn them into those of G.
   double to_iterate = std::pow((1.0 - kept) * graph.norm, 2);
   double to_input = std::pow(kept * graph.norm, 2) - (2 * kept * graph.on_input) +
@@ -176,7 +205,7 @@ GraphDistances measure_graph(const ExtractedGraph& graph, double kept, const arm
   for (const auto& [row, column, value, excess] : std::views::join(graph.factors.listed)) {
     const double change = (row == column ? 1 : 2) * excess;
     to_iterate += change * (excess - 2 * (1.0 / kept - 1.0) * (value - excess));
-    to_input += change * (2 * (value - input.at(row, column)) - excess);
+    to_input += change * (2 * (value - input.at(row, column) + shift) - excess);
   }
   return {std::sqrt(std::max(to_iterate, 0.0)), std::max(to_input, 0.0)};
 }

@@ -46,8 +46,8 @@ class BoundsSurvey {
   [[nodiscard]] const std::vector<Interval>& intervals() const { return intervals_; }
   [[nodiscard]] std::vector<Special> take(arma::uword j) { return std::move(columns_[j]); }
 
-  /// The pattern of the clamped input.
-  [[nodiscard]] arma::sp_mat edges(const arma::sp_mat& input) const {
+  /// The pattern of the input, shifted and clamped. The bounds undo the shift of its zeros.
+  [[nodiscard]] arma::sp_mat edges(const arma::sp_mat& input, double shift) const {
     std::vector<arma::uword> places;
     const auto link = [&](arma::uword i, arma::uword j) {
       places.insert(places.end(), {i, j, j, i});
@@ -55,7 +55,7 @@ class BoundsSurvey {
     for (auto entry = input.begin(); entry != input.end(); ++entry) {
       if (entry.row() > entry.col()) {
         const Interval bounds = at(entry.row(), entry.col());
-        if (std::clamp<double>(*entry, bounds.lower, bounds.upper) != 0.0) {
+        if (std::clamp(*entry - shift, bounds.lower, bounds.upper) != 0.0) {
           link(entry.row(), entry.col());
         }
       }
@@ -135,6 +135,7 @@ void close_special(Tile& tile) {
 arma::uvec make_parts(FactoredLayout& layout, bool centred) {
   for (const arma::uword size : layout.components.sizes) {
     layout.parts.push_back({arma::uvec(size), {}, cover_triangle(size), centred});
+    layout.parts.back().shift = layout.shift / layout.unit;
   }
   arma::uvec filled(layout.parts.size());
   arma::uvec place = layout.components.of_node;
@@ -175,7 +176,8 @@ void distribute(const arma::sp_mat& input, BoundsSurvey& survey, bool centred,
 
 }  // namespace
 
-std::optional<FactoredLayout> lay_out(const Problem& problem, const arma::sp_mat& input) {
+std::optional<FactoredLayout> lay_out(const Problem& problem, const arma::sp_mat& input,
+                                      double shift) {
   const arma::uword n = input.n_rows;
   BoundsSurvey survey(problem, n);
   if (!survey.run()) {
@@ -185,12 +187,13 @@ std::optional<FactoredLayout> lay_out(const Problem& problem, const arma::sp_mat
   FactoredLayout& layout = *found;
   const double largest = std::max(input.max(), -input.min());
   layout.unit = largest > 0.0 ? std::exp2(std::ceil(std::log2(largest))) : 1.0;
+  layout.shift = shift;
   for (const Interval& interval : survey.intervals()) {
     layout.intervals.push_back({interval.lower / layout.unit, interval.upper / layout.unit});
   }
   const bool has_rows = !problem.of_kind(problem.all(), SetKind::row_sums).empty();
   layout.components = has_rows ? Components{arma::uvec(n), arma::uvec{n}}
-                               : connected_components(survey.edges(input));
+                               : connected_components(survey.edges(input, shift));
   distribute(input, survey, has_rows, layout);
   return found;
 }

@@ -17,6 +17,8 @@ struct FactoredLayout {
   double unit = 1.0;
   /// Over the unit. The first is the usual one: most entries have it, and it holds zero.
   std::vector<Interval> intervals;
+  /// What is taken from every entry of the input, in its own unit.
+  double shift = 0.0;
   Components components;
   std::vector<SparsePart> parts;
   /// The input's entries between components, all of which the bounds hold at zero.
@@ -25,6 +27,7 @@ struct FactoredLayout {
 
 /// Returns nothing if some entry has no room, or if no interval around zero bounds most entries.
 /// With row sums everything is one component.
-std::optional<FactoredLayout> lay_out(const Problem& problem, const arma::sp_mat& input);
+std::optional<FactoredLayout> lay_out(const Problem& problem, const arma::sp_mat& input,
+                                      double shift);
 
 }  // namespace gramsmith::detail

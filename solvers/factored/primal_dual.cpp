@@ -113,8 +113,9 @@ class PrimalDual final : public Iteration {
     ExtractedGraph graph =
         extracted_ && !vanished ? std::move(*extracted_) : extract_graph(iterates_);
     repair.apply(graph.factors);
-    const GraphDistances distances = measure_graph(graph, 1.0 - repair.share, input_);
-    result.last.objective = distances.squared_to_input;
+    const GraphDistances distances =
+        measure_graph(graph, 1.0 - repair.share, input_, iterates_.layout.shift);
+    result.last.objective = distances.objective;
     const FactoredGraph& found = result.factored.emplace(std::move(graph.factors));
     for (const AnySet& set : problem_.sets) {
       SetReport& report = result.constraints.emplace_back(set.name);
@@ -273,8 +274,8 @@ class PrimalDual final : public Iteration {
 
 }  // namespace
 
-std::unique_ptr<Iteration> make_primal_dual(const Task& task, arma::uword most_rank) {
-  std::optional<FactoredLayout> layout = lay_out(task.problem, task.input.matrix().sparse());
+std::unique_ptr<Iteration> make_primal_dual(const Task& task, arma::uword most_rank, double shift) {
+  std::optional<FactoredLayout> layout = lay_out(task.problem, task.input.matrix().sparse(), shift);
   return layout ? std::make_unique<PrimalDual>(task, std::move(*layout), most_rank) : nullptr;
 }
 

@@ -14,6 +14,9 @@ namespace gramsmith::detail {
 
 /// For a plan that `allows_factored`. Returns null if the bounds rule it out. The first step gives
 /// up if it foresees a rank above `most_rank`. `task` must outlive it.
-std::unique_ptr<Iteration> make_primal_dual(const Task& task, arma::uword most_rank);
+///
+/// A positive `shift` adds 2·shift·Σ G_ij to the objective, and needs sets that keep G nonnegative.
+/// W − shift·11ᵀ then takes the place of W in the steps, and is never formed.
+std::unique_ptr<Iteration> make_primal_dual(const Task& task, arma::uword most_rank, double shift);
 
 }  // namespace gramsmith::detail

@@ -46,6 +46,22 @@ inline void add_entries(const std::vector<Start>& starts, const Row* rows, const
   }
 }
 
+/// y ← y − shift·11ᵀx
+template <std::size_t Lanes, class T>
+inline void add_shift(double shift, std::size_t size, const T* __restrict x, T* __restrict y) {
+  std::array<double, Lanes> sums{};
+  for (std::size_t j = 0; j < size; ++j) {
+    for (std::size_t lane = 0; lane < Lanes; ++lane) {
+      sums[lane] += x[(j * Lanes) + lane];
+    }
+  }
+  for (std::size_t j = 0; j < size; ++j) {
+    for (std::size_t lane = 0; lane < Lanes; ++lane) {
+      y[(j * Lanes) + lane] -= static_cast<T>(shift * sums[lane]);
+    }
+  }
+}
+
 /// Takes every `shares`-th tile. The first share has the input too.
 template <std::size_t Lanes, class T>
 inline void add_product(const SparsePart& part, WhichValues values, const T* x, T* y,
@@ -53,6 +69,9 @@ inline void add_product(const SparsePart& part, WhichValues values, const T* x, 
   if (share == 0) {
     add_entries<Lanes>(part.input.starts, part.input.rows.data(), part.input.values.data(), 0, 0, x,
                        y);
+    if (part.shift != 0.0) {
+      add_shift<Lanes>(part.shift, part.size(), x, y);
+    }
   }
   for (std::size_t t = share; t < part.tiles.size(); t += shares) {
     const Tile& tile = part.tiles[t];
@@ -176,6 +195,9 @@ void SparsePart::add_to(WhichValues values, Patch<T> matrix) const {
     for (std::size_t k = input.starts[j]; k < input.starts[j + 1]; ++k) {
       matrix.column(j)[input.rows[k]] += static_cast<T>(input.values[k]);
     }
+    for (std::size_t i = j; i < size() && shift != 0.0; ++i) {
+      matrix.column(j)[i] -= static_cast<T>(shift);
+    }
   }
   for (const Tile& tile : tiles) {
     for (const TileEntries* entries : {&tile.active, &tile.special}) {
@@ -192,7 +214,11 @@ double SparsePart::dot_input(Workers& workers, Patch<const T> factor) const {
   workers.share_out(size(), [&](std::size_t first, std::size_t count, std::size_t share) {
     terms[share] = dot_input_columns(input, factor, first, count);
   });
-  return arma::accu(terms);
+  arma::vec sums(factor.rows);
+  for (std::size_t j = 0; j < size() && shift != 0.0; ++j) {
+    std::transform(sums.begin(), sums.end(), factor.column(j), sums.begin(), std::plus());
+  }
+  return arma::accu(terms) - (shift * arma::dot(sums, sums));
 }
 
 template void SparsePart::apply(Workers&, WhichValues, Patch<const float>, Patch<float>,

@@ -32,7 +32,7 @@ struct Recurrence {
   T keep = 0;
 };
 
-/// S = W + Z on one component.
+/// S = W − shift·11ᵀ + Z on one component.
 struct SparsePart {
   /// The component's points, ascending.
   arma::uvec nodes;
@@ -42,6 +42,7 @@ struct SparsePart {
   bool centred = false;
   /// Those sums.
   double row_sum = 0.0;
+  double shift = 0.0;
 
   /// Scales the first rows of a basis by the roots of their weights, and adds a constant row
   /// for a positive row sum.
@@ -78,7 +79,7 @@ struct SparsePart {
   template <class T>
   void add_to(WhichValues values, Patch<T> matrix) const;
 
-  /// ⟨W, BᵀB⟩
+  /// ⟨W − shift·11ᵀ, BᵀB⟩
   template <class T>
   [[nodiscard]] double dot_input(Workers& workers, Patch<const T> factor) const;
 };

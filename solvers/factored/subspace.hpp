@@ -48,7 +48,7 @@ class Subspace : boost::noncopyable {
   /// Makes X from the weights. Returns an estimate of the square of its move.
   virtual double update_factor() = 0;
 
-  /// ⟨W, X⟩
+  /// ⟨W − shift·11ᵀ, X⟩
   [[nodiscard]] virtual double dot_input() const = 0;
 
   virtual Shortfall step_multipliers(const DualStep& step) = 0;
