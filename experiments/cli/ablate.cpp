@@ -1,6 +1,10 @@
+#include <boost/algorithm/string/join.hpp>
+
 #include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
+#include <gramsmith/experiments/frontend/objective_text.hpp>
+#include <gramsmith/experiments/pipeline/named_methods.hpp>
 #include <gramsmith/experiments/study/ablation.hpp>
 #include <gramsmith/experiments/study/method_table.hpp>
 #include <gramsmith/experiments/study_files/study_data.hpp>
@@ -11,8 +15,9 @@ namespace {
 constexpr std::size_t most_sets_to_leave_out = 30;
 
 /// The whole method as --constraints. The sets that its name implies come first in `outline`.
+/// A formula keeps its name, which stands for its input and the defaults of its weights too.
 Settings as_constraints(Settings settings, const Problem& outline) {
-  if (settings.has_named_method()) {
+  if (settings.has_named_method() && formula_named(settings.method) == nullptr) {
     settings.objective = outline.objective.name();
     Texts sets(outline.sets.size() - settings.constraints.size());
     std::ranges::transform(std::span(outline.sets).first(sets.size()), sets.begin(), &AnySet::name);
@@ -26,25 +31,69 @@ MethodConfig config_of(const Settings& settings) {
   return catalogue_config(settings, listed_parts(settings));
 }
 
-void add_sets_of(const Settings& whole, const Texts& radii, Ablation& ablation) {
-  const std::size_t sets = whole.constraints.size();
-  if (sets > (ablation.leave_one_out ? most_sets_to_leave_out : most_sets_for_subsets)) {
-    reject(sets, " sets are too many: all subsets take ", most_sets_for_subsets,
-           ", and --leave-one-out ", most_sets_to_leave_out);
-  }
-  const MethodConfig config = config_of(whole);
-  for (std::size_t set = 0; set < sets; ++set) {
-    ablation.sets.push_back({whole.constraints[set], config.listed[set]});
-  }
-  ablation.with_sets = [whole](SetMask subset) {
-    Settings settings = whole;
-    settings.constraints.clear();
-    for (std::size_t set = 0; set < whole.constraints.size(); ++set) {
-      if (has_set(subset, set)) {
-        settings.constraints.push_back(whole.constraints[set]);
-      }
+/// A term or a set of the whole method.
+struct MethodPiece {
+  AblatedSet ablated;
+  /// Otherwise it comes with the method's name.
+  bool is_listed;
+};
+
+/// The terms, if there are several, and then the sets.
+std::vector<MethodPiece> pieces_of(const MethodConfig& whole) {
+  const Settings& settings = whole.settings;
+  std::vector<MethodPiece> pieces;
+  if (const Formula* formula = formula_named(settings.method)) {
+    for (const ChosenPart& part : parts_of_formula(*formula, whole.listed)) {
+      pieces.push_back({{name_of(part), part, is_term(part)}, false});
     }
-    return config_of(settings);
+  }
+  std::size_t place = settings.constraints.size();
+  if (settings.objective) {
+    for (const Summand& summand : parse_sum(*settings.objective)) {
+      pieces.push_back({{summand.text, whole.listed[place++], true}, true});
+    }
+  }
+  for (std::size_t set = 0; set < settings.constraints.size(); ++set) {
+    pieces.push_back({{settings.constraints[set], whole.listed[set]}, true});
+  }
+  const auto holds_term = [](const MethodPiece& piece) { return piece.ablated.is_term; };
+  if (std::ranges::count_if(pieces, holds_term) == 1) {
+    std::erase_if(pieces, holds_term);
+  }
+  return pieces;
+}
+
+Settings with_pieces(Settings settings, const std::vector<MethodPiece>& pieces, SetMask subset) {
+  settings.constraints.clear();
+  Texts terms;
+  for (std::size_t place = 0; place < pieces.size(); ++place) {
+    const auto& [ablated, is_listed] = pieces[place];
+    if (!has_set(subset, place)) {
+      settings.left_out.push_back(name_of(ablated.part));
+    } else if (is_listed) {
+      (ablated.is_term ? terms : settings.constraints).push_back(ablated.text);
+    }
+  }
+  if (!terms.empty()) {
+    settings.objective = boost::algorithm::join(terms, " + ");
+  }
+  return settings;
+}
+
+void add_sets_of(const Settings& whole, const Texts& radii, Ablation& ablation) {
+  const MethodConfig config = config_of(whole);
+  const std::vector<MethodPiece> pieces = pieces_of(config);
+  if (pieces.empty()) {
+    reject("--objective has one term and there is no set, so there is nothing to leave out");
+  }
+  if (pieces.size() > (ablation.leave_one_out ? most_sets_to_leave_out : most_sets_for_subsets)) {
+    reject(pieces.size(), pieces.front().ablated.is_term ? " terms and" : "",
+           " sets are too many: all subsets take ", most_sets_for_subsets, ", and --leave-one-out ",
+           most_sets_to_leave_out);
+  }
+  std::ranges::transform(pieces, std::back_inserter(ablation.sets), &MethodPiece::ablated);
+  ablation.with_sets = [whole, pieces](SetMask subset) {
+    return config_of(with_pieces(whole, pieces, subset));
   };
   for (std::size_t index = 0; index < radii.size(); ++index) {
     MethodSpec step{.family = concat("radius ", radii[index]),
@@ -106,7 +155,8 @@ Design design_ablation(AblateSettings settings) {
 
   const std::string name = Source::parse(given.inputs.front()).file.stem().string();
   DataSpec data = read_data(name, given);
-  Ablation ablation{.method = given.constraints.empty() ? given.method : "the constraints",
+  Ablation ablation{.method = given.constraints.empty() ? given.objective.value_or(given.method)
+                                                        : "the constraints",
                     .leave_one_out = settings.leave_one_out};
   if (outline) {
     add_sets_of(as_constraints(given, *outline), settings.radii, ablation);

@@ -77,9 +77,6 @@ void add_flags(CLI::App& command, Places place, Settings& settings) {
     }
     CLI::Option* flag = add_table_flag(command, option, option.help_in(place), settings);
     flag->required((details.required_in & place) != 0);
-    if (!details.needs.empty()) {
-      flag->needs("--" + details.needs);
-    }
     if (!details.excludes.empty()) {
       flag->excludes("--" + details.excludes);
     }

@@ -17,11 +17,15 @@ ExitCode run_list(const Console& console) {
   for (const CatalogueItem& set : catalogue_sets()) {
     row(concat(set.name, set.usage()), std::setw(11), set.kind, set.formula);
   }
-  console.out << "\nObjectives, for --objective\n";
+  console.out << "\nTerms, for --objective \"A + 0.01 * B + …\"\n";
   for (const CatalogueItem& objective : catalogue_objectives()) {
     row(concat(objective.name, objective.usage()), objective.formula);
   }
-  console.out << "\nMethods, for --method\n";
+  console.out << "\nMaps, for a term or a set as in squared-norm(laplacian)\n";
+  for (const auto& [map, formula] : catalogue_maps()) {
+    row(map.name, formula);
+  }
+  console.out << "\nMethods, for --method, with the names for --param in brackets\n";
   for (const std::string& name : method_names()) {
     row(name, describe_method(name));
   }

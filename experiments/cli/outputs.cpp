@@ -103,9 +103,9 @@ std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& sett
   } else if (input.kernels.size() > 0) {
     graphs.push_back({"Before: the mean kernel", input.kernels.mean()});
   } else {
-    graphs.push_back({"Before", weighted_graph({}, input)});
+    graphs.push_back({"Before", WeightedGraph(input.graph)});
   }
-  graphs.push_back({title, weighted_graph(learned, input)});
+  graphs.push_back({title, weighted_graph(learned, input, settings)});
   return graphs;
 }
 

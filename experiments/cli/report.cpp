@@ -34,6 +34,7 @@ void add_result(Json& report, const Result& result) {
   add_common(report, result);
   report["algorithm"] = to_string(result.algorithm());
   report["lower_bound"] = or_null(result.lower_bound());
+  report["relative_gap"] = or_null(result.relative_gap());
   report["rank"] = or_null(result.rank());
   report["conflict"] = result.conflict();
 }
@@ -43,6 +44,7 @@ void add_result(Json& report, const AlternatingResult& result,
   add_common(report, result);
   report["algorithm"] = "alternation";
   report["lower_bound"] = nullptr;
+  report["relative_gap"] = nullptr;
   report["alpha"] = result.alpha();
   for (std::size_t i = 0; i < names.size(); ++i) {
     report["kernels"].push_back({{"name", names[i]}, {"weight", result.weights()[i]}});
@@ -78,6 +80,9 @@ void summarize(std::ostream& text, const Result& result) {
   summarize_status(text, result, "iteration");
   if (const auto bound = result.lower_bound()) {
     text << "; lower bound " << *bound;
+  }
+  if (const auto gap = result.relative_gap()) {
+    text << "; relative gap " << std::setprecision(2) << *gap;
   }
   if (const auto rank = result.rank()) {
     text << "\nrank        " << *rank;
@@ -133,6 +138,9 @@ std::string_view describe_normalization(const Input& input, const Settings& sett
   if (input.kernels.size() > 0) {
     return "";
   }
+  if (is_point_matrix(settings.takes)) {
+    return settings.normalize == Normalization::symmetric ? ", on the correlations" : "";
+  }
   return settings.normalize == Normalization::symmetric ? ", on the normalised graph"
                                                         : ", on the graph as it is, not normalised";
 }
@@ -165,6 +173,11 @@ void write_summary(std::ostream& stream, const Input& input, const Settings& set
        << (settings.radius_estimated ? " (estimated)" : "")
        << (storage_used(outcome.learned, input) == "factored" ? ", in factored storage" : "")
        << '\n';
+  std::string_view lead = "parameters  ";
+  for (const auto& [name, value] : settings.weights) {
+    text << std::exchange(lead, ",") << name << '=' << value;
+  }
+  text << (settings.weights.empty() ? "" : "\n");
   if (const auto* result = std::get_if<Result>(&outcome.learned)) {
     summarize(text, *result);
   } else if (const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned)) {
@@ -210,6 +223,7 @@ void write_report(std::ostream& stream, const Input& input, const Settings& sett
       {"iterations", 0},
       {"objective", 0.0},
       {"lower_bound", 0.0},
+      {"relative_gap", 0.0},
       {"error_estimate", 0.0},
       {"rank", nullptr},
       {"seconds", 0.0},
@@ -217,6 +231,7 @@ void write_report(std::ostream& stream, const Input& input, const Settings& sett
       {"conflict", Json::array()},
       {"kernels", Json::array()},
       {"alpha", nullptr},
+      {"parameters", settings.weights},
       {"labelled", settings.learner ? Json(outcome.labelled) : Json()},
       {"unreached", settings.learner ? Json(outcome.unreached) : Json()},
       {"unassigned", settings.command == Command::cluster ? Json(outcome.unassigned) : Json()},

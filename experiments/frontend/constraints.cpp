@@ -6,6 +6,7 @@
 #include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
+#include <gramsmith/experiments/frontend/objective_text.hpp>
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 
@@ -20,16 +21,21 @@ double number_from(const std::string& text) {
   return *number;
 }
 
-/// One item of --constraints or --objective: NAME, NAME=A or NAME=A:B.
+/// One item of --constraints or --objective: NAME, NAME=A or NAME=A:B. NAME(MAP) may stand for
+/// NAME.
 struct ListedTerm {
   std::string name;
-  std::optional<std::string> value;
+  std::optional<std::string> value{};
+  std::optional<std::string> map{};
 
-  /// Names ignore letter case, and may have _ for -.
   static ListedTerm parse(const std::string& text) {
     const std::size_t equals = text.find('=');
-    ListedTerm term{lower_case(boost::algorithm::trim_copy(text.substr(0, equals))), std::nullopt};
-    std::ranges::replace(term.name, '_', '-');
+    ListedTerm term{canonical_name(text.substr(0, equals))};
+    if (const std::size_t open = term.name.find('(');
+        open != std::string::npos && open > 0 && term.name.ends_with(')')) {
+      term.map = canonical_name(term.name.substr(open + 1, term.name.size() - open - 2));
+      term.name = canonical_name(term.name.substr(0, open));
+    }
     if (equals != std::string::npos) {
       term.value = boost::algorithm::trim_copy(text.substr(equals + 1));
     }
@@ -124,7 +130,24 @@ class TermParameters : public Parameters {
 struct Choice {
   const CatalogueItem* item;
   ListedTerm term;
+  const AnyMap* map;
+  /// Of a term, with its weights.
+  Summand summand{};
 };
+
+const AnyMap* map_of(const ListedTerm& term, const OptionName& flag) {
+  if (!term.map) {
+    return nullptr;
+  }
+  std::string names;
+  for (const CatalogueMap& valid : catalogue_maps()) {
+    if (valid.map.name == *term.map) {
+      return &valid.map;
+    }
+    names += concat(names.empty() ? "" : ", ", valid.map.name);
+  }
+  reject(flag, ": the map ", excerpt(*term.map), " is unknown; the valid ones are ", names);
+}
 
 Choice choose(const std::string& text, bool as_objective) {
   const OptionName flag{as_objective ? "objective" : "constraints"};
@@ -151,7 +174,7 @@ Choice choose(const std::string& text, bool as_objective) {
       (term.value ? term.value->empty() : item->parameters.front().must_be_written())) {
     reject(flag, ": write ", item->name, item->usage());
   }
-  return {&*item, term};
+  return {&*item, term, map_of(term, flag)};
 }
 
 std::vector<Choice> choices_of(const Settings& settings) {
@@ -161,7 +184,9 @@ std::vector<Choice> choices_of(const Settings& settings) {
     choices.push_back(choose(text, false));
   }
   if (settings.objective) {
-    choices.push_back(choose(*settings.objective, true));
+    for (const Summand& summand : parse_sum(*settings.objective)) {
+      choices.emplace_back(choose(summand.term, true)).summand = summand;
+    }
   }
   return choices;
 }
@@ -170,9 +195,9 @@ std::vector<Choice> choices_of(const Settings& settings) {
 
 std::vector<std::string> constraint_files(const Settings& settings) {
   std::vector<std::string> files;
-  for (const auto& [item, term] : choices_of(settings)) {
-    if (term.value) {
-      files.push_back(term.file_and_number().first);
+  for (const Choice& choice : choices_of(settings)) {
+    if (choice.term.value) {
+      files.push_back(choice.term.file_and_number().first);
     }
   }
   return files;
@@ -181,12 +206,22 @@ std::vector<std::string> constraint_files(const Settings& settings) {
 std::vector<ChosenPart> listed_parts(const Settings& settings) {
   std::vector<ChosenPart> parts;
   for (const Choice& choice : choices_of(settings)) {
-    parts.push_back(catalogue_part(
+    ChosenPart part = catalogue_part(
         *choice.item, choice.term.value.has_value(), [choice](const PartContext& context) {
           const auto& parameters = choice.item->parameters;
           const bool takes_bound = parameters.size() > 1 && parameters.front().is_file();
           return std::make_unique<TermParameters>(context, choice.term, takes_bound);
-        }));
+        });
+    if (choice.map != nullptr) {
+      part = on_map(std::move(part), *choice.map);
+    }
+    if (choice.summand.weight != 1.0) {
+      part = times_number(std::move(part), choice.summand.weight);
+    }
+    for (const std::string& name : choice.summand.named_weights) {
+      part = times_named_weight(std::move(part), {name});
+    }
+    parts.push_back(std::move(part));
   }
   return parts;
 }

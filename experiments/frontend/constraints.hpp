@@ -11,7 +11,8 @@ namespace gramsmith::detail {
 /// Whatever in the two flags may be the path of a file to read.
 std::vector<std::string> constraint_files(const Settings& settings);
 
-/// Refuses an unknown name and a missing or needless value. Reads no file yet.
+/// The sets, and then the terms. Refuses an unknown name and a missing or needless value. Reads no
+/// file yet.
 std::vector<ChosenPart> listed_parts(const Settings& settings);
 
 /// Their combination or, without the flags, the named method.

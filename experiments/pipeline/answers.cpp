@@ -19,18 +19,20 @@ arma::uword count_cut_off(const Input& input, const Labels& known) {
 std::vector<std::string> warnings_of_solve(const Result& result, const Settings& settings) {
   std::vector<std::string> warnings = result.warnings();
   const auto rank = result.rank();
-  if (rank && settings.clusters && *rank < *settings.clusters &&
+  // The rank of a result that is no graph says nothing of that of its edges.
+  if (rank && settings.clusters && *rank < *settings.clusters && !settings.edges &&
       result.status() != Status::infeasible) {
     warnings.push_back(settings.spell(
         "the forged graph has rank ", *rank, ", so clusters beyond that are noise; ",
-        settings.trace_norm ? Message("a larger ", OptionName{"trace-norm"}, " raises")
-                            : Message("looser spectral sets raise"),
+        settings.trace_norm
+            ? Message("a larger ", OptionName{"trace-norm"}, " raises")
+            : Message("looser spectral sets or smaller weights on spectral terms raise"),
         " the rank"));
   }
   if (result.status() == Status::stationary) {
     warnings.emplace_back(result.error_estimate() > settings.solver.tolerance
                               ? "the iteration stalled, and the result may miss the tolerance"
-                              : "a set is not convex, so a better graph may exist");
+                              : "a set or a term is not convex, so a better graph may exist");
   }
   return warnings;
 }
@@ -39,7 +41,7 @@ std::vector<std::string> warnings_of_solve(const Result& result, const Settings&
 
 ClusterCount choose_cluster_count(arma::uword most, Input& input, Settings& settings,
                                   const Console& console) {
-  ClusterCount count = count_clusters(weighted_graph({}, input), input.facts, most);
+  ClusterCount count = count_clusters(WeightedGraph(input.graph), input.facts, most);
   for (const std::string& warning : count.warnings) {
     warn(warning, console, input);
   }
@@ -49,7 +51,7 @@ ClusterCount choose_cluster_count(arma::uword most, Input& input, Settings& sett
 
 Learned learn_graph(const Method& method, Input& input, Settings& settings,
                     const Observer& observer, const Console& console) {
-  if (const auto warning = prepare_graph(input.graph, settings)) {
+  if (const auto warning = prepare_graph(input.for_method(), settings)) {
     warn(*warning, console, input);
   }
   if (settings.radius_estimated) {
@@ -57,7 +59,17 @@ Learned learn_graph(const Method& method, Input& input, Settings& settings,
                 << settings.trace_norm.value_or(0.0)
                 << " is a share of an estimate of its trace norm\n";
   }
-  return method.run(input.seen_with(input.known), settings, observer, console);
+  const MethodInput seen = input.seen_with(input.known);
+  for (const NamedWeight& weight : method.weights) {
+    const double value = weight.value_in({seen, settings, console});
+    settings.weights[weight.name] = value;
+  }
+  return method.run(seen, settings, observer, console);
+}
+
+GraphMatrix edges_of(const Learned& learned, const GraphMatrix& input, const Settings& settings) {
+  const GraphMatrix graph = graph_of(learned, input);
+  return settings.edges ? GraphMatrix(settings.edges(graph.to_dense().dense())) : graph;
 }
 
 Status status_of(const Learned& learned) {
@@ -109,7 +121,7 @@ SpectralCut prepare_cut(arma::uword k, WeightedGraph graph, const Learned& learn
 
 Clustering find_clusters(arma::uword k, const Learned& learned, const Input& input,
                          const Settings& settings) {
-  return prepare_cut(k, weighted_graph(learned, input), learned, input, settings,
+  return prepare_cut(k, weighted_graph(learned, input, settings), learned, input, settings,
                      {.seed = settings.seed})
       .clusters();
 }
@@ -149,7 +161,8 @@ Classifier make_classifier(WeightedGraph graph, const Settings& settings) {
 
 Classification find_labels(const Labels& known, const Learned& learned, const Input& input,
                            const Settings& settings) {
-  Classification found = make_classifier(weighted_graph(learned, input), settings).classify(known);
+  Classification found =
+      make_classifier(weighted_graph(learned, input, settings), settings).classify(known);
   if (const arma::uword cut_off = count_cut_off(input, known); cut_off > found.unreached.n_elem) {
     found.warnings.push_back(settings.spell(cut_off, " points had no path to a label before ",
                                             settings.method_option(), " added edges"));

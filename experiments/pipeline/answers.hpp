@@ -46,8 +46,12 @@ Classifier make_classifier(WeightedGraph graph, const Settings& settings);
 Classification find_labels(const Labels& known, const Learned& learned, const Input& input,
                            const Settings& settings);
 
-inline WeightedGraph weighted_graph(const Learned& learned, const Input& input) {
-  return WeightedGraph(graph_of(learned, input.graph));
+/// The graph that learners see. It may refer to `learned`.
+GraphMatrix edges_of(const Learned& learned, const GraphMatrix& input, const Settings& settings);
+
+inline WeightedGraph weighted_graph(const Learned& learned, const Input& input,
+                                    const Settings& settings) {
+  return WeightedGraph(edges_of(learned, input.graph, settings));
 }
 
 }  // namespace gramsmith::detail

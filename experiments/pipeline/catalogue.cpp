@@ -172,6 +172,14 @@ std::span<const CatalogueItem> catalogue_objectives() {
   return objectives;
 }
 
+std::span<const CatalogueMap> catalogue_maps() {
+  static const std::array maps{CatalogueMap{erase_map(LaplacianMap{}), "Diag(G1) − G"},
+                               CatalogueMap{erase_map(RowSumMap{}), "The column G1"},
+                               CatalogueMap{erase_map(DiagonalMap{}), "The column of the G_ii"},
+                               CatalogueMap{erase_map(TotalMap{}), "The one number Σ G_ij"}};
+  return maps;
+}
+
 const CatalogueItem& catalogue_item(std::string_view name) {
   for (const auto items : {catalogue_sets(), catalogue_objectives()}) {
     if (const auto found = std::ranges::find(items, name, &CatalogueItem::name);

@@ -70,6 +70,14 @@ struct CatalogueItem {
 std::span<const CatalogueItem> catalogue_sets();
 std::span<const CatalogueItem> catalogue_objectives();
 
+/// A linear map that has no parameters.
+struct CatalogueMap {
+  AnyMap map;
+  std::string_view formula;
+};
+
+std::span<const CatalogueMap> catalogue_maps();
+
 /// The set or the objective of this name.
 const CatalogueItem& catalogue_item(std::string_view name);
 

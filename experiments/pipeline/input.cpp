@@ -2,6 +2,7 @@
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
+#include <gramsmith/experiments/pipeline/point_matrix.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
@@ -139,16 +140,29 @@ void build_kernels(std::deque<View>& views, Settings& settings, const Console& c
   }
 }
 
+void add_share(PointMatrix of_view, std::size_t views, PointMatrix& mean) {
+  of_view.values /= static_cast<double>(views);
+  if (mean.values.is_empty()) {
+    mean = std::move(of_view);
+  } else {
+    mean.values += of_view.values;
+  }
+}
+
 void build_graph(std::deque<View>& views, const Settings& settings, InputForm form,
                  const Console& console, Input& input) {
+  PointMatrix points;
   for (View& view : views) {
     naming_file(view.source, [&] {
       check_view(view, views.size() == 1, settings, form, console, input);
       note_copies(view.data, settings, input);
       const std::size_t first_metric = input.mapped.size();
       add_graph(view.data, settings, form, input);
-      if (const auto codes =
-              describe_codes(view.data, std::span(input.mapped).subspan(first_metric))) {
+      const auto metrics = std::span(input.mapped).subspan(first_metric);
+      if (is_point_matrix(form) && !is_similarity(settings)) {
+        add_share(point_matrix_of_view(view.data, metrics, settings, form), views.size(), points);
+      }
+      if (const auto codes = describe_codes(view.data, metrics)) {
         warn(settings.spell(views.size() == 1 ? "" : view.source + ": ", *codes), console, input);
       }
     });
@@ -157,7 +171,15 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
   keep_distances(std::move(views.front().data), settings, input);
   input.graph.modify([&](auto& sum) { sum /= static_cast<double>(views.size()); });
   input.description += settings.standardize == true ? ", standardised" : "";
-  if (settings.affinity) {
+  if (is_point_matrix(form)) {
+    if (is_similarity(settings)) {
+      points = point_matrix_of_similarity(input.graph.dense(), form);
+    }
+    input.point_matrix = GraphMatrix(std::move(points.values));
+    input.description +=
+        concat("; ", form == InputForm::distances ? "squared distances" : "covariance", " from ",
+               points.source);
+  } else if (settings.affinity) {
     input.description += "; " + describe_affinity(settings, input);
   }
   input.description += views.size() > 1 ? "; their mean" : "";
@@ -247,6 +269,8 @@ void build_input(std::deque<View> views, Settings& settings, InputForm form, con
     build_kernels(views, settings, console, input);
   } else {
     build_graph(views, settings, form, console, input);
+  }
+  if (form == InputForm::dense_graph || form == InputForm::sparse_graph) {
     if (const auto isolated = describe_graph(input.graph, input.names, console)) {
       warn(*isolated, console, input);
     }

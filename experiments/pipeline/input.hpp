@@ -28,6 +28,7 @@ struct View {
 
 /// All that a method may see, which leaves out the true classes.
 struct MethodInput {
+  /// Or the matrix that the method takes in its place.
   GraphMatrix graph;
   const KernelList& kernels;
   arma::uword points;
@@ -40,6 +41,8 @@ struct Input {
   GraphMatrix graph;
   /// In place of the graph, for a method that learns from kernels.
   KernelList kernels;
+  /// Beside the graph, for a method that learns from squared distances or a covariance.
+  GraphMatrix point_matrix;
   arma::uword points = 0;
   std::vector<std::string> names;
   std::optional<Labels> known;
@@ -63,13 +66,15 @@ struct Input {
   /// On what was repaired beyond doubt. These were shown too.
   std::vector<std::string> notes;
 
+  [[nodiscard]] GraphMatrix& for_method() { return point_matrix.size() > 0 ? point_matrix : graph; }
+  [[nodiscard]] const GraphMatrix& for_method() const {
+    return point_matrix.size() > 0 ? point_matrix : graph;
+  }
+
   [[nodiscard]] MethodInput seen_with(const std::optional<Labels>& labels) const {
-    return {graph, kernels, points, names, labels};
+    return {for_method(), kernels, points, names, labels};
   }
 };
-
-/// What a method learns from.
-enum class InputForm : unsigned char { dense_graph, sparse_graph, kernels };
 
 /// Said at once, since the solve may be long, and kept for the report.
 void warn(const std::string& warning, const Console& console, Input& input);

@@ -1,7 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/trim.hpp>
+
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/experiments/pipeline/point_matrix.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/sparse_trace_norm.hpp>
@@ -14,6 +18,67 @@
 
 namespace gramsmith::detail {
 namespace {
+
+/// The matrix itself, and the copies that making it takes.
+constexpr double point_matrix_copies = 2.0;
+
+std::map<std::string, double> given_weights(const Settings& settings) {
+  using boost::algorithm::trim_copy;
+  const OptionName flag{"param"};
+  std::map<std::string, double> weights;
+  for (const std::string& text : settings.param) {
+    const std::size_t equals = text.find('=');
+    const std::string name = lower_case(trim_copy(text.substr(0, equals)));
+    const auto value = equals == std::string::npos
+                           ? std::nullopt
+                           : parse_number(trim_copy(text.substr(equals + 1)));
+    if (!value || name.empty()) {
+      reject(flag, ": write a name and a number, as in lambda=0.1, and not ", excerpt(text));
+    }
+    if (!std::isfinite(*value) || *value < 0.0) {
+      reject(flag, ": ", name, " must be a finite number of zero or more, but is ", *value);
+    }
+    if (!weights.emplace(name, *value).second) {
+      reject(flag, ": ", name, " is given twice");
+    }
+  }
+  return weights;
+}
+
+void resolve_weights(Settings& settings, const Method& method) {
+  settings.weights = given_weights(settings);
+  Texts names;
+  for (const NamedWeight& weight : method.weights) {
+    names.push_back(weight.name);
+    if (weight.by_default == nullptr && !settings.weights.contains(weight.name)) {
+      reject("the weight ", weight.name, " of ", OptionName{"objective"}, " needs a number from ",
+             OptionName{"param"});
+    }
+  }
+  for (const auto& [name, value] : settings.weights) {
+    if (std::ranges::count(names, name) == 0 && settings.left_out.empty()) {
+      reject(OptionName{"param"}, ": ", settings.method_option(), " has no parameter ",
+             excerpt(name), names.empty() ? "" : "; it has ", boost::algorithm::join(names, ", "));
+    }
+  }
+}
+
+/// Refuses the options that make sense only for a graph.
+void resolve_point_matrix(const Settings& settings, const Needs& needs) {
+  const bool distances = settings.takes == InputForm::distances;
+  const Message takes(settings.method_option(), " learns from ",
+                      distances ? "squared distances" : "a covariance", ", so ");
+  if (settings.neighbors || settings.bandwidth) {
+    reject(takes, OptionName{"neighbors"}, " and ", OptionName{"bandwidth"}, " do not apply; see ",
+           OptionName{"param"});
+  }
+  if (distances && settings.normalize == Normalization::symmetric) {
+    reject(takes, OptionName{"normalize"}, " does not apply");
+  }
+  if (needs.radius && !settings.trace_norm) {
+    reject(takes, "trace-norm needs its radius, as in trace-norm=3");
+  }
+}
 
 void require_size(const std::optional<double>& value, const OptionName& option) {
   if (value && (!std::isfinite(*value) || *value < 0.0)) {
@@ -43,6 +108,9 @@ void resolve_radius(Settings& settings, bool has_radius) {
 /// A similarity that is given only to be forged is taken as it is, except by NLK, which is defined
 /// on the normalised one. Elsewhere all methods get one graph, so that they can be compared.
 bool normalizes_by_default(const Settings& settings, const Needs& needs) {
+  if (is_point_matrix(settings.takes)) {
+    return !settings.returns_graph() && settings.traits().normalizes;
+  }
   if (settings.command == Command::forge ||
       (settings.returns_graph() && settings.kind == DataKind::similarity)) {
     return settings.traits().normalizes;
@@ -101,7 +169,7 @@ void check_needs(const Settings& settings, const Needs& needs) {
   if (settings.alpha || settings.beta || settings.gamma || settings.adapt_alpha) {
     reject(OptionName{"alpha"}, ", ", OptionName{"beta"}, ", ", OptionName{"gamma"}, " and ",
            OptionName{"adapt-alpha"}, " need ", OptionName{"method", "smkl"},
-           " or one of its variants");
+           " or one of its variants; other methods take their weights from ", OptionName{"param"});
   }
   if (needs.k && !settings.clusters) {
     reject(settings.method_option(),
@@ -112,7 +180,8 @@ void check_needs(const Settings& settings, const Needs& needs) {
   }
   if (settings.command == Command::forge && settings.clusters && !needs.k) {
     reject("forge takes ", OptionName{"k"},
-           " for smkl, peng-wei and a trace, fantope or rank without a number; NLK's rank follows ",
+           " for smkl and for a trace, fantope or rank without a number, as peng-wei has; NLK's "
+           "rank follows ",
            OptionName{"trace-norm"});
   }
 }
@@ -137,7 +206,7 @@ void resolve_storage(Settings& settings, const Method& method) {
     reject(OptionName{"storage", "factored"}, " does not apply to ", settings.method_option(),
            ": it needs ", OptionName{"algorithm", "fused"},
            ", the Frobenius objective, and convex spectral and entrywise sets that imply PSD, with "
-           "at most constant row sums beside them");
+           "at most constant row sums beside them; with nonnegative, norm1 may be added");
   }
 }
 
@@ -166,6 +235,14 @@ std::optional<std::string> normalize_graph(Matrix& graph, const Settings& settin
 
 }  // namespace
 
+double NamedWeight::value_in(const PartContext& context) const {
+  const auto& known = context.settings.weights;
+  if (const auto found = known.find(name); found != known.end()) {
+    return found->second;
+  }
+  return by_default(context.input.graph.to_dense().dense(), context.settings);
+}
+
 bool Method::has_set(std::string_view set) const {
   return outline && std::ranges::count(outline->sets, set, &AnySet::name) > 0;
 }
@@ -176,7 +253,7 @@ bool Method::has_factor() const {
 
 double Method::matrices() const {
   if (outline) {
-    return dense_matrices(*outline);
+    return dense_matrices(*outline) + (is_point_matrix(takes) ? point_matrix_copies : 0.0);
   }
   return needs.kernels ? alternation_matrices : 3.0;
 }
@@ -190,7 +267,7 @@ Learned Method::run(const MethodInput& input, const Settings& settings, const Ob
 }
 
 std::optional<std::string> choose_default_method(Settings& settings) {
-  if (!settings.method.empty() || !settings.constraints.empty()) {
+  if (!settings.method.empty() || !settings.constraints.empty() || settings.objective) {
     return std::nullopt;
   }
   const auto first_given = [&](ForDefaultMethod meaning) {
@@ -217,6 +294,12 @@ void resolve_method(Settings& settings, const Method& method) {
     settings.objective = settings.objective.value_or(std::string(Frobenius::name));
   }
   check_needs(settings, needs);
+  resolve_weights(settings, method);
+  settings.takes = method.takes;
+  settings.edges = method.edges;
+  if (is_point_matrix(method.takes)) {
+    resolve_point_matrix(settings, needs);
+  }
   if (settings.factor && !method.has_factor()) {
     reject(OptionName{"factor"}, " needs a graph that is kept PSD, and that of ",
            settings.method_option(), " is not");
@@ -237,6 +320,9 @@ void resolve_method(Settings& settings, const Method& method) {
 InputForm input_form(const Settings& settings, const Method& method) {
   if (method.needs.kernels) {
     return InputForm::kernels;
+  }
+  if (is_point_matrix(method.takes)) {
+    return method.takes;
   }
   const bool sparse = method.outline ? may_factor(*method.outline, settings.solver)
                                      : settings.solver.storage != Storage::dense;
@@ -259,7 +345,9 @@ void measure_radius(const InputMatrix& graph, Settings& settings) {
 
 std::optional<std::string> prepare_graph(GraphMatrix& graph, Settings& settings) {
   std::optional<std::string> warning;
-  if (settings.normalize == Normalization::symmetric) {
+  if (settings.normalize == Normalization::symmetric && settings.takes == InputForm::covariance) {
+    graph = GraphMatrix(correlations(graph.dense()));
+  } else if (settings.normalize == Normalization::symmetric) {
     warning = graph.modify([&](auto& matrix) { return normalize_graph(matrix, settings); });
   }
   measure_radius(graph, settings);

@@ -27,6 +27,15 @@ struct PartContext {
   const Console& console;
 };
 
+/// A number of a method that `--param` sets.
+struct NamedWeight {
+  std::string name;
+  /// From the matrix that the method takes. Without this, the weight must be given.
+  double (*by_default)(const arma::mat&, const Settings&) = nullptr;
+
+  [[nodiscard]] double value_in(const PartContext& context) const;
+};
+
 template <class Solver>
 concept SolvesKernels = requires(const Solver& solver, const KernelList& kernels) {
   { solver.solve(kernels) } -> std::same_as<AlternatingResult>;
@@ -61,6 +70,10 @@ struct Method {
   std::map<std::string, double> parameters{};
   /// Whether its code is in a user's program.
   bool is_users = false;
+  std::vector<NamedWeight> weights{};
+  /// It counts only if it is a point matrix. Else `input_form` chooses.
+  InputForm takes = InputForm::dense_graph;
+  EdgeRule edges{};
 
   [[nodiscard]] bool in_catalogue() const { return name.empty(); }
   [[nodiscard]] bool has_set(std::string_view set) const;
@@ -74,7 +87,7 @@ struct Method {
               const Console& console, const Learned* start = nullptr) const;
 };
 
-/// If neither a method nor sets were named: none for `cluster` and `classify`, unless a radius or
+/// If no method, objective or set was named: none for `cluster` and `classify`, unless a radius or
 /// an algorithm asks for one, and else NLK. Returns a note if a given option then has no effect.
 std::optional<std::string> choose_default_method(Settings& settings);
 

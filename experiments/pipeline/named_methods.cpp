@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
 #include <gramsmith/gramsmith.hpp>
 
@@ -121,30 +123,63 @@ constexpr std::array named_methods{
                 {.forges = false}},
 };
 
+/// Refuses an unknown name. It is not for a formula's.
 const NamedMethod& method_named(const std::string& name) {
-  return named_methods.at(index_of_name(name, method_names(), "method"));
+  index_of_name(name, method_names(), "method");
+  return *std::ranges::find(named_methods, name, &NamedMethod::name);
 }
 
-/// A set or an objective of the catalogue, as if it were listed without a value.
-ChosenPart default_part(std::string_view name) {
-  return catalogue_part(catalogue_item(name), false, [](const PartContext& context) {
-    return std::make_unique<Parameters>(context, false);
-  });
-}
-
-/// The method's objective and sets, in its order, and then the other listed sets.
-std::vector<ChosenPart> joined_parts(const Problem& own, std::vector<ChosenPart> listed) {
+/// The method's terms and sets, in its order, but for the sets that a listed one replaces. Those
+/// that are not `special` are the catalogue's.
+std::vector<ChosenPart> parts_beside(const std::vector<ChosenPart>& listed, const Problem& own,
+                                     const std::vector<ChosenPart>& special = {}) {
   std::vector<ChosenPart> parts;
+  const auto add = [&](const std::string& name) {
+    const auto found = std::ranges::find(special, name, name_of);
+    parts.push_back(found != special.end() ? *found : default_part(name));
+  };
   for (const AnyTerm& term : own.objective.terms) {
-    parts.push_back(default_part(term.name));
+    add(term.name);
   }
   for (const AnySet& set : own.sets) {
     if (std::ranges::count(listed, set.name, name_of) == 0) {
-      parts.push_back(default_part(set.name));
+      add(set.name);
     }
   }
+  return parts;
+}
+
+std::vector<ChosenPart> joined_parts(const Problem& own, std::vector<ChosenPart> listed) {
+  std::vector<ChosenPart> parts = parts_beside(listed, own);
   std::ranges::move(listed, std::back_inserter(parts));
   return parts;
+}
+
+Method method_of_formula(const Formula& formula, std::vector<ChosenPart> listed,
+                         const Settings& settings) {
+  std::vector<ChosenPart> parts = parts_of_formula(formula, listed);
+  std::erase_if(parts, [&](const ChosenPart& part) {
+    return std::ranges::count(settings.left_out, name_of(part)) > 0;
+  });
+  std::ranges::move(listed, std::back_inserter(parts));
+  Method method = combine(std::move(parts), settings);
+  method.takes = formula.takes;
+  method.edges = formula.edges;
+  return method;
+}
+
+std::string describe_formula(const Formula& formula) {
+  Texts terms;
+  Texts others;
+  for (const ChosenPart& part : parts_of_formula(formula, {})) {
+    std::string text = name_of(part);
+    for (const NamedWeight& weight : part.weights) {
+      text += concat('[', weight.name, ']');
+    }
+    (is_term(part) ? terms : others).push_back(text);
+  }
+  return concat(boost::algorithm::join(terms, " + "), others.empty() ? "" : " with ",
+                boost::algorithm::join(others, ", "));
 }
 
 Method alternating_within(const NamedMethod& named, std::vector<ChosenPart> listed,
@@ -171,15 +206,30 @@ Method alternating_within(const NamedMethod& named, std::vector<ChosenPart> list
 std::vector<std::string> method_names() {
   std::vector<std::string> names(named_methods.size());
   std::ranges::transform(named_methods, names.begin(), &NamedMethod::name);
+  // "none" stays last.
+  for (const Formula& formula : formulas()) {
+    names.emplace(names.end() - 1, formula.name);
+  }
   return names;
 }
 
+std::vector<ChosenPart> parts_of_formula(const Formula& formula,
+                                         const std::vector<ChosenPart>& listed) {
+  return parts_beside(listed, formula.outline(), formula.parts);
+}
+
 MethodTraits method_traits(const std::string& name) {
+  if (const Formula* formula = formula_named(name)) {
+    return formula->traits;
+  }
   const auto* found = std::ranges::find(named_methods, name, &NamedMethod::name);
   return found == named_methods.end() ? MethodTraits{} : found->traits;
 }
 
 std::string describe_method(const std::string& name) {
+  if (const Formula* formula = formula_named(name)) {
+    return describe_formula(*formula);
+  }
   const NamedMethod& method = method_named(name);
   if (method.outline == nullptr) {
     return std::string(method.description);
@@ -191,6 +241,9 @@ std::string describe_method(const std::string& name) {
 Method chosen_method(const Settings& settings, std::vector<ChosenPart> listed) {
   if (!settings.has_named_method()) {
     return combine(std::move(listed), settings);
+  }
+  if (const Formula* formula = formula_named(settings.method)) {
+    return method_of_formula(*formula, std::move(listed), settings);
   }
   const NamedMethod& named = method_named(settings.method);
   if (!listed.empty()) {

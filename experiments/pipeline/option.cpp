@@ -164,9 +164,6 @@ void settle_options(Settings& settings) {
     if (is_given(details.excludes)) {
       reject(OptionName{details.excludes}, " excludes ", OptionName{name}, ": give one, not both");
     }
-    if (!details.needs.empty() && !is_given(details.needs)) {
-      reject(OptionName{name}, " needs ", OptionName{details.needs});
-    }
   }
   if (settings.counts_clusters) {
     // Until the graph is built, this is the least that there can be.

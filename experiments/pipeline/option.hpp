@@ -167,8 +167,7 @@ struct OptionDetails {
   /// In place of the field's.
   Texts choices{};
   Places required_in = 0;
-  /// Each is the name of an option that stands earlier in the table.
-  std::string needs{};
+  /// The name of an option that stands earlier in the table.
   std::string excludes{};
   ForDefaultMethod for_default_method = ForDefaultMethod::nothing;
   Recorded recorded = Recorded::unless_default;
@@ -211,7 +210,7 @@ std::vector<Option> options_in(Places places);
 /// By its name or its letter.
 const Option& option_named(const std::string& name);
 
-/// Once all options are given, refuses those that exclude each other or lack one that they need.
+/// Once all options are given, refuses those that exclude each other.
 void settle_options(Settings& settings);
 
 }  // namespace gramsmith::detail

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -90,11 +92,22 @@ enum class RadiusRule : unsigned char {
   spectrum
 };
 
+/// What a method learns from. Distances are squared, and the covariance is that between the points.
+enum class InputForm : unsigned char { dense_graph, sparse_graph, kernels, distances, covariance };
+
+constexpr bool is_point_matrix(InputForm form) {
+  return form == InputForm::distances || form == InputForm::covariance;
+}
+
+/// Gives the edges of a result that is no graph as it stands, such as a precision matrix.
+using EdgeRule = std::function<arma::mat(const arma::mat&)>;
+
 /// What the pipeline knows of a registered method, beside how to run it.
 struct MethodTraits {
   /// Otherwise it leaves the input's graph as it is.
   bool forges = true;
-  /// Whether it is defined on the normalised graph.
+  /// Whether it is defined on the normalised graph or, if it takes a covariance, whether learners
+  /// are better served by correlations.
   bool normalizes = false;
   /// Whether it repairs correlations, so that features are probably a mistake.
   bool takes_correlations = false;
@@ -153,6 +166,15 @@ struct Settings {
   std::optional<std::string> objective;
   /// Where the files that these two name are, if not in the working folder.
   std::filesystem::path folder;
+  /// Each is NAME=VALUE.
+  Texts param;
+  /// The value of every named weight, once the input is known.
+  std::map<std::string, double> weights;
+  /// The names of the terms and sets that an ablation took out of the method.
+  Texts left_out;
+  /// These two are the method's, once it is resolved.
+  InputForm takes = InputForm::dense_graph;
+  EdgeRule edges;
   SolverPath algorithm = SolverPath::fused;
   std::optional<Normalization> normalize;
   std::optional<double> trace_norm;
@@ -199,12 +221,15 @@ struct Settings {
     if (automatic) {
       return Message("the default method");
     }
-    return Message(has_named_method() ? OptionName{"method", method} : OptionName{"constraints"});
+    if (has_named_method()) {
+      return Message(OptionName{"method", method});
+    }
+    return Message(OptionName{constraints.empty() ? "objective" : "constraints"});
   }
 
-  /// Otherwise the listed sets stand alone.
+  /// Otherwise the listed terms and sets stand alone.
   [[nodiscard]] bool has_named_method() const {
-    return constraints.empty() || (!method.empty() && method != sets_alone && traits().forges);
+    return !method.empty() && method != sets_alone && (constraints.empty() || traits().forges);
   }
 
   /// Whether the graph itself is the answer.
@@ -314,8 +339,12 @@ inline std::vector<Option> method_options() {
         .choices = method_names(), .recorded = Recorded::always}},
       {"constraints", &Settings::constraints, all_methods,
        "Sets to add to a --method, or alone, as in psd,trace-norm=3; see gramsmith list"},
-      {"objective", &Settings::objective, all_methods, "What --constraints minimises",
-       {.by_default = "frobenius", .needs = "constraints", .excludes = "method"}},
+      {"objective", &Settings::objective, all_methods,
+       "What to minimise in place of a --method, as in \"frobenius + 0.01 * norm1\"",
+       {.by_default = "frobenius", .excludes = "method"}},
+      {"param", &Settings::param, all_methods,
+       "Weights of the method or the objective, as in lambda=0.1; see gramsmith list",
+       {.by_default = "from the data"}},
       {"trace-norm", &Settings::trace_norm, all_methods, "NLK's radius; larger gives a higher rank",
        {.by_default = "k for cluster", .for_default_method = ForDefaultMethod::asks_for_nlk}},
       {"trace-fraction", &Settings::trace_fraction, all_methods,

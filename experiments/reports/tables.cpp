@@ -25,7 +25,8 @@ std::string caveats(bool at_limit, std::size_t lost, ReportTable& table) {
   if (lost > 0) {
     marks += concat(" (", lost, " lost)");
     add_footnote(table,
-                 "Lost trials have a variant that failed or was infeasible, and are left out.");
+                 "Lost trials have a variant that failed, was infeasible or was unbounded, and are "
+                 "left out.");
   }
   return marks;
 }

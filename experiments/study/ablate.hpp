@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -24,9 +25,11 @@ struct AblationOptions {
   /// By default the solver's own.
   std::optional<double> tolerance{};
   std::optional<std::size_t> max_iterations{};
+  /// Gives the learners their graph, if the method's result is none, as a precision matrix is not.
+  std::function<arma::mat(const arma::mat&)> edges{};
 };
 
-/// In place of all subsets: the whole method, all but each set, and no set.
+/// In place of all subsets: the whole method, all but each term or set, and none.
 struct LeaveOneOut {
   template <class Method>
   using Apply = Method;
@@ -67,16 +70,17 @@ StudyResult run_ablation(const LabelledData& data, const AblationOptions& option
                          CompiledVariants variants);
 }  // namespace detail
 
-/// Runs `Method` with every subset of its sets on the same trials, and reports each set's effect.
-/// `Variations` are `LeaveOneOut` and any of the swaps above. `parts` are the arguments of the
-/// method's constructor, less those that hold labels, which each split supplies.
+/// Runs `Method` with every subset of its terms and sets on the same trials, and reports each one's
+/// effect. `Variations` are `LeaveOneOut` and any of the swaps above. `parts` are the arguments of
+/// the method's constructor, less those that hold labels, which each split supplies.
 template <class Method, class... Variations, class... Parts>
 StudyResult ablate(const LabelledData& data, const AblationOptions& options = {},
                    const Parts&... parts) {
   constexpr std::size_t sets = std::tuple_size_v<typename detail::SolverParts<Method>::Sets>;
   constexpr bool one_out = detail::count_of<LeaveOneOut, Variations...> > 0;
-  static_assert(one_out || sets <= detail::most_sets_for_subsets,
-                "More than six sets have too many subsets: use `ablate<Method, LeaveOneOut>`.");
+  static_assert(
+      one_out || sets <= detail::most_sets_for_subsets,
+      "More than six sets and terms have too many subsets: use `ablate<Method, LeaveOneOut>`.");
   static_assert(
       detail::count_of<LabelZero, Parts...> + detail::count_of<LabelIndicator, Parts...> == 0,
       "Pass no labels to `ablate`: each split gives the method its own.");
@@ -84,7 +88,7 @@ StudyResult ablate(const LabelledData& data, const AblationOptions& options = {}
       (detail::is_taken<Parts, Method, typename Variations::template Apply<Method>...> && ...),
       "`ablate` was passed something that is not among the method's parts.");
 
-  const std::tuple<Parts...> given(parts...);
+  const auto given = std::tuple_cat(detail::terms_of(parts)...);
   detail::CompiledVariants variants = detail::compile_subsets<Method, one_out>(
       given, std::make_index_sequence<sets>(),
       std::make_index_sequence<detail::subset_count(sets, one_out)>());

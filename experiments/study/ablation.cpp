@@ -3,7 +3,11 @@
 namespace gramsmith::detail {
 namespace {
 
-/// Each set's effect, from the subsets that are run.
+bool has_terms(const Ablation& ablation) {
+  return std::ranges::any_of(ablation.sets, &AblatedSet::is_term);
+}
+
+/// Each part's effect, from the subsets that are run.
 std::vector<Contrast> contrasts_of(const Ablation& ablation, const std::vector<SetMask>& subsets) {
   const std::size_t sets = ablation.sets.size();
   const SetMask all = subsets.front();
@@ -11,15 +15,18 @@ std::vector<Contrast> contrasts_of(const Ablation& ablation, const std::vector<S
     return std::pair(ablation.name_of(subset), ablation.name_of(subset & ~left_out));
   };
   std::vector<Contrast> contrasts;
-  if (sets > 1) {
-    contrasts.push_back({"all sets", {difference(all, all)}});
+  if (sets > 1 && ablation.runs(0)) {
+    contrasts.push_back(
+        {has_terms(ablation) ? "all terms and sets" : "all sets", {difference(all, all)}});
   }
   for (SetMask bit = 1; bit <= all; bit <<= 1U) {
-    contrasts.push_back({ablation.name_of(bit) + ", added last", {difference(all, bit)}});
-    if (sets > 1 && subsets.size() == subset_count(sets, false)) {
+    if (ablation.runs(all & ~bit)) {
+      contrasts.push_back({ablation.name_of(bit) + ", added last", {difference(all, bit)}});
+    }
+    if (sets > 1 && subset_count(sets, ablation.leave_one_out) == subset_count(sets, false)) {
       contrasts.push_back({ablation.name_of(bit) + ", over all subsets"});
       for (const SetMask subset : subsets) {
-        if ((subset & bit) != 0) {
+        if ((subset & bit) != 0 && ablation.runs(subset & ~bit)) {
           contrasts.back().pairs.push_back(difference(subset, bit));
         }
       }
@@ -33,11 +40,18 @@ void add_subsets(const Ablation& ablation, Design& design) {
   const MethodConfig whole = ablation.with_sets(nth_subset(0, sets, false));
   std::vector<SetMask> subsets;
   for (std::size_t index = 0; index < subset_count(sets, ablation.leave_one_out); ++index) {
-    const SetMask subset = subsets.emplace_back(nth_subset(index, sets, ablation.leave_one_out));
+    const SetMask subset = nth_subset(index, sets, ablation.leave_one_out);
+    if (!ablation.runs(subset)) {
+      continue;
+    }
+    subsets.push_back(subset);
     // An objective alone may have no minimum, or one that is not the input.
     MethodConfig config = subset == 0 && !whole.method.needs.kernels ? input_as_it_is(whole)
                                                                      : ablation.with_sets(subset);
-    config.dropped = ablation.dropped_from(subset);
+    // The sets of a method that takes no graph are not meant for the input's.
+    if (config.method.takes == whole.method.takes) {
+      config.dropped = ablation.dropped_from(subset);
+    }
     design.methods.push_back({ablation.name_of(subset), std::move(config)});
   }
   design.presentation.contrasts = contrasts_of(ablation, subsets);
@@ -45,9 +59,21 @@ void add_subsets(const Ablation& ablation, Design& design) {
       "A set's effect is the accuracy with it less that without it. \"Added last\" compares the "
       "whole method with all but that set. \"Over all subsets\" is the mean over every subset of "
       "the other sets."};
+  if (has_terms(ablation)) {
+    design.presentation.notes.emplace_back(
+        "The terms of the objective are left out like sets. A subset without any term is not run.");
+  }
 }
 
 }  // namespace
+
+bool Ablation::runs(SetMask subset) const {
+  if (subset == 0) {
+    return has_input_graph;
+  }
+  const auto terms = static_cast<SetMask>(std::ranges::count_if(sets, &AblatedSet::is_term));
+  return terms == 0 || (subset & ((1U << terms) - 1)) != 0;
+}
 
 std::string Ablation::name_of(SetMask subset) const {
   std::string name;

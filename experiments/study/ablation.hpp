@@ -13,6 +13,7 @@ namespace gramsmith::detail {
 struct Ablation {
   /// For the title.
   std::string method;
+  /// The terms come first. They are listed only if there are several.
   std::vector<AblatedSet> sets{};
   bool leave_one_out = false;
   /// The method with only these sets. If this is empty, the first of `variants` is the whole
@@ -20,10 +21,15 @@ struct Ablation {
   std::function<MethodConfig(SetMask)> with_sets{};
   /// Each is compared with the whole method.
   std::vector<MethodSpec> variants{};
+  /// Otherwise there is no variant "none", which scores the input as it is.
+  bool has_input_graph = true;
+
+  /// Whether a subset is a variant. Sets without any term have no best graph.
+  [[nodiscard]] bool runs(SetMask subset) const;
 
   [[nodiscard]] std::string name_of(SetMask subset) const;
 
-  /// Those of the sets that `subset` lacks whose distance from a graph can be measured.
+  /// Those of the parts that `subset` lacks which can be built without a split.
   [[nodiscard]] std::vector<AblatedSet> dropped_from(SetMask subset) const;
 };
 

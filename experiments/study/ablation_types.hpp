@@ -13,6 +13,7 @@
 #include <gramsmith/experiments/study/solver_parts.hpp>
 #include <gramsmith/learners/methods/indicators.hpp>
 #include <gramsmith/projections/label_zero.hpp>
+#include <gramsmith/solvers/terms/cost.hpp>
 
 // Builds the variants of `ablate` at compile time, and erases their types for the study engine.
 namespace gramsmith::detail {
@@ -22,6 +23,7 @@ struct CompiledVariants {
   bool leave_one_out;
   std::vector<AblatedSet> sets;
   std::map<SetMask, Method> subsets;
+  bool has_input_graph;
   std::vector<Method> swaps{};
 };
 
@@ -58,10 +60,12 @@ Method variant_of(const std::tuple<Given...>& given) {
 template <class Whole, std::size_t Position, class... Given>
 AblatedSet set_at([[maybe_unused]] const std::tuple<Given...>& given) {
   using Set = std::tuple_element_t<Position, typename SolverParts<Whole>::Sets>;
-  AblatedSet ablated{concat(Position < SolverParts<Whole>::graph_sets ? "" : "kernel ", Set::name),
-                     {}};
+  AblatedSet ablated{
+      concat(Position < SolverParts<Whole>::graph_sets ? "" : "kernel ", name_of_part<Set>()),
+      {},
+      Term<Set>};
   ablated.part.needs.labels = std::same_as<Set, LabelZero>;
-  if constexpr (!std::same_as<Set, LabelZero> && !SolvesKernels<Whole>) {
+  if constexpr (!Term<Set> && !std::same_as<Set, LabelZero> && !SolvesKernels<Whole>) {
     std::optional<Set> set;
     std::apply([&](auto... part) { (offer(part, set), ...); },
                parts_for<Whole, SplittingALM<Frobenius, Set>, (1U << Position)>(
@@ -74,6 +78,17 @@ AblatedSet set_at([[maybe_unused]] const std::tuple<Given...>& given) {
   return ablated;
 }
 
+/// A subset that has lost all terms is never run, so it is not compiled.
+template <class Whole, SetMask Mask, class Tuple>
+Method subset_of([[maybe_unused]] const Tuple& given) {
+  constexpr SetMask terms = (1U << SolverParts<Whole>::terms) - 1;
+  if constexpr (terms != 0 && (Mask & terms) == 0) {
+    return {};
+  } else {
+    return variant_of<Whole, Mask>(given);
+  }
+}
+
 template <class Whole, bool OneOut, class Tuple, std::size_t... Sets, std::size_t... Subsets>
 CompiledVariants compile_subsets(const Tuple& given, std::index_sequence<Sets...> /*sets*/,
                                  std::index_sequence<Subsets...> /*subsets*/) {
@@ -81,7 +96,8 @@ CompiledVariants compile_subsets(const Tuple& given, std::index_sequence<Sets...
   return {type_names({&typeid(Whole)}),
           OneOut,
           {set_at<Whole, Sets>(given)...},
-          {std::pair(masks[Subsets], variant_of<Whole, masks[Subsets]>(given))...}};
+          {std::pair(masks[Subsets], subset_of<Whole, masks[Subsets]>(given))...},
+          !SolverParts<Whole>::template takes<Cost>};
 }
 
 /// A variation without a name is no swap.
@@ -95,5 +111,7 @@ void add_swap([[maybe_unused]] const Tuple& given, CompiledVariants& variants) {
 
 template <class Part, class... Solvers>
 inline constexpr bool is_taken = (SolverParts<Solvers>::template takes<Part> || ...);
+template <class... Terms, class... Solvers>
+inline constexpr bool is_taken<Sum<Terms...>, Solvers...> = (is_taken<Terms, Solvers...> && ...);
 
 }  // namespace gramsmith::detail

@@ -13,6 +13,8 @@ MethodConfig input_as_it_is(const MethodConfig& config) {
   settings.method = "none";
   settings.constraints.clear();
   settings.objective.reset();
+  settings.param.clear();
+  settings.edges = nullptr;
   settings.alpha = settings.beta = settings.gamma = std::nullopt;
   return catalogue_config(std::move(settings));
 }
@@ -51,6 +53,9 @@ std::map<std::string, double> dropped_violations(const MethodConfig& config,
   std::map<std::string, double> violations;
   std::ostringstream unseen;
   for (const AblatedSet& set : config.dropped) {
+    if (set.is_term) {
+      continue;
+    }
     RuntimeALM projection;
     set.part.add({input, config.settings, {unseen, unseen}}, projection);
     const double distance = arma::norm(projection.solve(graph).graph() - graph, "fro");

@@ -9,11 +9,12 @@
 
 namespace gramsmith::detail {
 
-/// A set that an ablation may leave out.
+/// A set or a term that an ablation may leave out.
 struct AblatedSet {
   /// As the results call it.
   std::string text;
   ChosenPart part;
+  bool is_term = false;
 };
 
 /// A method, ours or a user's, with its settings.

@@ -62,6 +62,9 @@ MethodConfig resolve_config(const MethodSpec& spec, const Design& design, const 
   if (spec.from_factor && !method.has_factor()) {
     reject("from-factor needs a graph that is kept PSD, and that of ", spec.name(), " is not");
   }
+  if (spec.from_factor && method.edges) {
+    reject("from-factor does not apply to ", spec.name(), ", whose result is not itself the graph");
+  }
   if (!is_smkl(method)) {
     settings.alpha = settings.beta = settings.gamma = std::nullopt;
   }

@@ -51,7 +51,7 @@ void describe_solve(const AnyResult& result, Trial& facts) {
 }
 
 const Learned* start_from(const Solution& solution) {
-  return solution.facts.status == "infeasible" ? nullptr : &solution.learned;
+  return solution.has_graph() ? &solution.learned : nullptr;
 }
 
 /// The penalty starts afresh: after a long step in the radius, a grown one is slower than a cold
@@ -114,15 +114,16 @@ Lazy<Solution> SolutionCache::defer_solve(std::size_t index, Lazy<Solution> star
     const Learned warm = start_for_next_setting(std::exchange(start, nullptr));
     Settings settings = plan.config.settings;
     settings.kind = plan_.inputs[plan.input].settings.kind;
-    GraphMatrix prepared = source->get().graph;
+    GraphMatrix prepared = source->get().for_method();
     const auto warning = prepare_graph(prepared, settings);
     Solution solution{{source, &source->get()}, prepared, settings.trace_norm};
     if (warning) {
       add_message(solution.facts, *warning);
     }
     solve(plan.config, std::nullopt, &warm, solution);
-    if (const GraphMatrix found = solution.graph();
-        !solution.facts.rank && found.size() > 0 && found.size() <= most_points_for_rank) {
+    if (const GraphMatrix found = solution.graph(); solution.has_graph() && !solution.facts.rank &&
+                                                    found.size() > 0 &&
+                                                    found.size() <= most_points_for_rank) {
       solution.facts.rank = numerical_rank(found.to_dense().dense());
     }
     return solution;
@@ -147,9 +148,13 @@ void SolutionCache::solve(MethodConfig config, const std::optional<Labels>& know
     return observer_(progress);
   };
   std::ostringstream unseen;
-  solution.learned = config.method.run(seen, config.settings, watch, {unseen, unseen}, start);
-
   Trial& facts = solution.facts;
+  try {
+    solution.learned = config.method.run(seen, config.settings, watch, {unseen, unseen}, start);
+  } catch (const UnboundedError& error) {
+    facts.status = "unbounded";
+    add_message(facts, error.what());
+  }
   for (const std::string& warning : source.warnings) {
     add_message(facts, warning);
   }
@@ -159,7 +164,7 @@ void SolutionCache::solve(MethodConfig config, const std::optional<Labels>& know
   } else if (const auto* rounds = std::get_if<AlternatingResult>(&solution.learned)) {
     describe_solve(*rounds, facts);
   }
-  if (facts.status != "infeasible" && !config.dropped.empty()) {
+  if (solution.has_graph() && !config.dropped.empty()) {
     facts.violations.merge(dropped_violations(config, seen, solution.graph().dense()));
   }
 }

@@ -22,6 +22,9 @@ struct Solution {
   std::vector<double> curve{};
 
   [[nodiscard]] GraphMatrix graph() const { return graph_of(learned, prepared); }
+  [[nodiscard]] bool has_graph() const {
+    return facts.status != "infeasible" && facts.status != "unbounded";
+  }
 };
 
 /// Computed by the first thread that asks, while any others wait. A failure is thrown to each.

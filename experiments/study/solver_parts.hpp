@@ -7,10 +7,10 @@
 #include <gramsmith/solvers/alternation/alternating.hpp>
 #include <gramsmith/solvers/alternation/consensus_kernel.hpp>
 
-// Takes a method's type apart, and puts it together again with some of its sets.
+// Takes a method's type apart, and puts it together again with some of its terms and sets.
 namespace gramsmith::detail {
 
-/// Bit i stands for a method's set number i.
+/// Bit i stands for part number i of `SolverParts::Sets`.
 using SetMask = unsigned;
 
 constexpr bool has_set(SetMask subset, std::size_t set) { return ((subset >> set) & 1U) != 0; }
@@ -37,6 +37,13 @@ struct Masked<Mask, std::tuple<Sets...>, std::index_sequence<Positions...>> {
   using Type = Joined<KeptIf<has_set(Mask, Positions), Sets>...>;
 };
 
+/// The bits of the sets of type `Part`.
+template <class Part, class List>
+inline constexpr SetMask mask_of = 0;
+template <class Part, class First, class... Rest>
+inline constexpr SetMask mask_of<Part, std::tuple<First, Rest...>> =
+    (std::same_as<Part, First> ? 1U : 0U) | (mask_of<Part, std::tuple<Rest...>> << 1U);
+
 template <class Solver, class... Policies>
 struct WithPolicies {
   using Type = typename Solver::template Using<Policies...>;
@@ -56,14 +63,26 @@ struct SolverParts {
 
 template <class F, class... Parts>
 struct SolverParts<SplittingALM<F, Parts...>> {
-  using Sets = WithRole<PartRole::set, Parts...>;
+  /// A single term is never left out.
+  static constexpr std::size_t terms =
+      std::tuple_size_v<TermsOf<F>> > 1 ? std::tuple_size_v<TermsOf<F>> : 0;
+  using OwnSets = WithRole<PartRole::set, Parts...>;
+  /// What can be left out: the terms, and then the sets.
+  using Sets = decltype(std::tuple_cat(
+      std::declval<std::conditional_t<terms == 0, std::tuple<>, TermsOf<F>>>(),
+      std::declval<OwnSets>()));
   static constexpr std::size_t graph_sets = std::tuple_size_v<Sets>;
 
   template <class Part>
-  static constexpr bool takes = count_of<Part, F, Parts...> > 0;
+  static constexpr bool takes = count_of<Part, Parts...> > 0 || mask_of<Part, TermsOf<F>> != 0;
 
   template <SetMask Mask>
-  using Subset = Rebuilt<SplittingALM, KeptIf<true, F>, typename Masked<Mask, Sets>::Type,
+  using Objective =
+      std::conditional_t<terms == 0, F, ObjectiveOf<typename Masked<Mask, TermsOf<F>>::Type>>;
+
+  template <SetMask Mask>
+  using Subset = Rebuilt<SplittingALM, KeptIf<true, Objective<Mask>>,
+                         typename Masked<(Mask >> terms), OwnSets>::Type,
                          KeptIf<role_of<Parts>() != PartRole::set, Parts>...>;
 };
 
@@ -79,6 +98,7 @@ template <class Graph, class Kernel, class Indicator>
 struct SolverParts<Alternating<Graph, Kernel, Indicator>> {
   using Sets = decltype(std::tuple_cat(std::declval<typename SolverParts<Graph>::Sets>(),
                                        std::declval<typename SolverParts<Kernel>::Sets>()));
+  static constexpr std::size_t terms = 0;
   static constexpr std::size_t graph_sets = std::tuple_size_v<typename SolverParts<Graph>::Sets>;
 
   template <class Part>
@@ -94,13 +114,6 @@ struct SolverParts<Alternating<Graph, Kernel, Indicator>> {
   template <class Block>
   using WithKernelBlock = Alternating<Graph, Block, Indicator>;
 };
-
-/// The bits of the sets of type `Part`.
-template <class Part, class List>
-inline constexpr SetMask mask_of = 0;
-template <class Part, class First, class... Rest>
-inline constexpr SetMask mask_of<Part, std::tuple<First, Rest...>> =
-    (std::same_as<Part, First> ? 1U : 0U) | (mask_of<Part, std::tuple<Rest...>> << 1U);
 
 /// The bit of the set that a constructor argument is for, or 0. Those of one type match in order.
 template <class Method, std::size_t Position, class... Given>

@@ -19,7 +19,8 @@ struct Trial {
   std::size_t trial = 0;
   std::uint32_t seed = 0;
 
-  /// "ok", "iteration-limit", "time-limit", "infeasible" or "failed". The last two have no scores.
+  /// "ok", "iteration-limit" or "time-limit"; or, without scores, "infeasible", "unbounded" or
+  /// "failed".
   std::string status = "ok";
   std::optional<double> accuracy{};
   std::optional<double> nmi{};

@@ -9,8 +9,9 @@ namespace gramsmith::detail {
 namespace {
 
 /// With negative weights as zero. Adds a message if there were any.
-WeightedGraph graph_for_learners(const Solution& solution, bool from_factor, Texts& messages) {
-  GraphMatrix graph = solution.graph();
+WeightedGraph graph_for_learners(const Solution& solution, const Settings& settings,
+                                 bool from_factor, Texts& messages) {
+  GraphMatrix graph = edges_of(solution.learned, solution.prepared, settings);
   if (const auto* result = std::get_if<Result>(&solution.learned);
       from_factor && result != nullptr) {
     // The graph's exact zeros stay, since rounding would link its components.
@@ -65,9 +66,10 @@ void copy_facts(const Trial& facts, Trial& row) {
 
 class Scorer {
  public:
-  Scorer(const Design& design, const DataSpec& data, const Solution& solution, bool from_factor)
+  Scorer(const Design& design, const DataSpec& data, const Solution& solution,
+         const Settings& settings, bool from_factor)
       : design_(design), data_(data) {
-    const WeightedGraph weights = graph_for_learners(solution, from_factor, messages_);
+    const WeightedGraph weights = graph_for_learners(solution, settings, from_factor, messages_);
     for (const NamedSettings& learner : design.learners) {
       if (design.clusters()) {
         cuts_.push_back(prepare_cut(data.classes(), weights, solution.learned, *solution.input,
@@ -142,7 +144,7 @@ void TrialRunner::fill(std::size_t job, const Solution& base, Record& record) {
   for (Trial& row : record.rows) {
     copy_facts(solution.facts, row);
   }
-  if (solution.facts.status == "infeasible") {
+  if (!solution.has_graph()) {
     return;
   }
   if (job == cell.first_job) {
@@ -153,7 +155,8 @@ void TrialRunner::fill(std::size_t job, const Solution& base, Record& record) {
     }
   }
   if (!scorer_) {
-    scorer_ = std::make_shared<Scorer>(plan_.design, data, solution, cell.method->from_factor);
+    scorer_ = std::make_shared<Scorer>(plan_.design, data, solution, plan_.config_of(cell).settings,
+                                       cell.method->from_factor);
   }
   for (std::size_t learner = 0; learner < record.rows.size(); ++learner) {
     Trial& row = record.rows[learner];

@@ -99,8 +99,10 @@ StudyResult run_ablation(const LabelledData& data, const AblationOptions& option
     reject("`data` and `datasets` are for study files; `ablate` has its data already");
   }
   Ablation ablation{variants.method, variants.sets, variants.leave_one_out};
+  ablation.has_input_graph = variants.has_input_graph;
   for (auto& [subset, method] : variants.subsets) {
     method.name = ablation.name_of(subset);
+    method.edges = options.edges;
   }
   SetMask label_sets = 0;
   for (std::size_t set = 0; set < ablation.sets.size(); ++set) {
@@ -122,7 +124,8 @@ StudyResult run_ablation(const LabelledData& data, const AblationOptions& option
   };
   const Needs& whole = variants.subsets.rbegin()->second.needs;
   bool labels = whole.labels;
-  for (const Method& swap : variants.swaps) {
+  for (Method& swap : variants.swaps) {
+    swap.edges = options.edges;
     ablation.variants.push_back({swap.name, {settings, swap}});
     labels |= swap.needs.labels;
   }

@@ -40,8 +40,8 @@ Json describe_variant(const StudyPlan& plan, const Cell& cell) {
     variant["parameters"] = config.method.parameters;
   }
   for (const AblatedSet& set : config.dropped) {
-    variant["dropped"].push_back(set.text.find('=') == std::string::npos ? name_of(set.part)
-                                                                         : set.text);
+    variant["dropped"].push_back(
+        !set.is_term && set.text.find('=') == std::string::npos ? name_of(set.part) : set.text);
   }
   variant["from_factor"] = cell.method->from_factor;
   variant["warm_start"] =

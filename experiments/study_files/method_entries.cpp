@@ -68,7 +68,8 @@ void read_published(const StudyTable& table, MethodSpec& method) {
 MethodSpec read_family(const StudyTable& table, const MethodTable& own,
                        const std::vector<NamedSettings>& graphs) {
   const auto name = table.text("method");
-  MethodSpec method{table.text("name").value_or(name.value_or("constraints")),
+  MethodSpec method{table.text("name").value_or(name.value_or(
+                        table.find("constraints") != nullptr ? "constraints" : "objective")),
                     {.method = own.find(name.value_or("")).value_or(Method{})}};
   method.place = table.place();
   if (const Texts valid = own.names(); name && method.config.method.in_catalogue() &&
@@ -114,7 +115,9 @@ MethodSpec read_setting(const StudyTable& table, SweepPoint point, MethodSpec me
       reject("graphs does not apply to a method that learns from kernels");
     }
   } catch (const InputError& error) {
-    table.refuse(radius ? "trace-norm" : "constraints", error);
+    const std::string subject =
+        Message(error).subject() == "objective" ? "objective" : "constraints";
+    table.refuse(radius ? "trace-norm" : subject, error);
   }
   return method;
 }
@@ -134,8 +137,9 @@ std::vector<MethodSpec> read_methods(const StudyTable& root, const MethodTable& 
                                "published"});
     table.allow_only(keys,
                      named.in_catalogue() ? "for a method" : concat("for the method ", named.name));
-    if (table.find("method") == nullptr && table.find("constraints") == nullptr) {
-      table.refuse("", "a method needs the key method or constraints");
+    if (table.find("method") == nullptr && table.find("constraints") == nullptr &&
+        table.find("objective") == nullptr) {
+      table.refuse("", "a method needs the key method, constraints or objective");
     }
     const std::vector<SweepPoint> points = sweep(table, flags);
     for (const SweepPoint& point : points) {
@@ -146,7 +150,8 @@ std::vector<MethodSpec> read_methods(const StudyTable& root, const MethodTable& 
         if (table.find("method") != nullptr) {
           parts.insert(parts.begin(), method.family);
         }
-        method.family = boost::algorithm::join(parts, " + ");
+        method.family = parts.empty() ? method.config.settings.objective.value_or("")
+                                      : boost::algorithm::join(parts, " + ");
       }
       ++family.place_in_sweep;
     }

@@ -15,7 +15,8 @@ void write_bytes(const Path& path, const std::string& bytes) {
 /// One for each kind of bad news, with its first case.
 Texts warnings_of(const std::vector<Trial>& trials) {
   Texts warnings;
-  for (const std::string status : {"failed", "infeasible", "iteration-limit", "time-limit"}) {
+  for (const std::string status :
+       {"failed", "infeasible", "unbounded", "iteration-limit", "time-limit"}) {
     if (const auto first = std::ranges::find(trials, status, &Trial::status);
         first != trials.end()) {
       warnings.push_back(concat(std::ranges::count(trials, status, &Trial::status), " of ",

@@ -31,7 +31,56 @@ Texts constraint_choices(const StudyTable& table) {
   return choices;
 }
 
+/// A key with the values that it takes in turn. `param` is one such for each of its names.
+struct SweepAxis {
+  std::string key;
+  Texts choices;
+};
+
+void add_weight_axes(const StudyTable& table, const toml::node& weights,
+                     std::vector<SweepAxis>& axes) {
+  if (!weights.is_table()) {
+    table.refuse("param", "param must be a table, as in param = { lambda = [0.01, 0.1] }");
+  }
+  const StudyTable names = table.tables("param", "").front();
+  for (const auto& [name, values] : *weights.as_table()) {
+    SweepAxis& axis = axes.emplace_back(SweepAxis{"param", {}});
+    for (const std::string& value :
+         names.spellings(StudyTable::canonical(std::string(name.str())))) {
+      axis.choices.push_back(concat(name.str(), '=', value));
+    }
+  }
+}
+
+std::vector<SweepAxis> axes_of(const StudyTable& table, const Texts& keys) {
+  std::vector<SweepAxis> axes;
+  for (const auto& [key, value] : table.entries()) {
+    if (std::ranges::count(keys, key) == 0) {
+      continue;
+    }
+    if (key == "param") {
+      add_weight_axes(table, *value, axes);
+    } else {
+      axes.push_back(
+          {key, key == "constraints" ? constraint_choices(table) : table.spellings(key)});
+    }
+  }
+  return axes;
+}
+
+/// The axes of one key are adjacent, and their choices make up its list.
+void add_choice(const std::string& key, const std::string& choice, SweepPoint& point) {
+  if (!point.values.empty() && point.values.back().first == key) {
+    point.values.back().second += ',' + choice;
+  } else {
+    point.values.emplace_back(key, choice);
+  }
+}
+
 std::string label_of_choice(const std::string& key, const std::string& choice) {
+  if (key == "param") {
+    return choice;
+  }
   return key == "constraints" ? boost::algorithm::replace_all_copy(choice, ",", " + ")
                               : concat(key, '=', choice);
 }
@@ -40,22 +89,16 @@ std::string label_of_choice(const std::string& key, const std::string& choice) {
 
 std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
   std::vector<SweepPoint> points(1);
-  for (const StudyTable::Entry& entry : table.entries()) {
-    if (std::ranges::count(keys, entry.key) == 0) {
-      continue;
-    }
-    const Texts choices =
-        entry.key == "constraints" ? constraint_choices(table) : table.spellings(entry.key);
+  for (const auto& [key, choices] : axes_of(table, keys)) {
     if (points.size() * choices.size() > most_settings) {
-      table.refuse(entry.key, "the lists of this table make over ", most_settings,
-                   " settings; split it");
+      table.refuse(key, "the lists of this table make over ", most_settings, " settings; split it");
     }
     for (const SweepPoint& before : std::exchange(points, {})) {
       for (const std::string& choice : choices) {
         SweepPoint& point = points.emplace_back(before);
-        point.values.emplace_back(entry.key, choice);
+        add_choice(key, choice, point);
         if (choices.size() > 1) {
-          point.label += (point.label.empty() ? "" : ", ") + label_of_choice(entry.key, choice);
+          point.label += (point.label.empty() ? "" : ", ") + label_of_choice(key, choice);
         }
       }
     }
