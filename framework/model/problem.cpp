@@ -168,8 +168,8 @@ bool Problem::is_mapped(const Group& block) const {
 
 bool Problem::mixes_normals() const {
   return !of_kind(plan.graph_step.terms, TermKind::row_sums).empty() ||
-         std::ranges::any_of(plan.blocks, [](const Group& block) {
-           return !block.terms.empty() && !block.sets.empty();
+         std::ranges::any_of(plan.blocks, [this](const Group& block) {
+           return !block.terms.empty() && is_spectral(block);
          });
 }
 

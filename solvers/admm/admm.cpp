@@ -29,9 +29,8 @@ constexpr double far_out = 10.0;
 constexpr double unbounded = 1e12;
 /// A step that adds this share of its length to the norm points straight outward.
 constexpr double outward_share = 0.9;
-
-/// A dual residual this many times the primal one needs no larger penalty.
-constexpr double lagging_dual = 50.0;
+/// A graph without end must be this near its sets, as it comes to be under a fixed penalty.
+constexpr double outward_residual = 0.01;
 
 constexpr double least_positive = std::numeric_limits<double>::min();
 
@@ -111,7 +110,7 @@ class Admm final : public Iteration {
     record_objective(norms, progress);
     read_normals(norms, blocks.certified, progress);
     if (gap_test_) {
-      gap_test_->judge(flat_, {force_, 1e-9 * scales_.force, dual_scale_}, progress);
+      gap_test_->judge(flat_, {force_, scales_.force, dual_scale_}, progress);
     }
 
     penalty_ = step.next_penalty;
@@ -181,14 +180,12 @@ class Admm final : public Iteration {
       return {penalty_, penalty_, 0.0, 1.0};
     }
     double next =
-        by_travel_ ? iterates_.penalty_by_travel(penalty_) : schedule_.next(penalty_, last);
-    // A larger penalty makes the multipliers travel further, which would raise it again.
-    if (by_travel_ && last.dual_residual > lagging_dual * last.primal_residual) {
-      next = std::min(next, penalty_);
-    }
-    if (objective_delays_certificate_) {
+        by_travel_ ? iterates_.penalty_by_travel(penalty_, last) : schedule_.next(penalty_, last);
+    if (beyond_all_) {
+      next = penalty_;
+    } else if (objective_delays_certificate_) {
       next = std::max(next, 2 * penalty_);
-    } else if (runs_outward_) {
+    } else if (runs_outward_ && !by_travel_) {
       next = std::min(next, penalty_ / 2);
     }
     return {penalty_, checked_penalty(next), early, late};
@@ -200,8 +197,9 @@ class Admm final : public Iteration {
     }
     runs_outward_ = curvature_.least == 0.0 && norms.graph > far_out * first_norm_ &&
                     norms.graph - monitor_.graph_norm() > outward_share * norms.step;
-    if (curvature_.least == 0.0 && std::isfinite(norms.graph) &&
-        norms.graph > unbounded * first_norm_) {
+    beyond_all_ = curvature_.least == 0.0 && std::isfinite(norms.graph) &&
+                  norms.graph > unbounded * first_norm_;
+    if (beyond_all_ && runs_outward_ && norms.primal < outward_residual * norms.graph) {
       throw UnboundedError(concat("the objective ", objective_.name(),
                                   " has no minimum in these sets: ",
                                   "the graph grows without end, so add a set that bounds it"));
@@ -246,6 +244,14 @@ class Admm final : public Iteration {
     }
   }
 
+  /// No feasible graph has a larger norm.
+  double norm_limit() {
+    if (!norm_limit_) {
+      norm_limit_ = feasible_norm_limit(problem_, task_.input.matrix().size(), monitor_.scale());
+    }
+    return *norm_limit_;
+  }
+
   /// The normals of convex sets bound the optimum, or show that there is no feasible graph.
   void read_normals(const Norms& norms, bool certified, Progress& progress) {
     if (!problem_.convex_sets() || problem_.mixes_normals()) {
@@ -253,7 +259,9 @@ class Admm final : public Iteration {
     }
     const Normals normals{norms.normal, norms.normal_on_input, norms.support,
                           norms.multiplier + (penalty_ * monitor_.scale())};
-    looks_infeasible_ = monitor_.looks_infeasible(normals);
+    looks_infeasible_ =
+        monitor_.looks_infeasible(normals) ||
+        (monitor_.excludes(normals, 1.0) && monitor_.excludes(normals, 1.0, norm_limit()));
     objective_delays_certificate_ =
         monitor_.excludes(normals, far_out) && norms.dual < norms.normal / 2;
     if (squared_distance_) {
@@ -279,6 +287,7 @@ class Admm final : public Iteration {
   /// How far acceleration has lately moved the graph between steps.
   double leap_ = 0.0;
   double first_norm_ = 0.0;
+  std::optional<double> norm_limit_;
   /// The size of the multipliers and of the terms' gradients.
   double force_ = 0.0;
   double dual_scale_ = 0.0;
@@ -290,6 +299,7 @@ class Admm final : public Iteration {
   /// The objective pulls the graph straight outward. Longer steps then find the sets' boundary
   /// sooner, or show that there is none.
   bool runs_outward_ = false;
+  bool beyond_all_ = false;
 };
 
 }  // namespace

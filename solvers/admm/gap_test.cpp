@@ -60,8 +60,11 @@ void GapTest::measure(Progress& progress) {
       task_.problem.objective.value(iterates_.graph(), task_.input.matrix().dense());
   next_measure_ = progress.iteration + (progress.iteration / 32) + 2;
   if (!std::isfinite(progress.objective)) {
-    // The driver says so, once nothing else is left to gain.
-    objective_error_ = trusted_margin * trusted_margin * progress.error_estimate;
+    // The optimum may lie very near the edge of the domain. If it is on it, the driver says so.
+    first_infinite_ = first_infinite_.value_or(progress.iteration);
+    const bool gives_up =
+        progress.primal_residual == 0.0 || progress.iteration > (10 * *first_infinite_) + 200;
+    objective_error_ = gives_up ? progress.error_estimate : arma::datum::inf;
     return;
   }
   // A graph just outside the sets can beat the optimum by what their multipliers gain.
@@ -84,7 +87,7 @@ void GapTest::measure(Progress& progress) {
 
 // A constant can make the objective zero, or far larger than anything that the graph changes.
 double GapTest::size_of(const Progress& last) const {
-  const double least = std::max(least_objective_share * forces_.present, forces_.least);
+  const double least = std::max(least_objective_share * forces_.present, 1e-9 * forces_.natural);
   const double most = std::max({forces_.present, forces_.largest, least});
   return std::max(
       std::clamp(std::abs(last.objective), least * monitor_.scale(), most * monitor_.scale()),
@@ -104,7 +107,7 @@ void GapTest::find_bound(Progress& progress, bool thorough) {
   Reach reach = reach_
                     ? *reach_
                     : reach_.emplace(reach_of_entries(task_.problem, task_.input.matrix().size()));
-  reach.force = std::max(forces_.present, forces_.least);
+  reach.force = std::max(forces_.present, 1e-2 * forces_.natural);
   reach.length = monitor_.scale();
   const double tolerance = task_.options.tolerance;
   const double enough = progress.objective - (tolerance / 2 * size_of(progress));

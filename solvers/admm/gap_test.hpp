@@ -15,8 +15,8 @@ namespace gramsmith::detail {
 struct Forces {
   /// Of the multipliers and of the terms' gradients.
   double present = 0.0;
-  /// The least that counts, and the most that was seen.
-  double least = 0.0;
+  /// What was expected before the solve, and the most that was seen.
+  double natural = 0.0;
   double largest = 0.0;
 };
 
@@ -51,6 +51,8 @@ class GapTest {
   std::optional<Reach> reach_;
   std::size_t next_measure_ = 0;
   std::size_t next_bound_ = 0;
+  /// The first iteration at which the objective was infinite.
+  std::optional<std::size_t> first_infinite_;
   /// As last measured.
   double objective_error_ = std::numeric_limits<double>::infinity();
   /// The iteration at which all but the distance was first within the tolerance.

@@ -48,8 +48,8 @@ class DenseIterates {
   /// Σ |⟨L, X − G⟩| over the blocks.
   [[nodiscard]] double gain_from_residuals() const;
   /// The next penalty by `TravelPenalty`.
-  double penalty_by_travel(double penalty) {
-    return travel_.next(penalty, steps_, graph_, states_);
+  double penalty_by_travel(double penalty, const Progress& last) {
+    return travel_.next(penalty, steps_, last, graph_, states_);
   }
 
   // As in `Iteration`.

@@ -34,12 +34,15 @@ struct MappedPart {
   ConvexFunction function;
   /// Among the sets, if it is one.
   std::optional<std::size_t> member{};
-  double gain = 1.0;
+  /// Whether its set is one point.
+  bool equation = false;
   double scale = 1.0;
   arma::uword rows = 0;
   arma::uword columns = 0;
   /// Its place among all the images.
   arma::span span{};
+
+  [[nodiscard]] double gain() const { return equation ? equation_gain : 1.0; }
 
   [[nodiscard]] arma::mat piece(const arma::vec& images) const {
     return arma::reshape(images(span), rows, columns);
@@ -66,10 +69,9 @@ struct MappedPart {
                                     length(symmetric_part(map.adjoint(slope, n))) / length(slope));
     arma::mat one = slope;
     arma::mat other = -slope;
-    const bool equation = member && function.prox(one, 1.0) && function.prox(other, 1.0) &&
-                          arma::accu(one != other) == 0;
-    gain = equation ? equation_gain : 1.0;
-    scale = stretch > 0.0 ? gain / stretch : 1.0;
+    equation = member && function.prox(one, 1.0) && function.prox(other, 1.0) &&
+               arma::accu(one != other) == 0;
+    scale = stretch > 0.0 ? gain() / stretch : 1.0;
   }
 };
 
@@ -103,6 +105,7 @@ class MappedBlock final : public Block {
     mirror_lower(state.point, state.point);
     if (state.image.is_empty()) {
       state.image = images_of(state.point);
+      settle_equations(state.image);
       state.image_multiplier.zeros(size_);
     }
     const double unsolved =
@@ -110,13 +113,21 @@ class MappedBlock final : public Block {
     state.copy = state.point + correction_;
 
     const arma::vec images = images_of(state.copy);
+    const arma::vec of_block = state.image_multiplier + step.penalty * (images - state.image);
     state.image_multiplier += step.early * step.penalty * (images - state.image);
     const arma::vec point = images + state.image_multiplier / step.next_penalty;
     const arma::vec before = std::exchange(state.image, prox(point, 1.0 / step.next_penalty));
     state.image_multiplier += step.late * step.next_penalty * (images - state.image);
+    slopes_ = step.next_penalty * (point - state.image);
+    // The block step has all but found an equation's multiplier, and relaxing would overshoot it.
+    for (const MappedPart& part : parts_) {
+      if (part.equation) {
+        state.image_multiplier(part.span) = of_block(part.span);
+        slopes_(part.span) = of_block(part.span);
+      }
+    }
     state.hidden_residual = arma::norm(images - state.image);
     state.hidden_gain = arma::dot(state.image_multiplier, images - state.image);
-    slopes_ = step.next_penalty * (point - state.image);
 
     const double force = show_normal(state);
     return {.dual_error =
@@ -131,7 +142,7 @@ class MappedBlock final : public Block {
         arma::mat projected = image;
         part.function.prox(projected, 1.0);
         SetReport& report = result.constraints[*part.member];
-        report.violation = part.scale / part.gain * arma::norm(image - projected, "fro");
+        report.violation = part.scale / part.gain() * arma::norm(image - projected, "fro");
         report.multiplier_norm = arma::norm(adjoint_of(part, slopes_), "fro");
       }
     }
@@ -176,6 +187,15 @@ class MappedBlock final : public Block {
       sum += adjoint_of(part, images);
     }
     return sum;
+  }
+
+  void settle_equations(arma::vec& images) const {
+    const arma::vec settled = prox(images, 1.0);
+    for (const MappedPart& part : parts_) {
+      if (part.equation) {
+        images(part.span) = settled(part.span);
+      }
+    }
   }
 
   [[nodiscard]] arma::vec prox(arma::vec images, double step) const {

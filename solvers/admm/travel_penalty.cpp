@@ -14,6 +14,9 @@ constexpr double trusted_power = 0.85;
 constexpr double largest_change = 30.0;
 /// Every change restarts the acceleration.
 constexpr double least_change = 1.5;
+/// As a multiple of the other residual.
+constexpr double lagging_dual = 50.0;
+constexpr double lagging_primal = 300.0;
 
 /// Returns ‖now − before‖², and keeps `now`.
 double squared_way(arma::mat& before, const arma::mat& now) {
@@ -27,8 +30,8 @@ double squared_way(arma::mat& before, const arma::mat& now) {
 
 }  // namespace
 
-double TravelPenalty::next(double penalty, std::size_t steps, const arma::mat& graph,
-                           const std::vector<BlockState>& blocks) {
+double TravelPenalty::next(double penalty, std::size_t steps, const Progress& last,
+                           const arma::mat& graph, const std::vector<BlockState>& blocks) {
   if (steps < next_change_) {
     return penalty;
   }
@@ -49,8 +52,16 @@ double TravelPenalty::next(double penalty, std::size_t steps, const arma::mat& g
     return penalty;
   }
   const double ratio = primal_bias * std::sqrt(dual / primal) / penalty;
-  const double factor =
-      std::clamp(std::pow(ratio, trusted_power), 1 / largest_change, largest_change);
+  double factor = std::clamp(std::pow(ratio, trusted_power), 1 / largest_change, largest_change);
+  // A larger penalty makes the multipliers travel further, which would raise it again without end.
+  // The same holds the other way, so neither residual is let fall far behind the other.
+  if (last.dual_residual > lagging_dual * last.primal_residual) {
+    factor = std::min(factor, 1.0);
+  } else if (last.primal_residual > lagging_primal * last.dual_residual) {
+    factor = std::max(
+        factor,
+        last.primal_residual > lagging_primal * lagging_dual * last.dual_residual ? 4.0 : 1.0);
+  }
   return factor > least_change || factor < 1 / least_change ? penalty * factor : penalty;
 }
 

@@ -5,6 +5,7 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/base/progress.hpp>
 #include <gramsmith/solvers/admm/block.hpp>
 
 namespace gramsmith::detail {
@@ -15,7 +16,7 @@ namespace gramsmith::detail {
 class TravelPenalty {
  public:
   /// For the step after `steps`. `graph` and the multipliers are lower triangles.
-  double next(double penalty, std::size_t steps, const arma::mat& graph,
+  double next(double penalty, std::size_t steps, const Progress& last, const arma::mat& graph,
               const std::vector<BlockState>& blocks);
 
  private:

@@ -4,6 +4,7 @@
 #include <gramsmith/framework/model/entry_bounds.hpp>
 #include <gramsmith/solvers/bounds/reach.hpp>
 #include <gramsmith/solvers/proximal/row_function.hpp>
+#include <gramsmith/solvers/spectral/spectral_projector.hpp>
 
 namespace gramsmith::detail {
 
@@ -33,6 +34,13 @@ Reach reach_of_entries(const Problem& problem, arma::uword n) {
   }
   reach.frobenius = std::min(std::sqrt(squares), reach.trace_norm);
   return reach;
+}
+
+double feasible_norm_limit(const Problem& problem, arma::uword n, double scale) {
+  const double limit = reach_of_entries(problem, n).frobenius;
+  const std::vector<const AnySet*> spectral =
+      sets_at(problem, spectral_members(problem, problem.all()));
+  return spectral.empty() ? limit : std::min(limit, spectral_norm_limit(spectral, n, scale));
 }
 
 }  // namespace gramsmith::detail

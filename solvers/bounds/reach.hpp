@@ -20,4 +20,7 @@ struct Reach {
 /// From the bounds on the entries, the diagonal and the row sums.
 Reach reach_of_entries(const Problem& problem, arma::uword n);
 
+/// The same for the Frobenius norm, from the spectral sets too. `scale` is about that of a graph.
+double feasible_norm_limit(const Problem& problem, arma::uword n, double scale);
+
 }  // namespace gramsmith::detail
