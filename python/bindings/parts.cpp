@@ -92,68 +92,62 @@ ChosenPart built_in_part(const std::string& name, std::optional<double> number, 
   });
 }
 
-/// Every term of `inner` times `weight`.
-ChosenPart weighted_part(const ChosenPart& inner, double weight) {
-  return {inner.needs, inner.outline,
-          [add = inner.add, weight](const PartContext& context, RuntimeALM& solver) {
-            RuntimeALM plain;
-            add(context, plain);
-            solver.add_all(plain, weight);
-          }};
-}
-
+/// The offset and the scale leave the outline as it is.
 ChosenPart mapped_part(const ChosenPart& inner, const AnyMap& map, const Grid& offset,
                        double scale) {
-  const auto outline = [plain = inner.outline, map](Problem& problem) {
-    Problem added;
-    plain(added);
-    for (const AnyTerm& term : added.objective.terms) {
-      problem.objective.terms.push_back(
-          {traits_through(map.kind, term), name_through(map, term.name)});
-    }
-    for (const AnySet& set : added.sets) {
-      problem.sets.push_back({traits_through(map.kind, set), name_through(map, set.name)});
-    }
+  ChosenPart part = on_map(inner, map);
+  part.add = [add = inner.add, map, offset, scale](const PartContext& context, RuntimeALM& solver) {
+    RuntimeALM plain;
+    add(context, plain);
+    solver.add_all(plain, 1.0, RuntimeArgument{map, copy_grid(offset), scale});
   };
-  return {inner.needs, outline,
-          [add = inner.add, map, offset, scale](const PartContext& context, RuntimeALM& solver) {
-            RuntimeALM plain;
-            add(context, plain);
-            solver.add_all(plain, 1.0, RuntimeArgument{map, copy_grid(offset), scale});
-          }};
+  return part;
 }
 
-LawReport try_laws(const ChosenPart& part, arma::uword n, const LawOptions& options) {
+/// Of one set, or of the terms of an objective.
+LawReport try_laws(const std::vector<ChosenPart>& parts, arma::uword n, const LawOptions& options,
+                   double offset) {
   const nb::gil_scoped_release released;
   const arma::mat input = input_for_laws(n, options);
   const InputMatrix matrix(input);
   Settings settings;
   settings.trace_norm = TraceNormBall::default_for(input).radius();
-  if (part.needs.k || part.needs.labels) {
+  if (std::ranges::any_of(
+          parts, [](const ChosenPart& part) { return part.needs.k || part.needs.labels; })) {
     reject("check_laws needs the set with its parameter");
   }
   const Input nothing;
   std::ostringstream unseen;
   const RuntimeALM solver = solver_of(
-      {part}, {{GraphMatrix::borrow(input), nothing.kernels, n, nothing.names, nothing.known},
-               settings,
-               {unseen, unseen}});
+      parts, {{GraphMatrix::borrow(input), nothing.kernels, n, nothing.names, nothing.known},
+              settings,
+              {unseen, unseen}});
   const Problem problem = solver.bind(matrix);
   return problem.sets.empty() || problem.sets.front().is_domain
              ? check_objective_laws(problem, input, options)
-             : check_set_laws(problem.sets.front(), n, options);
+             : check_set_laws(problem.sets.front(), n, options, offset);
 }
 
-nb::tuple check_part(const ChosenPart& part, arma::uword n, std::uint64_t seed, std::size_t trials,
-                     double tolerance, const std::optional<Grid>& input) {
-  const LawReport report =
-      try_laws(part, n, {seed, trials, tolerance, input ? copy_grid(*input) : arma::mat()});
+nb::tuple export_report(const LawReport& report) {
   nb::list failures;
   for (const LawFailure& failure : report.failures) {
     failures.append(nb::make_tuple(failure.law, failure.explanation, export_matrix(failure.x),
                                    export_matrix(failure.y)));
   }
   return nb::make_tuple(report.name, report.checked, failures, concat(report));
+}
+
+nb::tuple check_parts(const std::vector<ChosenPart>& parts, arma::uword n, std::uint64_t seed,
+                      std::size_t trials, double tolerance, const std::optional<Grid>& input,
+                      double offset) {
+  return export_report(try_laws(
+      parts, n, {seed, trials, tolerance, input ? copy_grid(*input) : arma::mat()}, offset));
+}
+
+nb::tuple check_map(const AnyMap& map, arma::uword n, std::uint64_t seed, std::size_t trials,
+                    double tolerance) {
+  return export_report(
+      without_gil([&] { return check_map_laws(map, n, {seed, trials, tolerance}); }));
 }
 
 }  // namespace
@@ -164,10 +158,11 @@ void bind_parts(nb::module_& module) {
   module.def("built_in_part", built_in_part, nb::arg("name"), nb::arg("number") = nb::none(),
              nb::arg("lower") = Interval{}.lower, nb::arg("upper") = Interval{}.upper,
              nb::arg("array") = nb::none(), nb::arg("labels") = nb::none());
-  module.def("weighted_part", weighted_part, nb::keep_alive<0, 1>());
+  module.def("weighted_part", times_number, nb::keep_alive<0, 1>());
   module.def("mapped_part", mapped_part, nb::keep_alive<0, 1>(), nb::keep_alive<0, 2>());
-  module.def("check_laws", check_part, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg().none());
+  module.def("check_laws", check_parts, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg().none(), nb::arg());
+  module.def("check_map_laws", check_map);
 }
 
 }  // namespace gramsmith::detail

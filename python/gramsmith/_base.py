@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
@@ -47,6 +47,8 @@ class GraphEstimator(BaseEstimator):
         {methods}
     constraints, objective
         As for `forge`. Beside a method, the sets are added to it.
+    param : dict
+        The method's weights by name, as in {{"lambda": 0.1}}. The others come from the data.
     trace_norm, trace_fraction, normalize
         NLK's radius, absolute or as a share of the graph's, and the graph's scaling.
     alpha, beta, gamma
@@ -69,6 +71,7 @@ class GraphEstimator(BaseEstimator):
     missing: str = "refuse"
     constraints: Sequence[ConstraintSet] | None = None
     objective: ObjectiveLike | None = None
+    param: Mapping[str, float] | None = None
     callback: Callback | None = None
 
     if TYPE_CHECKING:
@@ -100,6 +103,10 @@ class GraphEstimator(BaseEstimator):
             for name, value in given.items()
         }
         parameters |= {"command": self._command, "kind": self._fitted_kind}
+        if self.param is not None:
+            if not isinstance(self.param, Mapping):
+                raise ValueError(f"param must be a dict of names and numbers, but is {self.param!r}")
+            parameters["param"] = [f"{name}={value}" for name, value in self.param.items()] or None
         if self.affinity == "precomputed":
             parameters["affinity"] = None
         return parameters

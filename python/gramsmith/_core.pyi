@@ -1,9 +1,10 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 from ._arrays import CoreMatrix, Floats, Integers
 
 version: str
+Report: TypeAlias = tuple[str, list[str], list[tuple[str, str, Floats, Floats]], str]
 
 class UnboundedError(ValueError): ...
 class Part: ...
@@ -70,8 +71,9 @@ def python_set(
     /,
 ) -> Part: ...
 def check_laws(
-    part: Part, n: int, seed: int, trials: int, tolerance: float, matrix: Floats | None, /
-) -> tuple[str, list[str], list[tuple[str, str, Floats, Floats]], str]: ...
+    parts: list[Part], n: int, seed: int, trials: int, tolerance: float, matrix: Floats | None, offset: float, /
+) -> Report: ...
+def check_map_laws(map: Map, n: int, seed: int, trials: int, tolerance: float, /) -> Report: ...
 def takes_labels(parts: list[Part], parameters: dict[str, Any], /) -> bool: ...
 def forge(
     matrix: CoreMatrix,

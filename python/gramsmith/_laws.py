@@ -4,6 +4,7 @@ import numpy as np
 
 from . import _core
 from ._arrays import Floats, MatrixLike, dense_matrix
+from ._maps import LinearMap, On, is_map, offset_of
 from ._parts import ConstraintSet, ObjectiveLike, PartMaker
 
 
@@ -38,7 +39,7 @@ class LawReport:
 
 
 def check_laws(
-    part: ConstraintSet | ObjectiveLike,
+    part: ConstraintSet | ObjectiveLike | LinearMap,
     n: int,
     *,
     seed: int = 0,
@@ -46,7 +47,7 @@ def check_laws(
     tolerance: float = 1e-8,
     matrix: MatrixLike | None = None,
 ) -> LawReport:
-    """Try the laws that a projection must obey, at random points of size n.
+    """Try the laws that a set, a term or a map must obey, at random points of size n.
 
     `tolerance` is the relative error allowed. `matrix` is the input W for parts that depend on
     one, and by default a Gaussian kernel.
@@ -55,8 +56,14 @@ def check_laws(
         raise ValueError("check_laws needs whole numbers of 0 or more for n, trials and seed")
     maker = PartMaker()
     given = None if matrix is None else dense_matrix(matrix, "the matrix")
-    ready = maker.parts(part)[0]
-    name, checked, failures, text = _core.check_laws(ready, n, seed, trials, tolerance, given)
+    if is_map(part):
+        report = _core.check_map_laws(maker.map(part), n, seed, trials, tolerance)
+    else:
+        parts = maker.parts(part)
+        # A projection takes an offset away and adds it back, with rounding.
+        offset = np.linalg.norm(offset_of(part)) / abs(part.scale or 1) if isinstance(part, On) else 0
+        report = _core.check_laws(parts, n, seed, trials, tolerance, given, float(offset))
+    name, checked, failures, text = report
     if any(own.interrupted for own in maker.own):
         raise KeyboardInterrupt
     return LawReport(name, checked, [LawFailure(*failure) for failure in failures], text)

@@ -85,7 +85,7 @@ def parts_of(
             raise ValueError(f"{given!r} is not a set; pass it as the objective")
     maker = PartMaker()
     parts = [part for given in sets for part in maker.parts(given)]
-    names: dict[str, Any] = {"constraints": [name_of(given) for given in sets] or ["symmetry"]}
+    names: dict[str, Any] = {"constraints": [name_of(given) for given in sets] or None}
     if objective is not None:
         parts += maker.parts(_checked_term(objective))
         names["objective"] = name_of(objective)

@@ -191,7 +191,6 @@ def test_a_limit_warns_and_progress_shows(blobs):
         ({"affinity": "gaussian", "n_neighbors": 3}, "n_neighbors= needs affinity='knn'"),
         ({"affinity": "precomputd"}, "one of precomputed, adaptive"),
         ({"max_clusters": 5}, "max_clusters= needs n_clusters='auto'"),
-        ({"objective": gs.L1Distance()}, "objective= needs constraints="),
         ({"affinity": "precomputed"}, "square"),
         ({"views": [[0], [9]]}, r"views: \[9\]"),
         ({"constraints": [gs.Nonnegative(), gs.Trace(-1)]}, "no graph satisfies"),

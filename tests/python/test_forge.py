@@ -180,7 +180,7 @@ def test_a_factored_graph_acts_as_its_matrix(kernel):
         (EYE, [gs.PSD], {}, r"write PSD\(\)"),
         (EYE, ["psd"], {}, "is not a set"),
         (EYE, [gs.Linear()], {}, "pass it as the objective"),
-        (EYE, [gs.PSD()], {"objective": gs.PSD()}, "not a built-in objective"),
+        (EYE, [gs.PSD()], {"objective": gs.PSD()}, "is not a term"),
         (EYE, [gs.TraceNormBall(-1)], {}, "trace-norm: .*radius"),
         (EYE, [gs.Trace()], {}, r"as in Trace\(3\)"),
         (EYE, [gs.LabelZero()], {}, "needs known labels"),

@@ -65,7 +65,8 @@ class Affine:
         return Affine(self.shape, self.linear, self.constant + constant)
 
     def times(self, factor: Numbers) -> "Affine":
-        linear = None if self.linear is None else Scaled(self.linear, factor)
+        own, inner = self.factored()
+        linear = None if inner is None else Scaled(inner, own * factor)
         zero = np.ndim(self.constant) == 0 and self.constant == 0
         return Affine(self.shape, linear, 0.0 if zero else self.constant * factor)
 

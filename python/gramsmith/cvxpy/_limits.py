@@ -18,7 +18,7 @@ class Limits:
 
     def narrow(self, selection: Selection, lower: Numbers, upper: Numbers) -> None:
         """To where the selection's values lie between the two."""
-        index, factor = selection.index, compact(selection.factor)
+        index, factor = selection.places, compact(selection.factor)
         if np.ndim(factor) == 0 and factor != 0:
             lower, upper = (lower, upper) if factor > 0 else (upper, lower)
             lower, upper = lower / factor, upper / factor
@@ -52,17 +52,19 @@ class Limits:
             upper = np.minimum(upper, np.transpose(upper))
         self.empty |= bool(np.max(lower) == np.inf or np.min(upper) == -np.inf)
         if not self.empty and np.any(crossed := lower > upper):
-            low, high = (np.where(crossed, end, 0.0) for end in (lower, upper))
-            self.empty = bool(np.max(low - high) > ROUNDING * _largest_finite(lower))
+            fixed = lower >= upper
+            excess = np.where(crossed, lower, 0.0) - np.where(crossed, upper, 0.0)
+            self.empty = bool(excess.max() > _rounding_of(lower, fixed))
             upper = np.maximum(lower, upper)
         return compact(lower), compact(upper)
 
 
-def _largest_finite(values: Numbers) -> float:
-    return float(np.max(np.abs(values), where=np.isfinite(values), initial=0.0))
+def _rounding_of(values: Numbers, fixed: Numbers) -> float:
+    """Only equations count, since a loose bound may be huge."""
+    return ROUNDING * float(np.where(fixed & np.isfinite(values), np.abs(values), 0.0).max())
 
 
 def excludes_zero(where: Numbers, lower: Numbers, upper: Numbers) -> bool:
     """Whether one of these intervals does so by more than rounding."""
-    slack = ROUNDING * max(_largest_finite(lower), _largest_finite(upper))
+    slack = _rounding_of(lower, np.equal(lower, upper))
     return bool(np.any(where & ((lower > slack) | (upper < -slack))))

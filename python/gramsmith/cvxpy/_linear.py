@@ -58,11 +58,8 @@ class Graph(Linear):
 
 class Scaled(Linear):
     def __init__(self, inner: Linear, factor: Numbers) -> None:
-        if isinstance(inner, Scaled):
-            inner, factor = inner.inner, inner.factor * factor
         super().__init__(inner.shape, [inner], inner.width)
-        self.inner: Linear = inner
-        self.factor: Numbers = factor
+        self.inner, self.factor = inner, factor
 
     def apply(self, graph: Floats) -> Floats:
         return np.asarray(self.factor * self.inner.apply(graph))

@@ -47,7 +47,7 @@ class Probes:
     def random(self) -> Floats:
         """It is positive, so that sums of its entries keep their digits."""
         half = np.random.default_rng(0).uniform(0.5, 1.0, self.graph.shape)
-        return half + half.T
+        return np.asarray(half + half.T)
 
     @cached_property
     def degrees(self) -> Floats:
@@ -65,9 +65,9 @@ class Probes:
 
 
 class Selection(NamedTuple):
-    """The function `factor * values.flat[index]`. An index of None takes all values, in place."""
+    """The function `factor * values.flat[places]`. None takes all values where they are."""
 
-    index: Integers | None
+    places: Integers | None
     factor: Numbers
 
 

@@ -13,7 +13,7 @@ from ._errors import refusal
 from ._limits import Limits, excludes_zero
 from ._linear import Numbers
 from ._parts import Ball, Bounds, EqualRowSums, RowBounds, built_in
-from ._patterns import Argument, Selection
+from ._patterns import ROUNDING, Argument, Selection
 from ._reader import Atom, Reader, class_name
 from ._spectra import spectral_argument, symmetric_argument
 
@@ -50,7 +50,7 @@ class Sets:
         """As in CVXPY, only the symmetric part is constrained."""
         if self.reader.pattern(form).vanishes():
             values = np.linalg.eigvalsh(form.constants + form.constants.T)
-            self.empty |= excludes_zero(True, -values, math.inf)
+            self.empty |= bool(values[0] < -ROUNDING * values[-1])
         else:
             self._bound_spectrum(symmetric_argument(self.reader, form), 0.0, math.inf)
 

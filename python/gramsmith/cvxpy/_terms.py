@@ -29,6 +29,8 @@ class Terms:
         self.constant = float(form.constants.item())
         # Each is Σ weights (selection + constant)².
         self._squares: list[tuple[Selection, Numbers, Floats]] = []
+        # Of Σ slopes_ij |G_ij|.
+        self._slopes: Numbers = 0.0
 
         totals = form.totals()
         atoms = [(one, compact(w)) for one, w in totals.items() if isinstance(one, Atom)]
@@ -40,6 +42,8 @@ class Terms:
         self._gather_squares()
         for atom, weights in atoms:
             self._add(atom, weights)
+        if not is_zero(self._slopes):
+            self.terms.append(self._norm1(self._slopes))
         self._add_linear(symmetric_part(totals.get(reader.graph, 0.0)))
 
     def objective(self) -> Sum:
@@ -134,8 +138,8 @@ class Terms:
     def _add_abs(self, form: Affine, weights: Numbers) -> None:
         selection = self.reader.pattern(form).entries()
         if selection and is_zero(form.constant):
-            slopes = self._scatter(selection.index, weights * np.abs(selection.factor))
-            self.terms.append(self._norm1(slopes))
+            slopes = self._scatter(selection.places, weights * np.abs(selection.factor))
+            self._slopes = compact(self._slopes + slopes)
         elif not (selection and self._add_distances(selection, weights, form)):
             if np.ndim(weights):
                 form, weights = form.times(weights), 1.0
@@ -150,7 +154,7 @@ class Terms:
 
     def _add_distances(self, selection: Selection, weights: Numbers, form: Affine) -> bool:
         """As one entrywise term or, if G_ij and G_ji have different targets, as two."""
-        places = self.reader.probes.places if selection.index is None else selection.index
+        places = self.reader.probes.places if selection.places is None else selection.places
         factor, weights = (np.broadcast_to(x, form.shape) for x in (selection.factor, weights))
         used = (factor != 0) & (weights != 0)
         index = places[used].astype(np.int64)

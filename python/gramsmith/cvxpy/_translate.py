@@ -53,6 +53,6 @@ def translate(problem: Any) -> Model:
     terms = Terms(reader, sets, reader.read(problem.objective.expr).times(sign))
     if not math.isfinite(terms.constant):
         raise refusal(problem.objective, "it is not finite")
-    matrix = 0.0 if terms.matrix is None else terms.matrix
+    matrix: Any = 0.0 if terms.matrix is None else terms.matrix
     full = matrix if np.ndim(matrix) else np.full(variable.shape, matrix)
     return Model(full, sets.finish(), terms.objective(), terms.constant, sign)
