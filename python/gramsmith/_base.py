@@ -105,7 +105,9 @@ class GraphEstimator(BaseEstimator):
         parameters |= {"command": self._command, "kind": self._fitted_kind}
         if self.param is not None:
             if not isinstance(self.param, Mapping):
-                raise ValueError(f"param must be a dict of names and numbers, but is {self.param!r}")
+                raise ValueError(
+                    f"param must be a dict of names and numbers, but is {self.param!r}"
+                )
             parameters["param"] = [f"{name}={value}" for name, value in self.param.items()] or None
         if self.affinity == "precomputed":
             parameters["affinity"] = None

@@ -71,7 +71,14 @@ def python_set(
     /,
 ) -> Part: ...
 def check_laws(
-    parts: list[Part], n: int, seed: int, trials: int, tolerance: float, matrix: Floats | None, offset: float, /
+    parts: list[Part],
+    n: int,
+    seed: int,
+    trials: int,
+    tolerance: float,
+    matrix: Floats | None,
+    offset: float,
+    /,
 ) -> Report: ...
 def check_map_laws(map: Map, n: int, seed: int, trials: int, tolerance: float, /) -> Report: ...
 def takes_labels(parts: list[Part], parameters: dict[str, Any], /) -> bool: ...

@@ -61,7 +61,9 @@ def check_laws(
     else:
         parts = maker.parts(part)
         # A projection takes an offset away and adds it back, with rounding.
-        offset = np.linalg.norm(offset_of(part)) / abs(part.scale or 1) if isinstance(part, On) else 0
+        offset = (
+            np.linalg.norm(offset_of(part)) / abs(part.scale or 1) if isinstance(part, On) else 0
+        )
         report = _core.check_laws(parts, n, seed, trials, tolerance, given, float(offset))
     name, checked, failures, text = report
     if any(own.interrupted for own in maker.own):

@@ -107,7 +107,7 @@ def test_ctrl_c_is_no_broken_law():
         ({"project": lambda self, X: X, "row_sum": lambda self, i: 1}, ValueError, "exactly one"),
         ({"project": lambda self, X: X[0]}, ValueError, r"Own.project has the shape \(12,\)"),
         ({"project_spectrum": lambda self, d: d * np.nan}, ValueError, "not finite"),
-        ({"project": lambda self, X: None}, ValueError, "return the projection"),
+        ({"project": lambda self, X: None}, ValueError, "return the new array"),
         ({"bounds": lambda self, i, j: 0}, ValueError, "a pair"),
         ({"row_sum": lambda self, i: [1, 2]}, ValueError, "has the shape"),
         ({"project": lambda self, X: {}["mine"]}, KeyError, "mine"),

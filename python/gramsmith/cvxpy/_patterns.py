@@ -46,8 +46,8 @@ class Probes:
     @cached_property
     def random(self) -> Floats:
         """It is positive, so that sums of its entries keep their digits."""
-        half = np.random.default_rng(0).uniform(0.5, 1.0, self.graph.shape)
-        return np.asarray(half + half.T)
+        half: Floats = np.random.default_rng(0).uniform(0.5, 1.0, self.graph.shape)
+        return half + half.T
 
     @cached_property
     def degrees(self) -> Floats:
@@ -151,6 +151,9 @@ class Pattern:
         if self._factors is not None:
             return Selection(None, self._factors)
         factor = self._at_ones
+        # The random entries are below 2, so this rules out many functions before another probe.
+        if np.any(np.abs(self._at_random) > 2.5 * np.abs(factor)):
+            return None
         places = np.rint(self.at(self.probes.places) / np.where(factor == 0, 1.0, factor))
         index = np.clip(places, 0, self.n**2 - 1).astype(np.int64)
         found = agree(self._at_random, factor * self.probes.random.ravel()[index])

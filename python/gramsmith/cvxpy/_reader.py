@@ -58,9 +58,12 @@ class Reader:
         self.graph = graph
         self.probes = Probes(graph)
         self._known: dict[int, tuple[Any, Affine]] = {}
+        self._patterns: dict[Affine, Pattern] = {}
 
     def pattern(self, form: Affine) -> Pattern:
-        return Pattern(form, self.probes)
+        if form not in self._patterns:
+            self._patterns[form] = Pattern(form, self.probes)
+        return self._patterns[form]
 
     def read(self, node: Any) -> Affine:
         if id(node) not in self._known:
