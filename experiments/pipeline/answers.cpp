@@ -29,6 +29,11 @@ std::vector<std::string> warnings_of_solve(const Result& result, const Settings&
             : Message("looser spectral sets or smaller weights on spectral terms raise"),
         " the rank"));
   }
+  if (settings.traits().blurs_groups && !settings.returns_graph()) {
+    warnings.push_back(
+        settings.spell(settings.method_option(),
+                       " strengthens the edges between groups, which makes them harder to find"));
+  }
   if (result.status() == Status::stationary) {
     warnings.emplace_back(result.error_estimate() > settings.solver.tolerance
                               ? "the iteration stalled, and the result may miss the tolerance"

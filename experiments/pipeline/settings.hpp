@@ -113,6 +113,8 @@ struct MethodTraits {
   bool takes_correlations = false;
   /// The method that a study runs in its place before the labels are known.
   std::string_view without_labels{};
+  /// Whether it works against the bottlenecks that learners look for.
+  bool blurs_groups = false;
 };
 
 // named_methods.cpp defines these two from its entries.
