@@ -12,7 +12,7 @@
 namespace gramsmith::detail {
 
 /// Below this size a full decomposition costs less than the bookkeeping of a partial one.
-inline constexpr arma::uword least_partial_size = 200;
+inline constexpr arma::uword least_partial_size = 100;
 
 /// How well a block must be projected.
 struct Accuracy {
