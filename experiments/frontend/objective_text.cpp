@@ -38,13 +38,15 @@ bool is_weight_name(const std::string& factor) {
   return !factor.empty() && is_alpha()(factor.front()) && all(factor, is_alnum() || is_any_of("_"));
 }
 
-/// Whether the plus sign between the two belongs to a number such as 1e+3, or to a file's name.
-bool goes_on(const std::string& before, const std::string& after, bool is_last) {
+// Whether the plus sign between two pieces belongs to a number such as 1e+3, or to a file's name.
+
+bool is_within_number(const std::string& before, const std::string& after, bool /*is_last*/) {
   const std::string digits = before.substr(before.find_last_of(" *=") + 1);
-  if (!after.empty() && boost::algorithm::is_digit()(after.front()) &&
-      boost::algorithm::iends_with(digits, "e") && parse_number(digits + "+0")) {
-    return true;
-  }
+  return !after.empty() && boost::algorithm::is_digit()(after.front()) &&
+         boost::algorithm::iends_with(digits, "e") && parse_number(digits + "+0");
+}
+
+bool is_within_value(const std::string& before, const std::string& after, bool is_last) {
   if (before.find('=') == std::string::npos) {
     return false;
   }
@@ -54,6 +56,27 @@ bool goes_on(const std::string& before, const std::string& after, bool is_last) 
   }
   // What is set off by a space and has no extension is rather a misspelt term.
   return !before.ends_with(' ') || factors.back().find_first_of("./") != std::string::npos;
+}
+
+template <class Test>
+Texts rejoined(const Texts& pieces, const Test& belong_together) {
+  Texts texts{pieces.front()};
+  for (std::size_t piece = 1; piece < pieces.size(); ++piece) {
+    if (belong_together(texts.back(), pieces[piece], piece + 1 == pieces.size())) {
+      texts.back() += '+' + pieces[piece];
+    } else {
+      texts.push_back(pieces[piece]);
+    }
+  }
+  return texts;
+}
+
+/// The term is the last factor, unless weights follow it.
+Texts::iterator term_among(Texts& factors) {
+  if (const auto known = std::ranges::find_if(factors, names_term); known != factors.end()) {
+    return known;
+  }
+  return parse_number(factors.back()) ? factors.begin() : factors.end() - 1;
 }
 
 void add_weight(const std::string& factor, Summand& summand) {
@@ -81,9 +104,7 @@ Summand parse_summand(const std::string& text) {
                               : "a term is missing; each + needs one on both sides");
   }
   const std::size_t equals = summand.text.find('=');
-  const auto named = std::ranges::find_if(factors, names_term);
-  const auto term =
-      named == factors.end() || equals != std::string::npos ? factors.end() - 1 : named;
+  const auto term = equals == std::string::npos ? term_among(factors) : factors.end() - 1;
   if (term->starts_with('-') || term->find(" -") != std::string::npos) {
     reject(excerpt(summand.text), " subtracts a term, but weights must be zero or more");
   }
@@ -98,15 +119,8 @@ Summand parse_summand(const std::string& text) {
 }  // namespace
 
 std::vector<Summand> parse_sum(const std::string& objective) {
-  const Texts pieces = split_at(objective, '+');
-  Texts texts{pieces.front()};
-  for (std::size_t piece = 1; piece < pieces.size(); ++piece) {
-    if (goes_on(texts.back(), pieces[piece], piece + 1 == pieces.size())) {
-      texts.back() += '+' + pieces[piece];
-    } else {
-      texts.push_back(pieces[piece]);
-    }
-  }
+  const Texts texts =
+      rejoined(rejoined(split_at(objective, '+'), is_within_number), is_within_value);
   std::vector<Summand> summands(texts.size());
   try {
     std::ranges::transform(texts, summands.begin(), parse_summand);

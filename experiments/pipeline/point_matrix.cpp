@@ -24,6 +24,8 @@ arma::mat covariance_of_rows(arma::mat rows) {
            " columns as its samples, but there are ", rows.n_cols,
            "; the variables must be the rows");
   }
+  // A constant row then becomes zero exactly.
+  rows.each_col() -= rows.col(0).eval();
   rows.each_col() -= arma::mean(rows, 1).eval();
   return rows * rows.t() / static_cast<double>(rows.n_cols);
 }

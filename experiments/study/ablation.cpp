@@ -26,7 +26,9 @@ std::vector<Contrast> contrasts_of(const Ablation& ablation, const std::vector<S
     if (sets > 1 && subset_count(sets, ablation.leave_one_out) == subset_count(sets, false)) {
       contrasts.push_back({ablation.name_of(bit) + ", over all subsets"});
       for (const SetMask subset : subsets) {
-        if ((subset & bit) != 0 && ablation.runs(subset & ~bit)) {
+        // One term alone is not the input with something added.
+        const bool comparable = subset != bit || !has_terms(ablation);
+        if ((subset & bit) != 0 && comparable && ablation.runs(subset & ~bit)) {
           contrasts.back().pairs.push_back(difference(subset, bit));
         }
       }

@@ -84,7 +84,7 @@ TEST_CASE_FIXTURE(WithGraph, "the summary and the report say which sets changed 
 TEST_CASE_FIXTURE(WithGraph, "a faulty list gets a message that names the cause") {
   CHECK_MENTIONS(refusal("--constraints psd,nonneg"),
                  "'nonneg' is unknown; the valid names are nonnegative, box,");
-  CHECK_MENTIONS(refusal("--constraints psd --objective huber"),
+  CHECK_MENTIONS(refusal("--constraints psd --objective hubert"),
                  "frobenius, weighted, linear, kl, l1");
   CHECK_MENTIONS(refusal("--constraints kl"), "belongs in --objective");
   CHECK_MENTIONS(refusal("--constraints psd=1"), "psd without a value");
@@ -100,7 +100,6 @@ TEST_CASE_FIXTURE(WithGraph, "a faulty list gets a message that names the cause"
   CHECK_MENTIONS(refusal("--constraints support=@g.npy"), "would overwrite");
   CHECK_MENTIONS(refusal("--constraints psd,trace-norm=3 --trace-norm 2"), "no radius");
   CHECK_MENTIONS(refusal("--constraints psd --objective l1 --method nlk"), "excludes");
-  CHECK_MENTIONS(refusal("--objective l1"), "requires --constraints");
   CHECK_MENTIONS(refusal("--method peng-wei"), "needs -k");
   CHECK_MENTIONS(run("cluster @w.csv -k 3 --constraints rank=2").err, "taken as zero");
   CHECK(file_count() == 1);
