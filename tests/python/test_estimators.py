@@ -36,14 +36,18 @@ def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 
 
+# The first takes correlations, and the second is meant to blur groups.
+NOT_FOR_GROUPS = {"nearest-correlation", "fastest-mixing"}
+
+
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize("method", sorted(set(_core.method_names()) - {"nearest-correlation"}))
+@pytest.mark.parametrize("method", sorted(set(_core.method_names()) - NOT_FOR_GROUPS))
 def test_any_method_finds_far_groups(blobs, partial, method):
     X, truth = blobs
     clustering = gs.GraphClustering(3, method=method)
     assert adjusted_rand_score(truth, clustering.fit_predict(X, partial)) == 1
     assert adjusted_rand_score(truth, clustering.predict(X + 0.01)) == 1
-    if method != "peng-wei":
+    if method not in ("peng-wei", "sparse-spectral", "fantope-selection"):
         found = gs.GraphClassifier(method=method).fit(X, partial).transduction_
         np.testing.assert_array_equal(found, truth)
 

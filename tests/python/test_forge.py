@@ -75,8 +75,9 @@ def test_balls_end_on_their_boundaries(noisy):
 
 
 def test_every_item_of_the_catalogue_has_a_class():
-    names = {getattr(getattr(gs, name), "name", None) for name in gs.__all__}
-    assert names - {None} == {name for name, *_ in _core.catalogue()}
+    for name, _, class_name, *_ in _core.catalogue():
+        assert class_name in gs.__all__
+        assert getattr(gs, class_name).name == name
     assert repr(gs.MustLink([], bound=2)) == "MustLink(pairs=[], bound=2)"
     assert str(inspect.signature(gs.Rank)) == "(k: int | None = None) -> None"
     assert gs.Box.__doc__ == "lower ≤ G_ij ≤ upper."

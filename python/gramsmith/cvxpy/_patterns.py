@@ -61,7 +61,7 @@ class Probes:
     def places(self) -> Floats:
         """Each entry is its own place in the upper triangle, counted row by row."""
         places = np.arange(float(self.n**2)).reshape(self.graph.shape)
-        return np.minimum(places, places.T)
+        return np.asarray(np.minimum(places, places.T))
 
 
 class Selection(NamedTuple):
