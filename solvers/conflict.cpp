@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 
 #include <gramsmith/framework/model/erase.hpp>
 #include <gramsmith/solvers/driver/driver.hpp>
@@ -11,13 +12,35 @@ namespace {
 /// A prox with a vanishing step is the projection on the term's domain.
 constexpr double vanishing_step = 1e-200;
 
-/// Where a term that is not on the entries is finite, unless that is everywhere.
+/// Beyond the end of any domain that has one.
+constexpr double far_away = 1e30;
+
+AnySet domain_of_entries(const AnyTerm& term, const arma::mat& input) {
+  const auto end = [&](double sign) {
+    arma::mat ends = term.prox_of(arma::mat(arma::size(input), arma::fill::value(sign * far_away)),
+                                  vanishing_step, input);
+    ends(arma::find(sign * ends > far_away / 2)).fill(sign * arma::datum::inf);
+    return std::make_shared<const arma::mat>(std::move(ends));
+  };
+  AnySet set{{SetKind::entrywise}, "the domain of " + term.name, true};
+  set.own_bounds = [lower = end(-1.0), upper = end(1.0)](arma::uword i, arma::uword j) {
+    return Interval{lower->at(i, j), upper->at(i, j)};
+  };
+  symmetrize_bounds(set);
+  return set;
+}
+
+/// Where a term is finite, unless that is everywhere or is among the sets already.
 std::optional<AnySet> domain_as_set(const AnyTerm& term, const arma::mat& input) {
-  const arma::mat unit =
-      term.on_entries() ? arma::mat() : term.argument_at(arma::eye(arma::size(input)) + 1);
-  if (term.on_entries() || !term.convex ||
-      std::isfinite(term.value(-1e30 * unit, input) + term.value(1e30 * unit, input))) {
+  if (term.folds() || term.domain || !term.convex) {
     return std::nullopt;
+  }
+  const arma::mat far = far_away * term.argument_at(arma::eye(arma::size(input)) + 1);
+  if (std::isfinite(term.value(-far, input) + term.value(far, input))) {
+    return std::nullopt;
+  }
+  if (term.on_entries()) {
+    return domain_of_entries(term, input);
   }
   const AnyTerm mapped = as_mapped(term);
   const auto project = [mapped, &input](arma::mat& argument) {

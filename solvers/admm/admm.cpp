@@ -29,8 +29,9 @@ constexpr double far_out = 10.0;
 constexpr double unbounded = 1e12;
 /// A step that adds this share of its length to the norm points straight outward.
 constexpr double outward_share = 0.9;
-/// A graph without end must be this near its sets, as it comes to be under a fixed penalty.
-constexpr double outward_residual = 0.01;
+/// A graph without end must be this near its sets. One that only leaves them at a small angle would
+/// turn back in time.
+constexpr double outward_residual = 1e-6;
 
 constexpr double least_positive = std::numeric_limits<double>::min();
 
@@ -174,16 +175,16 @@ class Admm final : public Iteration {
       return {0.0, schedule_.first(1.0, nullptr), early, late};
     }
     // The normals cancel to a certificate only in a step without relaxation or a change of
-    // penalty, so the certified step that must confirm one is such a step too.
-    if (looks_infeasible_ || ((last.iteration + 1) % conflict_test_period == 0 &&
-                              last.step < resting_step * last.primal_residual)) {
+    // penalty, so the certified step that must confirm one is such a step too. The same
+    // holds for the residual of a graph without end.
+    if (looks_infeasible_ || beyond_all_ ||
+        ((last.iteration + 1) % conflict_test_period == 0 &&
+         last.step < resting_step * last.primal_residual)) {
       return {penalty_, penalty_, 0.0, 1.0};
     }
     double next =
         by_travel_ ? iterates_.penalty_by_travel(penalty_, last) : schedule_.next(penalty_, last);
-    if (beyond_all_) {
-      next = penalty_;
-    } else if (objective_delays_certificate_) {
+    if (objective_delays_certificate_) {
       next = std::max(next, 2 * penalty_);
     } else if (runs_outward_ && !by_travel_) {
       next = std::min(next, penalty_ / 2);

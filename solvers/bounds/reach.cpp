@@ -37,10 +37,17 @@ Reach reach_of_entries(const Problem& problem, arma::uword n) {
 }
 
 double feasible_norm_limit(const Problem& problem, arma::uword n, double scale) {
-  const double limit = reach_of_entries(problem, n).frobenius;
+  double limit = reach_of_entries(problem, n).frobenius;
   const std::vector<const AnySet*> spectral =
       sets_at(problem, spectral_members(problem, problem.all()));
-  return spectral.empty() ? limit : std::min(limit, spectral_norm_limit(spectral, n, scale));
+  if (spectral.size() > 1) {
+    limit = std::min(limit, spectral_norm_limit(spectral, n, scale));
+  }
+  // Together they show nothing if they conflict.
+  for (const AnySet* set : spectral) {
+    limit = std::min(limit, spectral_norm_limit({set}, n, scale));
+  }
+  return limit;
 }
 
 }  // namespace gramsmith::detail
