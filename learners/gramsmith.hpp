@@ -17,4 +17,5 @@
 #include <gramsmith/learners/clustering/cluster_count.hpp>
 #include <gramsmith/learners/clustering/kmeans.hpp>
 #include <gramsmith/learners/clustering/ncut.hpp>
+#include <gramsmith/solvers/expressions/model.hpp>
 #include <gramsmith/solvers/forge.hpp>

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include <armadillo>
+
+namespace gramsmith::detail::expr {
+
+/// Which variable a node depends on. The default is none.
+struct Variable {
+  std::uint64_t identity = 0;
+  arma::uword points = 0;
+};
+
+/// One that differs from all others.
+Variable new_variable(std::int64_t points);
+
+/// The variable of two nodes that are joined. Refuses different ones.
+Variable common_variable(Variable left, Variable right);
+
+/// The tag of a node without a variable.
+struct NoVariable {};
+
+/// The same for their tags, at compile time.
+template <class... Tags>
+struct CommonTagOf {
+  using Type = NoVariable;
+};
+
+template <class First, class... Others>
+struct CommonTagOf<First, Others...> {
+  using Rest = typename CommonTagOf<Others...>::Type;
+  using Type = std::conditional_t<std::same_as<First, NoVariable>, Rest, First>;
+  static_assert(std::same_as<Rest, Type> || std::same_as<Rest, NoVariable>,
+                "A model has one variable, but this one mixes variables with different tags.");
+};
+
+template <class... Tags>
+using CommonTag = typename CommonTagOf<Tags...>::Type;
+
+}  // namespace gramsmith::detail::expr
