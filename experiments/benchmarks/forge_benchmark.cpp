@@ -150,6 +150,14 @@ Result solve_with_own_sets(const Case& problem) {
   return OwnNLK{OwnBall{problem.radius.value_or(0.0)}}.solve(problem.input);
 }
 
+Result solve_as_expression(const Case& problem) {
+  const SymmetricVariable g{problem.input.n_rows};
+  const double radius = problem.radius.value_or(0.0);
+  const auto nearest = minimize(sum_squares(g - problem.input));
+  // NOLINTNEXTLINE(modernize-use-nullptr): the literal 0 of a constraint converts to a pointer.
+  return nearest.subject_to(psd(g), trace_norm(g) <= radius, g >= 0).solve();
+}
+
 Result solve_by_flags(const Case& problem) {
   Settings settings;
   settings.constraints = {"psd", "trace-norm=" + format_number(problem.radius.value_or(0.0)),
@@ -187,6 +195,7 @@ void register_case(Case& problem) {
   add("dense", measure_fused, Options{.storage = Storage::dense});
   add("one-thread", compare_with_one_thread);
   if (!problem.labels) {
+    add("expression", compare_with_alias, solve_as_expression);
     add("own-sets", compare_with_alias, solve_with_own_sets);
     add("constraints", compare_with_alias, solve_by_flags);
   }

@@ -23,7 +23,14 @@ Variable common_variable(Variable left, Variable right);
 /// The tag of a node without a variable.
 struct NoVariable {};
 
-/// The same for their tags, at compile time.
+template <bool Same>
+constexpr bool require_one_tag() {
+  static_assert(Same,
+                "A model has one variable, but this one mixes variables with different tags.");
+  return true;
+}
+
+/// The tag of nodes that are joined.
 template <class... Tags>
 struct CommonTagOf {
   using Type = NoVariable;
@@ -33,8 +40,7 @@ template <class First, class... Others>
 struct CommonTagOf<First, Others...> {
   using Rest = typename CommonTagOf<Others...>::Type;
   using Type = std::conditional_t<std::same_as<First, NoVariable>, Rest, First>;
-  static_assert(std::same_as<Rest, Type> || std::same_as<Rest, NoVariable>,
-                "A model has one variable, but this one mixes variables with different tags.");
+  static_assert(require_one_tag<std::same_as<Rest, Type> || std::same_as<Rest, NoVariable>>());
 };
 
 template <class... Tags>

@@ -40,8 +40,14 @@ struct AtMost {
   [[nodiscard]] Interval bounds(arma::uword /*i*/, arma::uword /*j*/) const { return {0.0, cap}; }
 };
 
+struct NoAdjoint {
+  static constexpr std::string_view name = "no-adjoint";
+  static arma::mat apply(const arma::mat& graph) { return graph; }
+};
+
 // NOLINTNEXTLINE(misc-use-internal-linkage): it is only compiled.
 auto attempt([[maybe_unused]] const arma::mat& input) {
+  const SymmetricVariable g{input.n_rows};
 #ifdef MISSPELT_MEMBER
   return NLK::With<Misspelt>{}.solve(input);
 #elif defined(MISSPELT_IN_EXPRESSION)
@@ -83,6 +89,23 @@ auto attempt([[maybe_unused]] const arma::mat& input) {
   return ablate<SplittingALM<Frobenius, LabelZero> >({input, truth}, {}, LabelZero{truth});
 #elif defined(FOREIGN_IN_ABLATION)
   return ablate<BBS>({input, Labels(std::vector{0, 1})}, {}, AtMost{1.0});
+#elif defined(TERM_AMONG_SETS)
+  return SplittingALM<Frobenius, PSD, Norm1>{}.solve(input);
+#elif defined(MISSING_ADJOINT)
+  return minimize(sum_squares(g - input) + norm1(mapped(NoAdjoint{}, g))).solve();
+#elif defined(NONCONVEX_OBJECTIVE)
+  return minimize(sum_squares(g - input) - 0.1 * norm1(g)).subject_to(psd(g)).solve();
+#elif defined(NONCONVEX_CONSTRAINT)
+  return minimize(sum_squares(g - input)).subject_to(trace_norm(g) >= 1, g >= 0).solve();
+#elif defined(MIXED_VARIABLES)
+  const SymmetricVariable<struct Kernel> k{input.n_rows};
+  return minimize(sum_squares(g - input)).subject_to(psd(k), g >= 0).solve();
+#elif defined(NESTED_FUNCTIONS)
+  return minimize(sum_squares(norm1(g - input))).solve();
+#elif defined(MATRIX_PRODUCT)
+  return minimize(sum_squares(input - g * input)).solve();
+#elif defined(BOUND_ON_A_SUM)
+  return minimize(sum_squares(g - input)).subject_to(norm1(g) + trace_norm(g) <= 1).solve();
 #else
   return NLK::With<AtMost>{AtMost{1.0}}.solve(input);
 #endif
