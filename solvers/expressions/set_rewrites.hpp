@@ -22,6 +22,7 @@
 #include <gramsmith/projections/zero_diagonal.hpp>
 #include <gramsmith/solvers/expressions/arguments.hpp>
 #include <gramsmith/solvers/expressions/masks.hpp>
+#include <gramsmith/solvers/expressions/uniform_sets.hpp>
 
 // From a constraint to a set.
 namespace gramsmith::detail::expr {
@@ -82,7 +83,11 @@ auto lower_bounds(const T& node) {
     return on(node, between<Box>(solutions(R, 1.0, 0.0)));
   } else if constexpr (Through<T, IdentityMap>) {
     return between<Box>(interval_of(R, node));
-  } else if constexpr (Through<T, RowSumMap> && R != Relation::equal) {
+  } else if constexpr (Through<T, DiagonalMap>) {
+    return between<DiagonalBounds>(interval_of(R, node));
+  } else if constexpr (Through<T, RowSumMap> && R == Relation::equal) {
+    return EqualRowSums{interval_of(R, node).lower};
+  } else if constexpr (Through<T, RowSumMap>) {
     return between<RowSumBounds>(interval_of(R, node));
   } else {
     return On<typename T::MapType, Box>{node.map, between<Box>(interval_of(R, node))};

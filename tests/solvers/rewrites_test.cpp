@@ -145,7 +145,9 @@ TEST_CASE_FIXTURE(Data, "a comparison with one value becomes the set for its map
   CHECK(is(lowered<Box>(-2 * g <= 1).bounds(0, 1), -0.5, inf));
   CHECK(is(lowered<RowSumBounds>(3 >= row_sums(g)).row_bounds(0), -inf, 3.0));
   CHECK(is(lowered<TotalWeight>(sum(row_sums(g)) == 4).part.bounds(0, 0), 4.0, 4.0));
-  CHECK(is(lowered<On<DiagonalMap, Box>>(diag(g) == 1).part.bounds(0, 0), 1.0, 1.0));
+  CHECK(is(lowered<expr::DiagonalBounds>(diag(g) <= 2).bounds(1, 1), -inf, 2.0));
+  CHECK(is(lowered<On<LaplacianMap, Box>>(laplacian(g) >= -1).part.bounds(0, 0), -1.0, inf));
+  CHECK(lowered<expr::EqualRowSums>(row_sums(g) == 3).row_sum(1) == 3.0);
   CHECK(lowered<RowSums>(2 * row_sums(g) == arma::ones(n)).row_sum(1) == 0.5);
   CHECK(lowered<RowSums>(row_sums(g) + arma::ones(n) == 0).row_sum(1) == -1.0);
   CHECK(projects(lowered<Trace>(sum(diag(g)) == 2), {0.0, 4.0}, {-1.0, 3.0}));
