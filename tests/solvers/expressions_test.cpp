@@ -58,6 +58,36 @@ TEST_CASE_FIXTURE(Data, "the formula of a published method has the type of its a
   CHECK(identical(unit.graph(), correlation.solve().graph()));
 }
 
+TEST_CASE_FIXTURE(Data, "a formula with maps reaches the optimum of its alias") {
+  const Options options{.tolerance = 1e-5};
+  const auto agree = [&](const auto& model, const Result& alias) {
+    const Result result = model.solve(options);
+    CHECK(result.status() == Status::optimal);
+    CHECK(result.objective() == near(alias.objective(), 1e-4));
+  };
+  const arma::mat d = arma::square(pairwise_distances(v.head_cols(2)));
+  const auto degrees = minimize(inner(d, g) - 2 * sum_log(row_sums(g)) + 0.5 * sum_squares(g))
+                           .subject_to(g >= 0, diag(g) == 0);
+  static_assert(solves_as<decltype(degrees), LogDegree>);
+  agree(degrees, LogDegree{DegreeBarrier{2.0}, SquaredNorm{0.5}}.solve(d, options));
+  agree(minimize(inner(d, g) + 2 * sum_squares(laplacian(g)))
+            .subject_to(g >= 0, diag(g) == 0, sum(g) == n),
+        SmoothSignal{SquaredDegrees{2.0}, SquaredNorm{2.0}}.solve(d, options));
+
+  const arma::mat s = v * v / n;
+  agree(minimize(inner(s, laplacian(g)) - log_det(laplacian(g) + 1.0 / n) + 0.1 * norm1(g))
+            .subject_to(g >= 0, diag(g) == 0),
+        LaplacianLasso{Norm1{0.1}}.solve(s, options));
+
+  const arma::mat ring = cycle(n);
+  agree(minimize(spectral_norm(g - 1.0 / n))
+            .subject_to(g >= 0, row_sums(g) == 1, (1 - ring - arma::eye(n, n)) % g == 0),
+        FastestMixing{}.solve(ring, options));
+  agree(minimize(inner(arma::eye(n, n) - w, g) + 0.01 * norm1(g))
+            .subject_to(psd(g), psd(arma::eye(n, n) - g), trace(g) == 3),
+        SparseSpectral{Norm1{0.01}, Fantope{3.0}}.solve(w, options));
+}
+
 TEST_CASE("a sparse matrix stays sparse, and is not copied") {
   const arma::sp_mat w(neighbor_graph(240, 1));
   const SymmetricVariable g{w.n_rows};
