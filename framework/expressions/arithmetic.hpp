@@ -10,8 +10,13 @@ namespace gramsmith::detail::expr {
 template <class T>
 concept ConstantOperand = NumberOperand<T> || MatrixOperand<T>;
 
+/// A variable and no concept, since clang runs out of memory when it orders overloads by all the
+/// requirements of a term.
 template <class T>
-concept Operand = Node<T> || ConstantOperand<T> || MeantAsObjective<std::remove_cvref_t<T>>;
+inline constexpr bool is_term_object = MeantAsObjective<std::remove_cvref_t<T>>;
+
+template <class T>
+concept Operand = Node<T> || ConstantOperand<T> || is_term_object<T>;
 
 /// The test for a node comes first, since every sum in sight of these operators is put to it.
 template <class Left, class Right>

@@ -48,9 +48,10 @@ constexpr Claim claim_of() {
 template <class... Summands>
 inline constexpr std::size_t data_position = [] {
   const std::array claims{claim_of<Summands>()..., Claim::none};
-  const auto best = std::max_element(claims.begin(), claims.end());
-  return *best == Claim::none ? sizeof...(Summands)
-                              : static_cast<std::size_t>(best - claims.begin());
+  const Claim best = std::ranges::max(claims);
+  return best == Claim::none
+             ? sizeof...(Summands)
+             : static_cast<std::size_t>(std::ranges::find(claims, best) - claims.begin());
 }();
 
 /// Whether the data term's type shows its weight to be 1 or −1.

@@ -17,6 +17,7 @@ class MaximizationResult : public Result {
   [[nodiscard]] std::optional<double> upper_bound() const { return upper_bound_; }
 
   /// The bound less the objective, over the larger of their sizes.
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the base has no bound.
   [[nodiscard]] std::optional<double> relative_gap() const { return relative_gap_; }
 
  private:

@@ -11,12 +11,12 @@ namespace {
 namespace expressions {
 
 constexpr arma::uword n = 12;
-const Options tight{.tolerance = 1e-7};
 
 struct Data {
   SymmetricVariable<> g{n};
   arma::mat w = neighbor_graph(n, 1);
   arma::mat v = signed_matrix(n, 2);
+  Options tight{.tolerance = 1e-7};
 };
 
 template <class Model, class Alias>
@@ -96,6 +96,9 @@ TEST_CASE("a sparse matrix stays sparse, and is not copied") {
   const Result result = nlk.solve();
   CHECK(result.algorithm() == Algorithm::factored);
   CHECK(result.objective() == NLK{TraceNormBall{3.0}}.solve(w).objective());
+  const auto few_edges = minimize(sum_squares(g - w) + 0.001 * norm1(g))
+                             .subject_to(psd(g), trace_norm(g) <= 3, g >= 0);
+  CHECK(few_edges.solve().algorithm() == Algorithm::factored);
   CHECK(&minimize(inner(w, g)).input() == &w);
   CHECK(minimize(sum_squares(g + w - 3 * w)).input().max() == near(2 * w.max(), 1e-12));
 }
