@@ -36,9 +36,9 @@ double mean_weight(const arma::mat& graph, const Settings& /*settings*/) {
   return Disagreement::default_for(graph).threshold();
 }
 
-/// From the largest eigenvalue of A − t up, the optimal graph is zero.
+/// Two equal clusters give way to the zero graph at half of the largest eigenvalue of A − t.
 double convex_clusters_mu(const arma::mat& graph, const Settings& settings) {
-  return std::max(eigenvalues(graph - mean_weight(graph, settings)).max(), 0.0) / 2;
+  return std::max(eigenvalues(graph - mean_weight(graph, settings)).max(), 0.0) / 3;
 }
 
 /// The paper's 1/√n for a dense matrix. With that weight, a sparse graph would be all outliers.
