@@ -75,8 +75,9 @@ def test_balls_end_on_their_boundaries(noisy):
 
 
 def test_every_item_of_the_catalogue_has_a_class():
-    names = {getattr(getattr(gs, name), "name", None) for name in gs.__all__}
-    assert names - {None} == {name for name, *_ in _core.catalogue()}
+    for name, _, class_name, *_ in _core.catalogue():
+        assert class_name in gs.__all__
+        assert getattr(gs, class_name).name == name
     assert repr(gs.MustLink([], bound=2)) == "MustLink(pairs=[], bound=2)"
     assert str(inspect.signature(gs.Rank)) == "(k: int | None = None) -> None"
     assert gs.Box.__doc__ == "lower ≤ G_ij ≤ upper."
@@ -180,7 +181,7 @@ def test_a_factored_graph_acts_as_its_matrix(kernel):
         (EYE, [gs.PSD], {}, r"write PSD\(\)"),
         (EYE, ["psd"], {}, "is not a set"),
         (EYE, [gs.Linear()], {}, "pass it as the objective"),
-        (EYE, [gs.PSD()], {"objective": gs.PSD()}, "not a built-in objective"),
+        (EYE, [gs.PSD()], {"objective": gs.PSD()}, "is not a term"),
         (EYE, [gs.TraceNormBall(-1)], {}, "trace-norm: .*radius"),
         (EYE, [gs.Trace()], {}, r"as in Trace\(3\)"),
         (EYE, [gs.LabelZero()], {}, "needs known labels"),
