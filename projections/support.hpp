@@ -32,6 +32,7 @@ class Support {
 
   void check(const auto& input) const {
     detail::require_points(free_.n_rows, input.n_rows, "the pattern of support");
+    detail::require_points(free_.n_cols, input.n_cols, "the pattern of support");
   }
 
  private:

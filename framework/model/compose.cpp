@@ -44,6 +44,15 @@ struct Inside : Argument {
     }
   }
 
+  /// Whether the argument is a·G − b·I, which has the graph's own eigenvectors.
+  [[nodiscard]] bool keeps_eigenvectors() const {
+    return map.kind == MapKind::identity && offset.is_diagmat() &&
+           offset.diag().min() == offset.diag().max();
+  }
+
+  /// A spectral part's step on the eigenvalues of such an argument.
+  void change_eigenvalues(arma::vec& values, const std::function<void(arma::vec&)>& change) const;
+
   [[nodiscard]] bool keeps_symmetry() const { return offset.is_symmetric(); }
 };
 
@@ -57,6 +66,13 @@ void change_values(arma::mat& argument, const std::function<void(arma::vec&)>& c
   arma::vec sorted = argument(order);
   change(sorted);
   argument(order) = sorted;
+}
+
+void Inside::change_eigenvalues(arma::vec& values,
+                                const std::function<void(arma::vec&)>& change) const {
+  values = scale * values - offset.front();
+  change_values(values, change);
+  values = (values + offset.front()) / scale;
 }
 
 void require_spectrum(const Inside& inside, const std::string& name) {
@@ -223,6 +239,21 @@ AnyTerm through(const Argument& argument, const AnyTerm& outer) {
   const bool whole = map == MapKind::identity;
   term.curvature = {whole ? square * outer.curvature.least : 0.0, square * outer.curvature.typical};
 
+  if (outer.kind == TermKind::spectral && inside->keeps_eigenvectors()) {
+    term.kind = TermKind::spectral;
+    term.value = [inside, outer](const arma::mat& values, const arma::mat& /*input*/) {
+      return outer.value(arma::sort(inside->scale * values - inside->offset.front()), {});
+    };
+    term.prox = [inside, outer, square](arma::mat& column, double step,
+                                        const arma::mat& /*input*/) {
+      arma::vec values = column;
+      inside->change_eigenvalues(
+          values, [&](arma::vec& moved) { moved = outer.prox_of(moved, square * step, {}); });
+      column = values;
+    };
+    return term;
+  }
+
   const bool on_diagonal = term.on_entries() && !whole;
   term.value = [inside, outer, on_diagonal](const arma::mat& image, const arma::mat& /*input*/) {
     return on_diagonal ? value_of_outer(outer, *inside, image.diag())
@@ -260,6 +291,14 @@ AnySet through(const Argument& argument, const AnySet& outer) {
   }
   if (outer.kind == SetKind::spectral) {
     require_spectrum(*inside, set.name);
+  }
+  if (outer.kind == SetKind::spectral && inside->keeps_eigenvectors()) {
+    set.kind = SetKind::spectral;
+    set.implies_psd = outer.implies_psd && argument.scale > 0.0 && argument.offset.front() >= 0.0;
+    set.project_spectrum = [inside, outer](arma::vec& values) {
+      inside->change_eigenvalues(values, outer.project_spectrum);
+    };
+    return set;
   }
   if (set.kind == SetKind::entrywise || set.kind == SetKind::row_bounds) {
     fuse_bounds(set, outer, inside);

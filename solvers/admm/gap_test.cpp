@@ -17,9 +17,14 @@ constexpr double trusted_margin = 10.0;
 constexpr double multiplier_error = 0.05;
 /// An objective below this share of the work that its gradient does over the graph counts as zero.
 constexpr double least_objective_share = 1e-3;
-/// How long a solve whose gap is small may wait for its distance to be small too.
+/// How long a solve whose gap is small may wait for its distance to be small too, or the other way.
 constexpr double overtime_factor = 1.5;
 constexpr double overtime_steps = 20.0;
+
+double overtime_left(std::size_t since, const Progress& progress) {
+  return (overtime_factor * static_cast<double>(since)) + overtime_steps -
+         static_cast<double>(progress.iteration);
+}
 
 }  // namespace
 
@@ -48,8 +53,7 @@ void GapTest::judge(bool flat, const Forces& forces, Progress& progress) {
 // Where the optimum is sharp the distance soon follows the gap. Elsewhere the graph drifts among
 // nearly optimal ones for many times as long.
 bool GapTest::distance_is_near(const Progress& progress) const {
-  const double left = (overtime_factor * static_cast<double>(first_pass_.value_or(0))) +
-                      overtime_steps - static_cast<double>(progress.iteration);
+  const double left = overtime_left(first_pass_.value_or(0), progress);
   const double folds = std::log(progress.error_estimate / task_.options.tolerance);
   return folds <= 0.0 || folds * monitor_.remaining_steps() < left;
 }
@@ -82,7 +86,13 @@ void GapTest::measure(Progress& progress) {
       std::max(progress.error_estimate,
                trusted_margin *
                    std::max(progress.primal_residual, (most_gain + most_loss) / size_of(progress)));
-  objective_error_ = std::max(objective_error_, std::min(gap(progress), unproven));
+  if (unproven <= tolerance && !first_trusted_) {
+    first_trusted_ = progress.iteration;
+  }
+  const bool trusts = first_trusted_ && overtime_left(*first_trusted_, progress) <= 0.0;
+  objective_error_ =
+      std::max(objective_error_,
+               std::min(gap(progress), trusts ? unproven : std::max(unproven, 2 * tolerance)));
 }
 
 // A constant can make the objective zero, or far larger than anything that the graph changes.
@@ -104,15 +114,19 @@ double GapTest::error_after(double change, const Progress& last) const {
 }
 
 void GapTest::find_bound(Progress& progress, bool thorough) {
-  Reach reach = reach_
-                    ? *reach_
-                    : reach_.emplace(reach_of_entries(task_.problem, task_.input.matrix().size()));
+  if (!reach_) {
+    const arma::uword n = task_.input.matrix().size();
+    reach_.emplace(reach_of_entries(task_.problem, n)).frobenius =
+        feasible_norm_limit(task_.problem, n, monitor_.scale());
+  }
+  Reach reach = *reach_;
   reach.force = std::max(forces_.present, 1e-2 * forces_.natural);
   reach.length = monitor_.scale();
   const double tolerance = task_.options.tolerance;
   const double enough = progress.objective - (tolerance / 2 * size_of(progress));
-  record_bound(dual_bound(iterates_.dual_parts(reach), enough, tolerance / 2, thorough), true,
-               progress);
+  record_bound(
+      dual_bound(iterates_.dual_parts(reach), enough, tolerance / 16, thorough ? 1.0 : tolerance),
+      true, progress);
 }
 
 void GapTest::finish(Progress& last) {

@@ -55,7 +55,9 @@ class GapTest {
   std::optional<std::size_t> first_infinite_;
   /// As last measured.
   double objective_error_ = std::numeric_limits<double>::infinity();
-  /// The iteration at which all but the distance was first within the tolerance.
+  /// The first iterations at which the residuals were far within the tolerance, and at which all
+  /// but the distance was within it.
+  std::optional<std::size_t> first_trusted_;
   std::optional<std::size_t> first_pass_;
 };
 

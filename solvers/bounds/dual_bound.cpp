@@ -17,8 +17,10 @@ constexpr double prox_rounding = 1e-13;
 
 /// If no set limits the graph, a leftover slope counts only if it is rounding. It is then charged
 /// against graphs of up to this many times the size.
-constexpr double most_leftover = 1e-11;
+constexpr double most_leftover = 1e-9;
 constexpr double assumed_reach = 1e4;
+
+constexpr double change_growth = 6.0;
 
 /// The most that ⟨leftover, x⟩ can be.
 double charge_for(const arma::mat& leftover, double slope_norm, Space space, const Reach& reach) {
@@ -100,7 +102,7 @@ double least_value(const ConvexFunction& function, const arma::mat& slope, arma:
 }
 
 std::optional<double> dual_bound(const std::vector<DualPart>& parts, double enough,
-                                 double least_change, bool thorough) {
+                                 double least_change, double most_change) {
   BoundSearch search(parts);
   double best = no_bound;
   const auto reaches_enough = [&](double factor) {
@@ -110,10 +112,14 @@ std::optional<double> dual_bound(const std::vector<DualPart>& parts, double enou
     return best >= enough;
   };
   bool done = reaches_enough(1.0) || parts.size() == 1;
-  for (double change = least_change; !done; change = std::min(4 * change, 1.0)) {
+  double change = least_change;
+  while (!done) {
     const double before = best;
-    done = reaches_enough(1.0 - change) || reaches_enough(1.0 + change) || !thorough ||
-           change == 1.0 || (before > no_bound && best == before);
+    // The bound is concave in the factor, so once it is finite and stops rising it will only fall.
+    done = reaches_enough(1.0 - change) || reaches_enough(1.0 + change) ||
+           (before > no_bound && best == before) || change == 1.0;
+    change = std::min(change_growth * change, 1.0);
+    done = done || change > most_change;
   }
   return best > no_bound ? std::optional(best) : std::nullopt;
 }

@@ -46,8 +46,8 @@ struct DualPart {
 };
 
 /// The best bound on the optimum that it finds, if any. It stops at one that is `enough`. The
-/// factors tried differ from 1 by `least_change`, and by more only if it is `thorough`.
+/// factors tried differ from 1 by `least_change` up to `most_change`.
 std::optional<double> dual_bound(const std::vector<DualPart>& parts, double enough,
-                                 double least_change, bool thorough);
+                                 double least_change, double most_change);
 
 }  // namespace gramsmith::detail

@@ -16,6 +16,7 @@ class DegreeBarrier {
   static constexpr std::string_view formula = "−Σ log (G1)_i";
 
   explicit DegreeBarrier(double weight = 1.0) : weight_(detail::checked_weight(weight, name)) {}
+  static DegreeBarrier default_for(const arma::mat& /*input*/) { return DegreeBarrier{}; }
 
   [[nodiscard]] double value(const arma::vec& degrees) const {
     return detail::log_barrier(degrees, weight_);

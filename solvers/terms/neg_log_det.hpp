@@ -16,6 +16,7 @@ class NegLogDet {
   static constexpr std::string_view formula = "−log det G";
 
   explicit NegLogDet(double weight = 1.0) : weight_(detail::checked_weight(weight, name)) {}
+  static NegLogDet default_for(const arma::mat& /*input*/) { return NegLogDet{}; }
 
   [[nodiscard]] double value(const arma::vec& eigenvalues) const {
     return detail::log_barrier(eigenvalues, weight_);

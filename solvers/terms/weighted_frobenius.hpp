@@ -29,6 +29,7 @@ class WeightedFrobenius {
 
   void check(const arma::mat& input) const {
     detail::require_points(weights_.n_rows, input.n_rows, "the weights");
+    detail::require_points(weights_.n_cols, input.n_cols, "the weights");
   }
 
  private:

@@ -20,7 +20,7 @@ LAYERS = [
     "solvers/driver",
     "solvers/admm solvers/factored solvers/low_rank solvers/newton",
     "solvers",
-    "solvers/alternation",
+    "solvers/alternation solvers/expressions",
     "learners/affinities",
     "learners/embedding",
     "learners/classification",

@@ -63,6 +63,19 @@ TEST_CASE("a part on a map gives the same graph as its fused form") {
   CHECK(arma::accu(fused.graph()) == near(10.0, 1e-9));
 }
 
+TEST_CASE("spectral parts on a·G − b·I share the eigendecomposition") {
+  const arma::mat input = signed_matrix(8, 2);
+  const arma::mat identity = arma::eye(8, 8);
+  const Result clamped = forge(input, PSD{} & On{IdentityMap{}, PSD{}, -identity, -1.0});
+  CHECK(clamped.algorithm() == Algorithm::projection);
+  CHECK(relative_error(clamped.graph(), forge(input, EigenvalueBounds{0.0, 1.0}).graph()) < 1e-10);
+
+  const arma::vec values = arma::eig_sym(input) - 0.5;
+  const arma::vec cut = arma::clamp(values, -1.0, 1.0);
+  check_evidence(forge(input, Frobenius{} + On{IdentityMap{}, TraceNorm{}, identity, 2.0}),
+                 arma::dot(cut, cut) + (2 * arma::accu(arma::abs(values - cut))), 1e-3);
+}
+
 TEST_CASE("bounds on the row sums hold the rows that pass them, and no others") {
   const arma::mat input = distances_of(9);
   const double most = arma::median(arma::sum(input, 1));
