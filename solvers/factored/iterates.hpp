@@ -20,6 +20,7 @@ struct FactoredState {
   arma::uvec component_of;
   bool centred;
   double unit;
+  double shift;
   std::vector<Part> parts;
 };
 
@@ -27,6 +28,10 @@ struct FactoredState {
 /// layout's unit, and ρ is the weight of ‖X − G‖² beside ‖X − W‖².
 struct FactoredIterates {
   FactoredIterates(const Problem& problem, FactoredLayout given, const Options& options);
+
+  /// Lets the multipliers take up a change of the shift, on the parts where it outweighs the input.
+  /// There it would give S an eigenvalue so far out that the basis could hardly move.
+  void absorb_shift(double change);
 
   /// Guesses the rank of the input's projection, and sizes the bases for it.
   std::optional<arma::uword> plan_bases();

@@ -15,6 +15,9 @@ namespace {
 // factor and (1 + 2·extrapolation) is under 4. Near that limit it swings.
 constexpr double dual_step_factor = 1.5;
 constexpr double dual_extrapolation = 0.7;
+/// A shift gives most entries a multiplier, and it then swings further from the limit. Tuned on
+/// neighbour graphs with weights of the ℓ1 norm from 1e-4 to 0.1.
+constexpr double shifted_dual_extrapolation = 0.4;
 
 /// The error that single precision leaves in the Ritz values, relative to their norm.
 constexpr double single_rounding = 5e-6;
@@ -85,7 +88,9 @@ class PrimalDual final : public Iteration {
     const Stopwatch entrywise;
     const double norm = iterates_.norm();
     const double length = dual_step_factor * (next_penalty + 1.0) / 2;
-    step_multipliers({length, dual_extrapolation, negligible(norm), &iterates_.layout.intervals});
+    const double extrapolation =
+        iterates_.layout.shift > 0.0 ? shifted_dual_extrapolation : dual_extrapolation;
+    step_multipliers({length, extrapolation, negligible(norm), &iterates_.layout.intervals});
     entrywise_seconds_ += entrywise.seconds();
     // Multipliers that run away mean a conflict, which only ADMM can prove.
     if (length * gap_.value_or(0.0) > runaway_step * (input_norm_ + norm)) {
@@ -167,6 +172,7 @@ class PrimalDual final : public Iteration {
   bool step_spectral(double penalty) {
     ++steps_;
     if (!std::exchange(started_, true)) {
+      iterates_.absorb_shift(iterates_.layout.shift);
       const auto rank = iterates_.plan_bases();
       if (!rank || *rank > most_rank_ || !iterates_.project_input()) {
         return false;

@@ -215,6 +215,26 @@ std::vector<Tile> cover_triangle(std::size_t points) {
   return tiles;
 }
 
+void raise_multipliers(Tile& tile, float amount) {
+  std::vector<float> all(tile.height * tile.width);
+  tile.active.for_each([&](std::size_t k, std::size_t i, std::size_t j) {
+    all[i + (j * tile.height)] = tile.active.multipliers[k];
+  });
+  TileEntries raised{{0}, {}, {}, {}};
+  for (std::size_t j = 0; j < tile.width; ++j) {
+    for (std::size_t i = tile.first_row(j); i < tile.height; ++i) {
+      const float before = all[i + (j * tile.height)];
+      if (const float after = before < 0 ? before : std::max(before + amount, 0.0F); after != 0) {
+        raised.rows.push_back(static_cast<std::uint16_t>(i));
+        raised.multipliers.push_back(after);
+      }
+    }
+    raised.starts.push_back(static_cast<std::uint32_t>(raised.rows.size()));
+  }
+  raised.extrapolated = raised.multipliers;
+  tile.active = std::move(raised);
+}
+
 GRAMSMITH_VECTORIZED Shortfall step_multipliers(Tile& tile, Patch<float> entries,
                                                 const DualStep& step, TileEntries& spare) {
   return TileStep<float>(tile, step, spare).run(entries);

@@ -14,6 +14,8 @@ namespace gramsmith::detail {
 
 /// Some entries of a tile, column by column.
 struct TileEntries {
+  static constexpr double bytes_each = sizeof(std::uint16_t) + (2 * sizeof(float));
+
   /// One more than the tile has columns, or empty if there are no entries.
   std::vector<std::uint32_t> starts;
   std::vector<std::uint16_t> rows;
@@ -68,6 +70,9 @@ struct Tile {
 
 /// Tiles that cover a lower triangle, by rows: tile (I, J) is number I (I + 1) / 2 + J.
 std::vector<Tile> cover_triangle(std::size_t points);
+
+/// Adds `amount` to the multiplier of every entry that is not at an upper bound, down to zero.
+void raise_multipliers(Tile& tile, float amount);
 
 /// G ← clamp(X − Z/σ) and Z ← Z + σ (G − X).
 struct DualStep {

@@ -139,6 +139,125 @@ TEST_CASE("warm starts pass between the two storages") {
   }
 }
 
+/// a‖G − W‖² + b‖G‖² + λ‖G‖₁ in the sets of `plain`, against that solver on the shifted input.
+template <class Plain, class... Sets>
+Result check_against_shifted(const arma::mat& input, double a, double b, double lambda,
+                             const Sets&... sets) {
+  CAPTURE(lambda);
+  const auto value = [&](const arma::mat& graph) {
+    return (a * arma::accu(arma::square(graph - input))) + (b * arma::dot(graph, graph)) +
+           (lambda * arma::accu(arma::abs(graph)));
+  };
+  const Result expected = Plain{sets...}.solve(arma::mat((a * input - (lambda / 2)) / (a + b)),
+                                               {.tolerance = 5e-5, .storage = Storage::dense});
+  using Solver = typename Plain::template Without<Frobenius>::template With<Scaled<Frobenius>,
+                                                                            SquaredNorm, Norm1>;
+  const Result found = Solver{a * Frobenius{}, SquaredNorm{b}, Norm1{lambda}, sets...}.solve(
+      arma::sp_mat(input), forcing_factors());
+  CHECK(found.algorithm() == Algorithm::factored);
+  CHECK(found.status() == Status::optimal);
+  CHECK(relative_error(found.graph(), expected.graph()) < 2e-3);
+  CHECK(found.objective() == near(value(found.graph()), 1e-9));
+  CHECK(required(found.lower_bound()) <= value(expected.graph()) * (1 + 1e-5));
+  CHECK(required(found.lower_bound()) == near(value(expected.graph()), 2e-3));
+  const auto zeros = [](const Result& result) {
+    return static_cast<double>(arma::accu(result.graph() == 0.0));
+  };
+  CHECK(zeros(found) >= 0.9 * zeros(expected));
+  for (std::size_t set = 0; set < expected.constraints().size(); ++set) {
+    CAPTURE(set);
+    CHECK(found.constraints()[set].violation < 1e-3);
+    CHECK(found.constraints()[set].active == expected.constraints()[set].active);
+  }
+  return found;
+}
+
+TEST_CASE("factored sparse NLK is NLK on a shifted input") {
+  const arma::mat input = neighbor_graph(140, 0);
+  const TraceNormBall ball{3.0};
+  for (const double lambda : {1e-3, 0.02, 0.15}) {
+    check_against_shifted<NLK>(input, 1.0, 0.0, lambda, ball);
+  }
+  check_against_shifted<NLK>(input, 3.0, 2.0, 0.1, ball);
+  check_against_shifted<NLK>(input, 0.5, 1.0, 0.0, ball);
+}
+
+TEST_CASE("factored sparse NLK takes labels, caps and row sums") {
+  const arma::mat input = neighbor_graph(90, 1);
+  const LabelZero labels{Labels(detail::blobs(90, 3, 2.5, 1).some_labels())};
+  const TraceNormBall ball{5.0};
+  check_against_shifted<NLKSemi::With<user::AtMost>>(input, 1.0, 0.0, 0.05, ball, labels,
+                                                     user::AtMost{0.05});
+  check_against_shifted<NLK::With<Bistochastic>>(input, 1.0, 0.0, 0.05, ball);
+}
+
+TEST_CASE("the shift of sparse NLK keeps components apart, and cuts weak links") {
+  arma::mat input(190, 190);
+  input.submat(0, 0, 139, 139) = neighbor_graph(140, 2);
+  input.submat(140, 140, 188, 188) = neighbor_graph(49, 3);
+  input(3, 150) = input(150, 3) = 0.009;
+  const Result result = check_against_shifted<NLK>(input, 1.0, 0.0, 0.02, TraceNormBall{4.0});
+  CHECK(result.graph().submat(140, 0, 189, 139).is_zero());
+
+  // Each clique's entries fall by λ/2, and Nonnegative alone holds the others at zero.
+  const Result lowered =
+      NLK::With<Norm1>{TraceNormBall{100.0}, Norm1{0.1}}.solve(arma::sp_mat(cliques(60, 5) / 5));
+  CHECK(lowered.factored());
+  CHECK(relative_error(lowered.graph(), 0.15 * cliques(60, 5)) < 1e-5);
+  CHECK(lowered.constraints().back().multiplier_norm == near(0.1 * std::sqrt(300.0 * 295), 1e-6));
+}
+
+TEST_CASE("a weight above every entry leaves sparse NLK the zero graph") {
+  const arma::mat input = neighbor_graph(210, 0);
+  for (const double lambda : {1.0, 1e6}) {
+    for (const Storage storage : {Storage::factored, Storage::dense}) {
+      const Result result = NLK::With<Norm1>{Norm1{lambda}}.solve(input, {.storage = storage});
+      CHECK(result.graph().is_zero());
+      CHECK(result.objective() == near(arma::dot(input, input), 1e-12));
+      CHECK(required(result.lower_bound()) <= result.objective() * (1 + 1e-6));
+    }
+  }
+}
+
+TEST_CASE("sparse NLK needs no room for a dense matrix, and uses one where factors fail") {
+  const arma::mat input = neighbor_graph(210, 0);
+  const TraceNormBall ball{3.0};
+  const Norm1 term{0.01};
+  const NLK::With<Norm1> solver{ball, term};
+  const Result cold = solver.solve(input);
+  CHECK(cold.factored());
+  CHECK(solver.solve(arma::sp_mat(input), {.max_iterations = 2, .memory_limit = 1.5e6}).factored());
+  CHECK(relative_error(solver.solve(input, {.storage = Storage::dense}).graph(), cold.graph()) <
+        2e-3);
+
+  const Box above_zero{1e-3, 1.0};
+  const NLK::With<Box, Norm1> dense_answer{ball, term, above_zero};
+  const Result dense = dense_answer.solve(arma::sp_mat(input));
+  CHECK(!dense.factored());
+  CHECK(relative_error(dense.graph(),
+                       NLK::With<Box>{ball, above_zero}.solve(arma::mat(input - 0.005)).graph()) <
+        1e-6);
+  CHECK_REJECTS(dense_answer.solve(input, forcing_factors()), "most entries be zero");
+  CHECK(NLK::With<Bistochastic, Norm1>{TraceNormBall{0.5}, term}.solve(input).status() ==
+        Status::infeasible);
+}
+
+TEST_CASE("sparse NLK starts warm from another weight") {
+  const arma::mat input = neighbor_graph(210, 0);
+  const auto solve = [&](double lambda, const Result* start) {
+    return NLK::With<Norm1>{TraceNormBall{3.0}, Norm1{lambda}}.solve(input, {.warm_start = start});
+  };
+  const Result cold = solve(0.02, nullptr);
+  for (const double before : {0.0, 0.0199, 0.04}) {
+    CAPTURE(before);
+    const Result start = solve(before, nullptr);
+    const Result warm = solve(0.02, &start);
+    CHECK(warm.factored());
+    CHECK(relative_error(warm.graph(), cold.graph()) < 3e-3);
+    CHECK(warm.iterations() < (before == 0.0199 ? 1 : 3) * cold.iterations());
+  }
+}
+
 TEST_CASE("an interrupted factored solve is inside its entrywise sets") {
   const Result result =
       NLK{TraceNormBall{3.0}}.solve(neighbor_graph(210, 0), {.max_iterations = 3});
