@@ -152,7 +152,7 @@ Result check_against_shifted(const arma::mat& input, double a, double b, double 
                                                {.tolerance = 1e-4, .storage = Storage::dense});
   using Solver = typename Plain::template Without<Frobenius>::template With<Scaled<Frobenius>,
                                                                             SquaredNorm, Norm1>;
-  const Result found = Solver{a * Frobenius{}, SquaredNorm{b}, Norm1{lambda}, sets...}.solve(
+  Result found = Solver{a * Frobenius{}, SquaredNorm{b}, Norm1{lambda}, sets...}.solve(
       arma::sp_mat(input), forcing_factors());
   CHECK(found.algorithm() == Algorithm::factored);
   CHECK(found.status() == Status::optimal);
