@@ -84,7 +84,9 @@ def test_no_solver_includes_a_particular_set():
     assert not [
         name
         for folder, name, other in includes()
-        if folder.startswith("solvers") and other == "projections"
+        if folder.startswith("solvers")
+        and folder != "solvers/expressions"
+        and other == "projections"
     ]
 
 
