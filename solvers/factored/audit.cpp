@@ -20,10 +20,11 @@ double bounds_term(const SparsePart& part, const std::vector<Interval>& interval
   };
   for (const Tile& tile : part.tiles) {
     tile.active.for_each([&](std::size_t k, std::size_t i, std::size_t j) {
-      add(tile.copies(i, j) * tile.active.multipliers[k], intervals.front());
+      add(tile.copies(i, j) * (tile.active.multipliers[k] + tile.base), intervals.front());
     });
     tile.special.for_each([&](std::size_t k, std::size_t i, std::size_t j) {
-      add(tile.copies(i, j) * tile.special.multipliers[k], intervals[tile.intervals[k]]);
+      add(tile.copies(i, j) * (tile.special.multipliers[k] + tile.base),
+          intervals[tile.intervals[k]]);
     });
   }
   return sum;

@@ -24,23 +24,25 @@ void list_tile(const FactoredLayout& layout, const SparsePart& part, const Tile&
                       static_cast<std::uint32_t>(part.nodes[tile.left + j]), layout.unit * value,
                       layout.unit * (value - entry)});
   };
-  const auto held = [&](const TileEntries& among, std::size_t k) {
-    return layout.shift > 0.0 && among.multipliers[k] > 0.0F;
+  std::vector<bool> held(layout.shift > 0.0 ? tile.height * tile.width : 0);
+  if (!held.empty()) {
+    tile.for_each_multiplier([&](std::size_t i, std::size_t j, float multiplier) {
+      held[i + (j * tile.height)] = multiplier > 0;
+    });
+  }
+  const auto is_held = [&](std::size_t i, std::size_t j) {
+    return !held.empty() && held[i + (j * tile.height)];
   };
   tile.special.for_each([&](std::size_t k, std::size_t i, std::size_t j) {
     const Interval& bounds = layout.intervals[tile.intervals[k]];
-    list(i, j, held(tile.special, k) ? Interval{bounds.lower, bounds.lower} : bounds);
+    list(i, j, is_held(i, j) ? Interval{bounds.lower, bounds.lower} : bounds);
   });
   const Interval usual = layout.intervals.front();
-  tile.active.for_each([&](std::size_t k, std::size_t i, std::size_t j) {
-    if (held(tile.active, k)) {
-      list(i, j, {usual.lower, usual.lower});
-    }
-  });
   for (std::size_t j = 0; j < tile.width; ++j) {
     for (std::size_t i = tile.first_row(j); i < tile.height; ++i) {
-      if (entries.column(j)[i] < usual.lower || entries.column(j)[i] > usual.upper) {
-        list(i, j, usual);
+      const Interval bounds{usual.lower, is_held(i, j) ? usual.lower : usual.upper};
+      if (entries.column(j)[i] < bounds.lower || entries.column(j)[i] > bounds.upper) {
+        list(i, j, bounds);
       }
     }
   }
@@ -100,12 +102,9 @@ template <class Visit>
 void for_each_multiplier(const FactoredLayout& layout, const Visit& visit) {
   for (const SparsePart& part : layout.parts) {
     for (const Tile& tile : part.tiles) {
-      for (const TileEntries* entries : {&tile.active, &tile.special}) {
-        entries->for_each([&](std::size_t k, std::size_t i, std::size_t j) {
-          visit(part.nodes[tile.top + i], part.nodes[tile.left + j],
-                layout.unit * entries->multipliers[k]);
-        });
-      }
+      tile.for_each_multiplier([&](std::size_t i, std::size_t j, float multiplier) {
+        visit(part.nodes[tile.top + i], part.nodes[tile.left + j], layout.unit * multiplier);
+      });
     }
   }
   for_each_between(layout, visit);

@@ -57,21 +57,6 @@ FactoredIterates::FactoredIterates(const Problem& problem, FactoredLayout given,
   }
 }
 
-void FactoredIterates::absorb_shift(double change) {
-  for (SparsePart& part : layout.parts) {
-    const double entries = static_cast<double>(part.size() * (part.size() + 1)) / 2;
-    // Row sums hide a constant from the basis.
-    if (change == 0.0 || part.centred ||
-        std::abs(change) * entries <= layout.unit * arma::norm(arma::vec(part.input.values), 1)) {
-      continue;
-    }
-    require_bytes(TileEntries::bytes_each * entries, "a multiplier for every entry", memory_limit);
-    for (Tile& tile : part.tiles) {
-      raise_multipliers(tile, static_cast<float>(change / layout.unit));
-    }
-  }
-}
-
 std::optional<arma::uword> FactoredIterates::plan_bases() {
   for (std::size_t p = 0; p < subspaces.size(); ++p) {
     Ritz& ritz = subspaces[p]->ritz;
@@ -240,6 +225,11 @@ bool FactoredIterates::resume(const FactoredState& state) {
       arma::any(state.component_of != layout.components.of_node)) {
     return false;
   }
+  for (std::size_t p = 0; p < subspaces.size(); ++p) {
+    if ((state.parts[p].tiles.front().base > 0) != (layout.parts[p].tiles.front().base > 0)) {
+      return false;
+    }
+  }
   const double scale = state.unit / layout.unit;
   for (std::size_t p = 0; p < subspaces.size(); ++p) {
     const FactoredState::Part& old = state.parts[p];
@@ -254,13 +244,11 @@ bool FactoredIterates::resume(const FactoredState& state) {
       resume_tile(old.tiles[t], static_cast<float>(scale), layout.parts[p].tiles[t]);
     }
   }
-  absorb_shift(layout.shift - state.shift);
   return true;
 }
 
 FactoredState FactoredIterates::take_state() {
-  FactoredState state{
-      layout.components.of_node, layout.parts.front().centred, layout.unit, layout.shift, {}};
+  FactoredState state{layout.components.of_node, layout.parts.front().centred, layout.unit, {}};
   for (std::size_t p = 0; p < subspaces.size(); ++p) {
     for (Tile& tile : layout.parts[p].tiles) {
       tile.active.extrapolated = std::vector<float>();

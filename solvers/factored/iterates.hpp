@@ -20,7 +20,6 @@ struct FactoredState {
   arma::uvec component_of;
   bool centred;
   double unit;
-  double shift;
   std::vector<Part> parts;
 };
 
@@ -29,17 +28,14 @@ struct FactoredState {
 struct FactoredIterates {
   FactoredIterates(const Problem& problem, FactoredLayout given, const Options& options);
 
-  /// Lets the multipliers take up a change of the shift, on the parts where it outweighs the input.
-  /// There it would give S an eigenvalue so far out that the basis could hardly move.
-  void absorb_shift(double change);
-
   /// Guesses the rank of the input's projection, and sizes the bases for it.
   std::optional<arma::uword> plan_bases();
 
   /// X ← Π(W), roughly. Returns false on failure.
   bool project_input();
 
-  /// Returns false, and does nothing, if the state has other components.
+  /// Returns false, and does nothing, if the state has other components, or lists its
+  /// multipliers in another way.
   bool resume(const FactoredState& state);
   [[nodiscard]] FactoredState take_state();
 

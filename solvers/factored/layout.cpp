@@ -147,6 +147,18 @@ arma::uvec make_parts(FactoredLayout& layout, bool centred) {
   return place;
 }
 
+/// A shift that outweighs the input leaves most entries zero, with multipliers that just cancel it.
+/// Starting there keeps the lists short, and S free of one far eigenvalue that would slow the
+/// basis. Row sums hide a shift anyway.
+void choose_base(SparsePart& part) {
+  const double entries = static_cast<double>(part.size() * (part.size() + 1)) / 2;
+  if (!part.centred && part.shift * entries > arma::norm(arma::vec(part.input.values), 1)) {
+    for (Tile& tile : part.tiles) {
+      tile.base = static_cast<float>(part.shift);
+    }
+  }
+}
+
 void distribute(const arma::sp_mat& input, BoundsSurvey& survey, bool centred,
                 FactoredLayout& layout) {
   const arma::uvec place = make_parts(layout, centred);
@@ -171,6 +183,7 @@ void distribute(const arma::sp_mat& input, BoundsSurvey& survey, bool centred,
   }
   for (SparsePart& part : layout.parts) {
     std::ranges::for_each(part.tiles, close_special);
+    choose_base(part);
   }
 }
 

@@ -172,7 +172,6 @@ class PrimalDual final : public Iteration {
   bool step_spectral(double penalty) {
     ++steps_;
     if (!std::exchange(started_, true)) {
-      iterates_.absorb_shift(iterates_.layout.shift);
       const auto rank = iterates_.plan_bases();
       if (!rank || *rank > most_rank_ || !iterates_.project_input()) {
         return false;

@@ -70,7 +70,7 @@ inline void add_product(const SparsePart& part, WhichValues values, const T* x, 
     add_entries<Lanes>(part.input.starts, part.input.rows.data(), part.input.values.data(), 0, 0, x,
                        y);
     if (part.shift != 0.0) {
-      add_shift<Lanes>(part.shift, part.size(), x, y);
+      add_shift<Lanes>(part.open_shift(), part.size(), x, y);
     }
   }
   for (std::size_t t = share; t < part.tiles.size(); t += shares) {
@@ -196,7 +196,7 @@ void SparsePart::add_to(WhichValues values, Patch<T> matrix) const {
       matrix.column(j)[input.rows[k]] += static_cast<T>(input.values[k]);
     }
     for (std::size_t i = j; i < size() && shift != 0.0; ++i) {
-      matrix.column(j)[i] -= static_cast<T>(shift);
+      matrix.column(j)[i] -= static_cast<T>(open_shift());
     }
   }
   for (const Tile& tile : tiles) {

@@ -44,6 +44,9 @@ struct SparsePart {
   double row_sum = 0.0;
   double shift = 0.0;
 
+  /// What the tiles' base multiplier leaves of the shift.
+  [[nodiscard]] double open_shift() const { return shift - tiles.front().base; }
+
   /// Scales the first rows of a basis by the roots of their weights, and adds a constant row
   /// for a positive row sum.
   template <class T>

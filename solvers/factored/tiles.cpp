@@ -13,6 +13,10 @@
 namespace gramsmith::detail {
 namespace {
 
+/// Hardly any multiplier returns to a positive base exactly. Where X is negligible, one is taken
+/// as the base within this many of the steps that a negligible X causes. Tuned on neighbour graphs.
+constexpr double idle_steps = 4.0;
+
 /// Keeps its memory while the count stays near, and gives it back when that has fallen.
 template <class Value>
 void keep_first(const std::vector<Value>& from, std::size_t count, std::vector<Value>& to) {
@@ -56,14 +60,15 @@ class EntryStep {
     }
   };
 
-  explicit EntryStep(const DualStep& step)
-      : length_(static_cast<T>(step.length)),
+  EntryStep(const DualStep& step, float base)
+      : base_(base),
+        length_(static_cast<T>(step.length)),
         inverse_(1 / length_),
         extrapolation_(static_cast<T>(step.extrapolation)) {}
 
   /// Returns the square of G − X.
   T advance(T entry, T before, Bounds bounds, float& multiplier, float& extrapolated) const {
-    const T after = length_ * bounds.shortfall(entry - (before * inverse_));
+    const T after = (length_ * bounds.shortfall(entry - ((before + base_) * inverse_))) - base_;
     multiplier = static_cast<float>(after);
     extrapolated = static_cast<float>(after + (extrapolation_ * (after - before)));
     const T gap = (after - before) * inverse_;
@@ -71,6 +76,7 @@ class EntryStep {
   }
 
  private:
+  T base_;
   T length_;
   T inverse_;
   T extrapolation_;
@@ -79,7 +85,7 @@ class EntryStep {
 template <class T>
 inline void step_entries(Tile& tile, Patch<const T> factor, const DualStep& step) {
   using Bounds = typename EntryStep<T>::Bounds;
-  const EntryStep<T> rule(step);
+  const EntryStep<T> rule(step, tile.base);
   const auto advance = [&](TileEntries& entries, std::size_t k, std::size_t i, std::size_t j,
                            Bounds bounds) {
     const T entry =
@@ -114,6 +120,9 @@ class TileStep {
       step_special(j, column);
       mark(column);
       step_marked(column);
+      if (tile_.base > 0) {
+        before_.fill(0);
+      }
     }
     TileEntries& active = tile_.active;
     const std::size_t count = spare_.starts.back();
@@ -155,8 +164,9 @@ class TileStep {
   }
 
   void mark(const T* column) {
-    const Bounds bounds = usual_;
+    const Bounds bounds = tile_.base > 0 ? Bounds({0.0, 0.0}) : usual_;
     const auto negligible = static_cast<T>(step_.negligible);
+    const T idle = tile_.base > 0 ? static_cast<T>(idle_steps * step_.length) * negligible : 0;
     const std::size_t height = tile_.height;
     const T* before = before_.data();
     std::uint8_t* marks = marks_.data();
@@ -164,7 +174,7 @@ class TileStep {
 #pragma omp simd reduction(+ : ignored)
     for (std::size_t i = 0; i < height; ++i) {
       const T gap = bounds.shortfall(column[i]);
-      const int marked = int{std::abs(gap) > negligible} | int{before[i] != 0};
+      const int marked = int{std::abs(gap) > negligible} | int{std::abs(before[i]) > idle};
       marks[i] = static_cast<std::uint8_t>(marked);
       ignored += gap * gap * static_cast<T>(1 - marked);
     }
@@ -193,7 +203,7 @@ class TileStep {
   const DualStep& step_;
   TileEntries& spare_;
   Bounds usual_{step_.intervals->front()};
-  EntryStep<T> rule_{step_};
+  EntryStep<T> rule_{step_, tile_.base};
   /// One column's multipliers, and which of its entries need a step.
   std::array<T, Tile::max_edge> before_{};
   std::array<std::uint8_t, Tile::max_edge> marks_{};
@@ -213,26 +223,6 @@ std::vector<Tile> cover_triangle(std::size_t points) {
     }
   }
   return tiles;
-}
-
-void raise_multipliers(Tile& tile, float amount) {
-  std::vector<float> all(tile.height * tile.width);
-  tile.active.for_each([&](std::size_t k, std::size_t i, std::size_t j) {
-    all[i + (j * tile.height)] = tile.active.multipliers[k];
-  });
-  TileEntries raised{{0}, {}, {}, {}};
-  for (std::size_t j = 0; j < tile.width; ++j) {
-    for (std::size_t i = tile.first_row(j); i < tile.height; ++i) {
-      const float before = all[i + (j * tile.height)];
-      if (const float after = before < 0 ? before : std::max(before + amount, 0.0F); after != 0) {
-        raised.rows.push_back(static_cast<std::uint16_t>(i));
-        raised.multipliers.push_back(after);
-      }
-    }
-    raised.starts.push_back(static_cast<std::uint32_t>(raised.rows.size()));
-  }
-  raised.extrapolated = raised.multipliers;
-  tile.active = std::move(raised);
 }
 
 GRAMSMITH_VECTORIZED Shortfall step_multipliers(Tile& tile, Patch<float> entries,

@@ -14,8 +14,6 @@ namespace gramsmith::detail {
 
 /// Some entries of a tile, column by column.
 struct TileEntries {
-  static constexpr double bytes_each = sizeof(std::uint16_t) + (2 * sizeof(float));
-
   /// One more than the tile has columns, or empty if there are no entries.
   std::vector<std::uint32_t> starts;
   std::vector<std::uint16_t> rows;
@@ -47,6 +45,30 @@ struct Tile {
   /// All those with other bounds, and for each the number of its interval.
   TileEntries special{};
   std::vector<std::uint32_t> intervals{};
+  /// The multiplier of the entries that are not listed. The lists hold the difference from it. If
+  /// it is positive, it holds those entries at the usual lower bound, which is zero.
+  float base = 0;
+
+  /// Calls `visit(row, column, Z)` once for each entry that is listed or has a multiplier.
+  template <class Visit>
+  void for_each_multiplier(const Visit& visit) const {
+    std::vector<bool> listed(base > 0 ? height * width : 0);
+    for (const TileEntries* entries : {&active, &special}) {
+      entries->for_each([&](std::size_t k, std::size_t i, std::size_t j) {
+        visit(i, j, entries->multipliers[k] + base);
+        if (base > 0) {
+          listed[i + (j * height)] = true;
+        }
+      });
+    }
+    for (std::size_t j = 0; j < width && base > 0; ++j) {
+      for (std::size_t i = first_row(j); i < height; ++i) {
+        if (!listed[i + (j * height)]) {
+          visit(i, j, base);
+        }
+      }
+    }
+  }
 
   /// The first row of column j that is in the lower triangle.
   [[nodiscard]] std::size_t first_row(std::size_t j) const { return top == left ? j : 0; }
@@ -70,9 +92,6 @@ struct Tile {
 
 /// Tiles that cover a lower triangle, by rows: tile (I, J) is number I (I + 1) / 2 + J.
 std::vector<Tile> cover_triangle(std::size_t points);
-
-/// Adds `amount` to the multiplier of every entry that is not at an upper bound, down to zero.
-void raise_multipliers(Tile& tile, float amount);
 
 /// G ← clamp(X − Z/σ) and Z ← Z + σ (G − X).
 struct DualStep {

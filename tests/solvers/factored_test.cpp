@@ -177,6 +177,9 @@ TEST_CASE("factored sparse NLK is NLK on a shifted input") {
   for (const double lambda : {1e-3, 0.15}) {
     check_against_shifted<NLK>(input, 1.0, 0.0, lambda, ball);
   }
+  // Along a long path, most multipliers stay at the shift and are never listed.
+  const arma::mat path = arma::diagmat(arma::linspace(0.5, 0.1, 139), 1);
+  check_against_shifted<NLK>(path + path.t(), 1.0, 0.0, 0.05, ball);
   check_against_shifted<NLK>(neighbor_graph(60, 1), 3.0, 2.0, 0.1, ball);
   check_against_shifted<NLK>(neighbor_graph(60, 2), 0.5, 1.0, 0.0, ball);
 }
