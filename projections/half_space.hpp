@@ -20,6 +20,7 @@ class HalfSpace {
 
   void check(const arma::mat& input) const {
     detail::require_points(normal_.n_rows, input.n_rows, "the normal of half-space");
+    detail::require_points(normal_.n_cols, input.n_cols, "the normal of half-space");
   }
 
  private:

@@ -28,7 +28,7 @@ class LabelZero {
   }
 
   void check(const auto& input) const {
-    if (labels_.size() != input.n_rows) {
+    if (labels_.size() != input.n_rows || labels_.size() != input.n_cols) {
       detail::reject("there are ", labels_.size(), " labels for ", input.n_rows, " points");
     }
   }

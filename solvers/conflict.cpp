@@ -1,62 +1,14 @@
 #include <algorithm>
-#include <memory>
+#include <iterator>
 
 #include <gramsmith/framework/model/erase.hpp>
+#include <gramsmith/solvers/domains.hpp>
 #include <gramsmith/solvers/driver/driver.hpp>
 #include <gramsmith/solvers/solve.hpp>
 #include <gramsmith/solvers/terms/frobenius.hpp>
 
 namespace gramsmith::detail {
 namespace {
-
-/// A prox with a vanishing step is the projection on the term's domain.
-constexpr double vanishing_step = 1e-200;
-
-/// Beyond the end of any domain that has one.
-constexpr double far_away = 1e30;
-
-AnySet domain_of_entries(const AnyTerm& term, const arma::mat& input) {
-  const auto end = [&](double sign) {
-    arma::mat ends = term.prox_of(arma::mat(arma::size(input), arma::fill::value(sign * far_away)),
-                                  vanishing_step, input);
-    ends(arma::find(sign * ends > far_away / 2)).fill(sign * arma::datum::inf);
-    return std::make_shared<const arma::mat>(std::move(ends));
-  };
-  AnySet set{{SetKind::entrywise}, "the domain of " + term.name, true};
-  set.own_bounds = [lower = end(-1.0), upper = end(1.0)](arma::uword i, arma::uword j) {
-    return Interval{lower->at(i, j), upper->at(i, j)};
-  };
-  symmetrize_bounds(set);
-  return set;
-}
-
-/// Where a term is finite, unless that is everywhere or is among the sets already.
-std::optional<AnySet> domain_as_set(const AnyTerm& term, const arma::mat& input) {
-  if (term.folds() || term.domain || !term.convex) {
-    return std::nullopt;
-  }
-  const arma::mat far = far_away * term.argument_at(arma::eye(arma::size(input)) + 1);
-  if (std::isfinite(term.value(-far, input) + term.value(far, input))) {
-    return std::nullopt;
-  }
-  if (term.on_entries()) {
-    return domain_of_entries(term, input);
-  }
-  const AnyTerm mapped = as_mapped(term);
-  const auto project = [mapped, &input](arma::mat& argument) {
-    argument = mapped.prox_of(argument, vanishing_step, input);
-  };
-  AnySet set{{SetKind::general}, "the domain of " + term.name, true};
-  set.project = project;
-  if (term.kind == TermKind::spectral) {
-    set.kind = SetKind::spectral;
-    set.project_spectrum = project;
-  } else if (mapped.kind == TermKind::mapped) {
-    set.kind = SetKind::mapped;
-    set.map = mapped.map;
-  }
-  return set;
-}
 
 /// Feasibility does not depend on the objective, so this asks for the nearest graph: to the input
 /// if that was the question, and else to zero, whose scale cannot be wrong.
@@ -69,11 +21,8 @@ Status status_of_sets(const Task& task, const Members& members, const Options& o
   for (const std::size_t member : members) {
     nearest.sets.push_back(problem.sets[member]);
   }
-  for (const AnyTerm& term : problem.objective.terms) {
-    if (auto domain = domain_as_set(term, task.input.matrix().dense())) {
-      nearest.sets.push_back(std::move(*domain));
-    }
-  }
+  std::ranges::move(block_domains(problem.objective, task.input.matrix()),
+                    std::back_inserter(nearest.sets));
   nearest.replan(true);
   if (problem.objective.squared_distance()) {
     return iterate({nearest, {}, task.input, options}).status;
@@ -107,7 +56,8 @@ Conflict narrowed(const Task& task, const Members& suspects, const Options& tria
       needed = others;
     }
   }
-  return {needed};
+  const Problem domains{{}, block_domains(task.problem.objective, task.input.matrix())};
+  return {needed, "", domains.names(domains.all())};
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <stdexcept>
 #include <tuple>
 
@@ -6,6 +7,7 @@
 #include <gramsmith/framework/graphs/components.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
 #include <gramsmith/solvers/choice.hpp>
+#include <gramsmith/solvers/domains.hpp>
 #include <gramsmith/solvers/driver/driver.hpp>
 #include <gramsmith/solvers/nearest.hpp>
 #include <gramsmith/solvers/solve.hpp>
@@ -114,10 +116,14 @@ ResultData iterate(const Task& task) {
 }
 
 Result solve_problem(const Task& task) {
-  const Problem& problem = task.problem;
+  Problem problem = task.problem;
+  std::ranges::move(bounded_domains(problem.objective, task.input.matrix()),
+                    std::back_inserter(problem.sets));
+  problem.replan(problem.plan.fused);
+  const Task whole{problem, task.policies, task.input, task.options};
   ResultData result = problem.plan.nearest && !problem.objective.squared_distance()
-                          ? solve_as_nearest(task, solve_as_stated)
-                          : solve_as_stated(task);
+                          ? solve_as_nearest(whole, solve_as_stated)
+                          : solve_as_stated(whole);
   result.constraints.resize(problem.sets.size() -
                             std::ranges::count(problem.sets, true, &AnySet::is_domain));
   // Whoever gives a dense matrix will want one back, and the time should count it.

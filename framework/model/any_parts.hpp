@@ -47,6 +47,8 @@ struct AnySet : SetTraits {
   /// Of the graph or, for a mapped set, of its image under `map`.
   std::function<void(arma::mat&)> project{};
   AnyMap map{};
+  /// Whether it was made by applying a set to a map or a shift of the graph.
+  bool composed = false;
   /// What the functions refer to.
   std::shared_ptr<const void> owner{};
 };
@@ -72,6 +74,8 @@ struct AnyTerm : TermTraits {
   std::function<double(arma::uword i, arma::uword j)> positive_slope{};
   std::optional<double> uniform_slope{};
   AnyMap map{};
+  /// Whether it was made by applying a term to a map or a shift of the graph.
+  bool composed = false;
 
   /// Its argument at a symmetric graph.
   [[nodiscard]] arma::mat argument_at(const arma::mat& graph) const;

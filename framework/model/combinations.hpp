@@ -53,8 +53,8 @@ struct On {
   double scale = 1.0;
 };
 
-template <class Map, class Part, class... Rest>
-On(Map, Part, Rest...) -> On<Map, Part>;
+template <class Map, class Part>
+On(Map, Part, arma::mat = {}, double = 1.0) -> On<Map, Part>;
 
 namespace detail {
 

@@ -229,12 +229,13 @@ AnyTerm through(const Argument& argument, const AnyTerm& outer) {
       traits_through(map == MapKind::identity && !inside->keeps_symmetry() ? MapKind::other : map,
                      outer),
       name_through(argument.map, outer.name), outer.weight};
-  if (outer.kind == TermKind::row_sums || outer.kind == TermKind::mapped || outer.domain) {
+  if (outer.kind == TermKind::row_sums || outer.composed || outer.domain) {
     reject(outer.name, " applies only to the graph itself, and not to a map or a shift of it");
   }
   if (outer.kind == TermKind::spectral) {
     require_spectrum(*inside, term.name);
   }
+  term.composed = true;
   const double square = argument.scale * argument.scale;
   const bool whole = map == MapKind::identity;
   term.curvature = {whole ? square * outer.curvature.least : 0.0, square * outer.curvature.typical};
@@ -286,7 +287,8 @@ AnySet through(const Argument& argument, const AnySet& outer) {
   const auto inside = std::make_shared<const Inside>(Inside{argument});
   AnySet set{traits_through(argument.map.kind, outer), name_through(argument.map, outer.name)};
   set.owner = outer.owner;
-  if (outer.on_rows() || outer.kind == SetKind::mapped) {
+  set.composed = true;
+  if (outer.on_rows() || outer.composed) {
     reject(outer.name, " applies only to the graph itself, and not to a map or a shift of it");
   }
   if (outer.kind == SetKind::spectral) {

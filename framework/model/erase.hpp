@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <string>
@@ -162,7 +163,8 @@ void bind_linear(AnyTerm& erased, const std::shared_ptr<const F>& term) {
   erased.entry_prox = [term](arma::uword row, arma::uword column, double step, const double* input,
                              std::span<double> entries) {
     for (arma::uword k = 0; k < entries.size(); ++k) {
-      entries[k] -= step * term->coefficient(input[k], row + k, column);
+      entries[k] -=
+          step * term->coefficient(input[k], std::max(row + k, column), std::min(row + k, column));
     }
   };
 }
@@ -216,7 +218,9 @@ void bind_term(AnyTerm& erased, const std::shared_ptr<const F>& term,
   if constexpr (SquaredDistance<F>) {
     erased.curvature.least = distance_curvature;
   } else if constexpr (HasCurvature<F>) {
-    erased.curvature = term->curvature(input.dense());
+    erased.curvature = input.show([&](const auto& matrix) -> decltype(term->curvature(matrix)) {
+      return term->curvature(matrix);
+    });
   }
   erased.declares_curvature = SquaredDistance<F> || HasCurvature<F>;
   if constexpr (HasDomain<F>) {

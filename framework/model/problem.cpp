@@ -61,7 +61,7 @@ std::string names_in(const Problem& problem, const Group& group) {
   for (const std::size_t member : group.sets) {
     names.push_back(problem.sets[member].name);
   }
-  return names.empty() ? "symmetry" : listed(names);
+  return listed(names);
 }
 
 AnySet domain_of(const AnyTerm& term, const arma::mat& input) {
@@ -180,7 +180,8 @@ std::string Problem::describe() const {
   for (const Group& block : plan.blocks) {
     text += concat("block: ", names_in(*this, block), ", by ", method_of_block(*this, block), '\n');
   }
-  return text + concat("graph step: ", names_in(*this, plan.graph_step), ", by ",
+  const std::string in_step = names_in(*this, plan.graph_step);
+  return text + concat("graph step: ", in_step.empty() ? "symmetry" : in_step, ", by ",
                        has_rows(plan.graph_step) ? "Newton's method on the row multipliers"
                                                  : "one entrywise pass",
                        '\n');
@@ -193,7 +194,11 @@ void Problem::replan(bool fused) {
 
 void Problem::complete(const InputMatrix& input, bool fused) {
   std::erase_if(objective.terms, [](const AnyTerm& term) { return term.weight == 0.0; });
-  for (const AnyTerm& term : objective.terms) {
+  for (AnyTerm& term : objective.terms) {
+    if (term.isotropic && term.curvature.least == 0.0) {
+      term.isotropic = false;
+      term.kind = TermKind::linear;
+    }
     if (term.domain) {
       sets.push_back(domain_of(term, input.dense()));
     }

@@ -9,13 +9,14 @@
 namespace gramsmith::detail {
 namespace {
 
-/// The graph comes straight from an entrywise prox, but only within the tolerance of a matrix one.
+/// The graph comes straight from the graph step's prox, but only within the tolerance of a block's.
 void report_infinite_objective(const AnyObjective& objective, ResultData& result) {
   const std::string cause =
       concat("the objective ", objective.name(), " is not finite at the graph found");
-  if (objective.on_entries()) {
-    reject(cause,
-           ": the sets may rule out every graph where it is; give it a `domain` to find out");
+  if (std::ranges::all_of(objective.terms, [](const AnyTerm& term) {
+        return term.on_entries() || term.kind == TermKind::row_sums;
+      })) {
+    reject(cause, ": the sets may leave it only the edge of its domain");
   }
   result.warnings.push_back(cause + ", which lies at the edge of its domain");
 }
@@ -135,7 +136,9 @@ void mark_infeasible(const Problem& problem, const Conflict& conflict, ResultDat
     result.conflict.push_back(problem.sets[member].name);
     result.constraints[member].active = true;
   }
-  result.warnings.push_back("no graph satisfies " + problem.names(conflict.members) +
+  const std::string sets = problem.names(conflict.members);
+  const std::string within = sets.empty() || conflict.domains.empty() ? "" : " within ";
+  result.warnings.push_back("no graph satisfies " + sets + within + conflict.domains +
                             (conflict.reason.empty() ? "" : ": " + conflict.reason));
 }
 

@@ -17,6 +17,8 @@ struct Conflict {
   Members members;
   /// Empty, or the entry or row that shows it.
   std::string reason{};
+  /// The names of terms' domains that may have a part in it, but are not among the sets.
+  std::string domains{};
 };
 
 /// Finds a conflict that one entry or one row shows, with no iteration.

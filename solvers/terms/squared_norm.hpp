@@ -25,7 +25,7 @@ class SquaredNorm {
                             arma::uword /*j*/) const {
     return point * (1.0 / (1.0 + (2 * weight_ * step)));
   }
-  [[nodiscard]] Curvature curvature(const arma::mat& /*input*/) const {
+  [[nodiscard]] Curvature curvature(const auto& /*input*/) const {
     return {.least = 2 * weight_, .typical = weight_};
   }
 

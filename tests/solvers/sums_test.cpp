@@ -1,6 +1,7 @@
 // Sums of terms, against closed forms and optimality conditions.
 #include <cmath>
 #include <functional>
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -114,6 +115,25 @@ TEST_CASE("a sum without a minimum is refused, unless its sets conflict") {
   CHECK(forge(input, Linear{} + TraceNorm{}, PSD{} & Centered{} & TotalWeight{1.0, 2.0}).status() ==
         Status::infeasible);
   CHECK(forge(input, NegLogDet{} + Cost{}, Box{-2.0, -1.0}).status() == Status::infeasible);
+}
+
+TEST_CASE("a conflict with the domain of a term names it") {
+  const arma::mat input = covariance_of(6);
+  const Result rows = forge(input, Frobenius{} + DegreeBarrier{}, TotalWeight{-3.0, -1.0});
+  CHECK(rows.conflict() ==
+        std::vector<std::string>{"total-weight", "the domain of degree-barrier"});
+  CHECK(rows.constraints().size() == 1);
+  CHECK(forge(input, Frobenius{} + LogBarrier{}, Box{-2.0, -1.0}).status() == Status::infeasible);
+  CHECK_MENTIONS(forge(input, Frobenius{} + NegLogDet{}, TraceBounds{-2.0, -1.0}).warnings().at(0),
+                 "trace-bounds within the domain of neg-log-det");
+  CHECK_REJECTS(forge(input, Frobenius{} + DegreeBarrier{}, Centered{}), "not finite");
+}
+
+TEST_CASE("a weight of zero leaves its term out, and a map of a map is refused") {
+  const arma::mat input = signed_matrix(6, 3);
+  check_evidence(forge(input, SquaredNorm{0.0} + Cost{}, Box{-1.0, 1.0}),
+                 -arma::accu(arma::abs(input)), 1e-3);
+  CHECK_REJECTS(forge(input, On{LaplacianMap{}, 1.0 * On{DiagonalMap{}, Norm1{}}}), "not to a map");
 }
 
 TEST_CASE("the units of the graph and of the objective change neither the answer nor the work") {
