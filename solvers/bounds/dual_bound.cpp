@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <gramsmith/solvers/bounds/dual_bound.hpp>
 
@@ -11,7 +12,7 @@ namespace {
 constexpr double no_bound = -std::numeric_limits<double>::infinity();
 
 /// In multiples of the step that moves a point by its own size. Longer ones lose digits.
-constexpr std::array relative_steps{1e1, 1e3, 1e5, 1e5, 1e5, 1e5};
+constexpr std::array relative_steps{1e3, 1e5, 1e5, 1e5, 1e5, 1e5, 1e5, 1e5};
 /// Of a prox, relative to its point.
 constexpr double prox_rounding = 1e-13;
 
@@ -33,6 +34,8 @@ double charge_for(const arma::mat& leftover, double slope_norm, Space space, con
   charge = std::min(charge, norm * reach.frobenius);
   if (space == Space::spectrum) {
     charge = std::min(charge, arma::abs(leftover).max() * reach.trace_norm);
+  } else if (std::isfinite(reach.row)) {
+    charge = std::min(charge, reach.row * arma::accu(arma::max(arma::abs(leftover), 0)));
   }
   return charge;
 }
@@ -79,6 +82,7 @@ double least_value(const ConvexFunction& function, const arma::mat& slope, arma:
   const double slope_norm = arma::norm(slope, "fro");
   const double force = std::max({slope_norm, reach.force, 1e-150});
   double best = no_bound;
+  double last_leftover = -no_bound;
   for (const double relative_step : relative_steps) {
     const double step = relative_step * size / force;
     arma::mat point = near + step * slope;
@@ -93,7 +97,10 @@ double least_value(const ConvexFunction& function, const arma::mat& slope, arma:
     if (std::isfinite(value)) {
       best = std::max(best, value - charge - rounding);
     }
-    if (charge <= 1e-7 * std::abs(value) || charge <= 1e-9 * force * size) {
+    // A leftover that stays is a slope that the function cannot have.
+    const double left = arma::norm(leftover, "fro");
+    if (charge <= 1e-7 * std::abs(value) || charge <= 1e-9 * force * size ||
+        left > 0.9 * std::exchange(last_leftover, left)) {
       break;
     }
     near = std::move(point);

@@ -29,6 +29,7 @@ Reach reach_of_entries(const Problem& problem, arma::uword n) {
 
   Reach reach;
   reach.trace_norm = std::max(total + negative, 0.0);
+  reach.row = std::max(rows.upper().max() + negative, 0.0);
   if (std::ranges::any_of(problem.sets, &AnySet::implies_psd)) {
     reach.trace_norm = std::min(reach.trace_norm, std::max(trace, 0.0));
   }

@@ -12,6 +12,8 @@ namespace gramsmith::detail {
 struct Reach {
   double frobenius = std::numeric_limits<double>::infinity();
   double trace_norm = std::numeric_limits<double>::infinity();
+  /// Of the absolute sum of any one row.
+  double row = std::numeric_limits<double>::infinity();
   /// Not bounds, but the sizes of the graph and of the gradients at the solution.
   double length = 1.0;
   double force = 0.0;
