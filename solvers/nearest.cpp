@@ -109,7 +109,7 @@ struct UniformObjective {
 bool is_squared_norm(const AnyTerm& term, arma::uword n) {
   const arma::vec input(n);
   arma::vec entries(n);
-  bool holds = term.isotropic && term.name == SquaredNorm::name;
+  bool holds = term.folds() && term.name == SquaredNorm::name;
   for (arma::uword j = 0; j < n && holds; ++j) {
     term.entry_prox(j, j, 1.0, input.memptr(), {entries.memptr(), n - j});
     holds = entries.is_zero();
