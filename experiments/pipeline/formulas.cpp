@@ -86,7 +86,7 @@ double mvu_neighbors(const arma::mat& /*squares*/, const Settings& /*settings*/)
 // The parts that the catalogue lacks, or that need a check of the input.
 
 template <class Make>
-ChosenPart part_made_by(Make make, std::vector<NamedWeight> weights = {}) {
+ChosenPart part_made_by(const Make& make, std::vector<NamedWeight> weights = {}) {
   using Part = std::invoke_result_t<Make, const arma::mat&, const PartContext&>;
   return {{},
           add_outline<Part>,

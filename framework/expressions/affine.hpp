@@ -102,6 +102,7 @@ template <class Outer, class Tag, class Map, Scale S, Offset O>
 auto composed(const Outer& outer, Shape shape, const Affine<Tag, Map, S, O>& node) {
   constexpr Offset mapped = is_scalar<Outer> ? Offset::number : Offset::dense;
   constexpr Offset kind = O == Offset::none ? O : mapped;
+  // NOLINTNEXTLINE(misc-const-correctness): it changes if there is an offset.
   Placement placement{node.variable, shape, node.scale};
   if constexpr (O != Offset::none) {
     placement.offset = Constant(arma::mat(outer.apply(node.offset.entries(node.shape))));

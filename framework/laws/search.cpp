@@ -25,10 +25,10 @@ class Sampler {
       const auto corner = [&](arma::uword size) {
         return between(0, static_cast<int>(std::min<arma::uword>(size, 3)) - 1);
       };
-      const int row = corner(point.n_rows);
-      const int column = corner(point.n_cols);
-      const bool mirrored = subject_.shape == Shape::symmetric && row < column;
-      (mirrored ? point(column, row) : point(row, column)) = unit * between(-3, 3);
+      const int i = corner(point.n_rows);
+      const int j = corner(point.n_cols);
+      const bool mirrored = subject_.shape == Shape::symmetric && i < j;
+      (mirrored ? point(j, i) : point(i, j)) = unit * between(-3, 3);
       return point;
     };
     const arma::mat x = changed(changed(changed(arma::zeros(subject_.size))));

@@ -2,6 +2,7 @@
 
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 #include <armadillo>
@@ -18,12 +19,14 @@ struct Scaled {
   using WeightedTerm = F;
   static constexpr std::string_view name = F::name;
 
-  double weight;
-  F term{};
-};
+  Scaled(double factor, F given) : weight(factor), term(std::move(given)) {}
+  explicit Scaled(double factor)
+    requires std::is_empty_v<F>
+      : weight(factor) {}
 
-template <class F>
-Scaled(double, F) -> Scaled<F>;
+  double weight;
+  F term;
+};
 
 /// The sum of terms. With none it is zero, and any feasible graph is optimal.
 template <class... Terms>

@@ -27,7 +27,7 @@ double limit_along(const arma::mat& direction, const Project& project) {
     return length_of(point);
   };
   // A point over 1e13 times the set's size would round to zero.
-  for (double distance = 1e-18; distance < 1e19; distance *= 1e6) {
+  for (const double distance : {1e-18, 1e-12, 1e-6, 1.0, 1e6, 1e12, 1e18}) {
     const double near = reached(distance);
     if (near > 0.0 && near < distance / 10 && reached(10 * distance) < 2 * near) {
       return near;
@@ -91,10 +91,9 @@ class Ray {
 
   /// Where a barrier at zero balances the other terms, or 0 if there is none.
   [[nodiscard]] double barrier_length(double start) const {
-    const auto barrier = [&](std::size_t term) { return !std::isfinite(value(term, 0.0)); };
-    std::vector<bool> barriers;
+    std::vector<bool> barriers(terms_.size());
     for (std::size_t term = 0; term < terms_.size(); ++term) {
-      barriers.push_back(!terms_[term].folds() && barrier(term));
+      barriers[term] = !terms_[term].folds() && !std::isfinite(value(term, 0.0));
     }
     // The barriers' work is the same at any length, and that of the others grows as a power of it.
     double length = std::ranges::count(barriers, true) > 0 ? start : 0.0;

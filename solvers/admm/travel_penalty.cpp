@@ -11,9 +11,9 @@ namespace {
 // about a fifth more steps.
 constexpr double primal_bias = 1.2;
 constexpr double trusted_power = 0.85;
-constexpr double largest_change = 30.0;
+constexpr double largest_factor = 30.0;
 /// Every change restarts the acceleration.
-constexpr double least_change = 1.5;
+constexpr double least_factor = 1.5;
 /// As a multiple of the other residual.
 constexpr double lagging_dual = 50.0;
 constexpr double lagging_primal = 300.0;
@@ -52,7 +52,7 @@ double TravelPenalty::next(double penalty, std::size_t steps, const Progress& la
     return penalty;
   }
   const double ratio = primal_bias * std::sqrt(dual / primal) / penalty;
-  double factor = std::clamp(std::pow(ratio, trusted_power), 1 / largest_change, largest_change);
+  double factor = std::clamp(std::pow(ratio, trusted_power), 1 / largest_factor, largest_factor);
   // A larger penalty makes the multipliers travel further, which would raise it again without end.
   // The same holds the other way, so neither residual is let fall far behind the other.
   if (last.dual_residual > lagging_dual * last.primal_residual) {
@@ -62,7 +62,7 @@ double TravelPenalty::next(double penalty, std::size_t steps, const Progress& la
         factor,
         last.primal_residual > lagging_primal * lagging_dual * last.dual_residual ? 4.0 : 1.0);
   }
-  return factor > least_change || factor < 1 / least_change ? penalty * factor : penalty;
+  return factor > least_factor || factor < 1 / least_factor ? penalty * factor : penalty;
 }
 
 }  // namespace gramsmith::detail

@@ -126,8 +126,8 @@ class Statement {
  public:
   using Solver = typename Lowered::Solver;
 
-  explicit Statement(const Goal& goal, const Constraints&... constraints)
-      : goal_(goal), constraints_(constraints...) {
+  explicit Statement(Goal goal, const Constraints&... constraints)
+      : goal_(std::move(goal)), constraints_(constraints...) {
     ((goal_.variable = common_variable(goal_.variable, variable_of(constraints))), ...);
     input_ = Lowered::input(summands(), goal_.variable.points);
   }

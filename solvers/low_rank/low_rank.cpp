@@ -135,7 +135,8 @@ class LowRank final : public Iteration {
     }
     if (task_.policies.penalty) {
       result.warnings.emplace_back(
-          "the penalty schedule was not used, since the low-rank algorithm has no penalty; choose an "
+          "the penalty schedule was not used, since the low-rank algorithm has no penalty; choose "
+          "an "
           "eigensolver to run ADMM");
     }
   }

@@ -1,4 +1,6 @@
 // Each rewrite alone: the type that it gives, and that the part means what the node says.
+#include <numbers>
+
 #include <doctest/doctest.h>
 
 #include <gramsmith/gramsmith.hpp>
@@ -122,7 +124,7 @@ TEST_CASE_FIXTURE(Data, "the data term gives its matrix to the solver") {
   check_data_term<L1Distance>(norm1(g - w), x, sizes(x - w));
   check_data_term<HuberLoss>(huber(g - w, 100.0), x, squares(x - w));
   check_data_term<KLDivergence>(kl(g, 2 * positive), positive,
-                                (1 - std::log(2.0)) * arma::accu(positive));
+                                (1 - std::numbers::ln2) * arma::accu(positive));
   check_data_term<Cost>(inner(w, g), x, arma::dot(w, x));
   check_data_term<Linear>(-inner(g, w), x, -arma::dot(w, x));
   check_data_term<Cost>(-3 * inner(w, g), x, -3 * arma::dot(w, x));
