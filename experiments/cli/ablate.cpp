@@ -33,7 +33,7 @@ MethodConfig config_of(const Settings& settings) {
 
 /// A term or a set of the whole method.
 struct MethodPiece {
-  AblatedSet ablated;
+  AblatedPart ablated;
   /// Otherwise it comes with the method's name.
   bool is_listed;
 };
@@ -80,7 +80,7 @@ Settings with_pieces(Settings settings, const std::vector<MethodPiece>& pieces, 
   return settings;
 }
 
-void add_sets_of(const Settings& whole, const Texts& radii, Ablation& ablation) {
+void add_parts_of(const Settings& whole, const Texts& radii, Ablation& ablation) {
   const MethodConfig config = config_of(whole);
   const std::vector<MethodPiece> pieces = pieces_of(config);
   if (pieces.empty()) {
@@ -159,7 +159,7 @@ Design design_ablation(AblateSettings settings) {
                                                         : "the constraints",
                     .leave_one_out = settings.leave_one_out};
   if (outline) {
-    add_sets_of(as_constraints(given, *outline), settings.radii, ablation);
+    add_parts_of(as_constraints(given, *outline), settings.radii, ablation);
   } else {
     ablation.variants = block_variants(given);
   }

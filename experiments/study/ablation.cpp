@@ -4,7 +4,7 @@ namespace gramsmith::detail {
 namespace {
 
 bool has_terms(const Ablation& ablation) {
-  return std::ranges::any_of(ablation.sets, &AblatedSet::is_term);
+  return std::ranges::any_of(ablation.sets, &AblatedPart::is_term);
 }
 
 /// Each part's effect, from the subsets that are run.
@@ -73,7 +73,7 @@ bool Ablation::runs(SetMask subset) const {
   if (subset == 0) {
     return has_input_graph;
   }
-  const auto terms = static_cast<SetMask>(std::ranges::count_if(sets, &AblatedSet::is_term));
+  const auto terms = static_cast<SetMask>(std::ranges::count_if(sets, &AblatedPart::is_term));
   return terms == 0 || (subset & ((1U << terms) - 1)) != 0;
 }
 
@@ -90,8 +90,8 @@ std::string Ablation::name_of(SetMask subset) const {
   return name.empty() ? "none" : name;
 }
 
-std::vector<AblatedSet> Ablation::dropped_from(SetMask subset) const {
-  std::vector<AblatedSet> dropped;
+std::vector<AblatedPart> Ablation::dropped_from(SetMask subset) const {
+  std::vector<AblatedPart> dropped;
   for (std::size_t set = 0; set < sets.size(); ++set) {
     if (!has_set(subset, set) && sets[set].part.add && !sets[set].part.needs.labels) {
       dropped.push_back(sets[set]);

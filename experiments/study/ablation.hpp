@@ -14,7 +14,7 @@ struct Ablation {
   /// For the title.
   std::string method;
   /// The terms come first. They are listed only if there are several.
-  std::vector<AblatedSet> sets{};
+  std::vector<AblatedPart> sets{};
   bool leave_one_out = false;
   /// The method with only these sets. If this is empty, the first of `variants` is the whole
   /// method.
@@ -30,7 +30,7 @@ struct Ablation {
   [[nodiscard]] std::string name_of(SetMask subset) const;
 
   /// Those of the parts that `subset` lacks which can be built without a split.
-  [[nodiscard]] std::vector<AblatedSet> dropped_from(SetMask subset) const;
+  [[nodiscard]] std::vector<AblatedPart> dropped_from(SetMask subset) const;
 };
 
 /// `uses_labels` chooses the learner, if the protocol names none.

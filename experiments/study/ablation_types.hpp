@@ -13,7 +13,6 @@
 #include <gramsmith/experiments/study/solver_parts.hpp>
 #include <gramsmith/learners/methods/indicators.hpp>
 #include <gramsmith/projections/label_zero.hpp>
-#include <gramsmith/solvers/terms/cost.hpp>
 
 // Builds the variants of `ablate` at compile time, and erases their types for the study engine.
 namespace gramsmith::detail {
@@ -21,11 +20,22 @@ namespace gramsmith::detail {
 struct CompiledVariants {
   std::string method;
   bool leave_one_out;
-  std::vector<AblatedSet> sets;
+  std::vector<AblatedPart> sets;
   std::map<SetMask, Method> subsets;
   bool has_input_graph;
   std::vector<Method> swaps{};
 };
+
+template <class Part>
+concept DeclaresNoGraph = requires { requires !Part::input_is_graph; };
+
+/// Whether a part, or one inside a solver, a `Sum` or a `Scaled`, takes the input as something
+/// other than a graph, such as distances.
+template <class Part>
+inline constexpr bool reads_no_graph = DeclaresNoGraph<Part>;
+template <template <class...> class Whole, class... Parts>
+inline constexpr bool reads_no_graph<Whole<Parts...>> =
+    (DeclaresNoGraph<Whole<Parts...>> || ... || reads_no_graph<Parts>);
 
 /// As written in a program, without namespaces of ours.
 std::string type_names(const std::vector<const std::type_info*>& types);
@@ -58,9 +68,9 @@ Method variant_of(const std::tuple<Given...>& given) {
 }
 
 template <class Whole, std::size_t Position, class... Given>
-AblatedSet set_at([[maybe_unused]] const std::tuple<Given...>& given) {
+AblatedPart set_at([[maybe_unused]] const std::tuple<Given...>& given) {
   using Set = std::tuple_element_t<Position, typename SolverParts<Whole>::Sets>;
-  AblatedSet ablated{
+  AblatedPart ablated{
       concat(Position < SolverParts<Whole>::graph_sets ? "" : "kernel ", name_of_part<Set>()),
       {},
       Term<Set>};
@@ -97,7 +107,7 @@ CompiledVariants compile_subsets(const Tuple& given, std::index_sequence<Sets...
           OneOut,
           {set_at<Whole, Sets>(given)...},
           {std::pair(masks[Subsets], subset_of<Whole, masks[Subsets]>(given))...},
-          !SolverParts<Whole>::template takes<Cost>};
+          !reads_no_graph<Whole>};
 }
 
 /// A variation without a name is no swap.

@@ -52,7 +52,7 @@ std::map<std::string, double> dropped_violations(const MethodConfig& config,
                                                  const MethodInput& input, const arma::mat& graph) {
   std::map<std::string, double> violations;
   std::ostringstream unseen;
-  for (const AblatedSet& set : config.dropped) {
+  for (const AblatedPart& set : config.dropped) {
     if (set.is_term) {
       continue;
     }

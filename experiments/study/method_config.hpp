@@ -10,7 +10,7 @@
 namespace gramsmith::detail {
 
 /// A set or a term that an ablation may leave out.
-struct AblatedSet {
+struct AblatedPart {
   /// As the results call it.
   std::string text;
   ChosenPart part;
@@ -23,7 +23,7 @@ struct MethodConfig {
   Method method{};
   /// What the settings list as constraints and objective.
   std::vector<ChosenPart> listed{};
-  std::vector<AblatedSet> dropped{};
+  std::vector<AblatedPart> dropped{};
   /// For a method outside the catalogue: the same without labels, which each split starts from.
   std::optional<Method> without_labels{};
 };

@@ -52,7 +52,7 @@ MethodConfig resolve_config(const MethodSpec& spec, const Design& design, const 
   if (spec.radius_per_class) {
     settings.trace_norm = *spec.radius_per_class * static_cast<double>(classes);
   }
-  for (const AblatedSet& set : config.dropped) {
+  for (const AblatedPart& set : config.dropped) {
     needs.radius |= set.part.needs.radius;
   }
   settings.command = design.clusters() ? Command::cluster : Command::classify;
@@ -243,7 +243,7 @@ class StudyPlanner {
                  solve.start,
                  config.method.parameters,
                  {settings_key(input.settings), settings_key(config.settings), config.method.name}};
-    for (const AblatedSet& set : config.dropped) {
+    for (const AblatedPart& set : config.dropped) {
       std::get<Texts>(key).push_back(set.text);
     }
     const auto [place, is_new] = solve_keys_.try_emplace(std::move(key), plan_.solves.size());

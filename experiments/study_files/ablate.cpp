@@ -72,7 +72,7 @@ Checksum checksum_of_parts(const Ablation& ablation, const DataSpec& data) {
   for (const MethodSpec& swap : ablation.variants) {
     trace_method(swap.config);
   }
-  for (const AblatedSet& set : ablation.dropped_from(0)) {
+  for (const AblatedPart& set : ablation.dropped_from(0)) {
     const arma::mat noise = normal_matrix(input.points, input.points, 0);
     const arma::mat probe =
         arma::symmatl(noise % arma::abs(noise) * arma::abs(input.graph.dense()).max());

@@ -39,7 +39,7 @@ Json describe_variant(const StudyPlan& plan, const Cell& cell) {
   if (!config.method.in_catalogue()) {
     variant["parameters"] = config.method.parameters;
   }
-  for (const AblatedSet& set : config.dropped) {
+  for (const AblatedPart& set : config.dropped) {
     variant["dropped"].push_back(
         !set.is_term && set.text.find('=') == std::string::npos ? name_of(set.part) : set.text);
   }

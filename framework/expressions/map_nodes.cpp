@@ -26,11 +26,6 @@ arma::mat combined(double left_scale, const arma::mat& left, double right_scale,
   return (left_scale * left) + (right_scale * right);
 }
 
-arma::mat probe(arma::uword n) {
-  const arma::vec point = arma::sin(arma::regspace(1, static_cast<double>(n)));
-  return arma::cos(7 * point * point.t());
-}
-
 void require_symmetric(const arma::mat& argument, std::string_view name) {
   if (!argument.is_symmetric(1e-10)) {
     reject("the map ", name, " needs a symmetric argument");

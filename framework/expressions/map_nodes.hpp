@@ -84,9 +84,6 @@ inline constexpr bool is_scalar<Composed<Outer, First>> = is_scalar<Outer>;
 template <class Left, class Right>
 inline constexpr bool is_scalar<Added<Left, Right>> = is_scalar<Left> && is_scalar<Right>;
 
-/// A symmetric matrix without structure, whose image shows whether a map keeps symmetry.
-arma::mat probe(arma::uword n);
-
 /// Refuses an asymmetric argument of the map `name`.
 void require_symmetric(const arma::mat& argument, std::string_view name);
 

@@ -8,6 +8,7 @@
 #include <gramsmith/framework/maps/laplacian_map.hpp>
 #include <gramsmith/framework/maps/pair_distance_map.hpp>
 #include <gramsmith/framework/maps/row_sum_map.hpp>
+#include <gramsmith/framework/maps/symmetry_probe.hpp>
 
 // The linear maps of the model language. They take only expressions of a variable, so they never
 // compete with Armadillo's functions of the same names.
@@ -26,7 +27,7 @@ template <class Outer, Node T>
 auto composed_if_symmetric(const Outer& outer, Shape shape, const T& node) {
   const auto argument = as_square(node, "the argument of a map");
   if constexpr (!MultipleOf<decltype(argument), IdentityMap>) {
-    require_symmetric(argument.map.apply(probe(node.variable.points)), Outer::name);
+    require_symmetric(argument.map.apply(symmetry_probe(node.variable.points)), Outer::name);
     require_symmetric(argument.offset.entries(argument.shape), Outer::name);
   }
   return composed(outer, shape, argument);

@@ -8,6 +8,7 @@
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
 #include <gramsmith/framework/maps/row_sum_map.hpp>
+#include <gramsmith/framework/maps/symmetry_probe.hpp>
 #include <gramsmith/framework/model/compose.hpp>
 #include <gramsmith/framework/model/weight.hpp>
 
@@ -79,12 +80,32 @@ void require_spectrum(const Inside& inside, const std::string& name) {
   if (inside.offset.n_cols == 1) {
     return;
   }
-  // Any graph without structure shows whether the map keeps symmetry.
-  const arma::vec point = arma::sin(arma::regspace(1, static_cast<double>(inside.points)));
-  const arma::mat image = inside.map.apply(arma::cos(7 * point * point.t()));
+  const arma::mat image = inside.map.apply(symmetry_probe(inside.points));
   if (!image.is_symmetric(1e-10) || !inside.offset.is_symmetric(1e-10)) {
     reject(name, " needs a symmetric matrix or a column, but its argument is a ", image.n_rows,
            " by ", image.n_cols, " matrix that is not symmetric");
+  }
+}
+
+/// Whether a linear term has any slope on the argument, if each entry of its input is `input`.
+bool has_slope(const AnyTerm& outer, const Inside& inside, double input) {
+  const arma::vec inputs(inside.offset.n_rows, arma::fill::value(input));
+  arma::vec moved(inputs.n_elem);
+  for (arma::uword j = 0; j < inside.offset.n_cols; ++j) {
+    outer.entry_prox(0, j, 1.0, inputs.memptr(), {moved.memptr(), moved.n_elem});
+    if (!moved.is_zero()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Refuses a term that would vanish, since it sees zero as its input.
+void require_own_slopes(const AnyTerm& outer, const Inside& inside) {
+  if (outer.kind == TermKind::linear && !has_slope(outer, inside, 0.0) &&
+      has_slope(outer, inside, 1.0)) {
+    reject(outer.name, " takes its coefficients from the input, which a term on a map or a shift ",
+           "does not see; use inner, which has a matrix of its own");
   }
 }
 
@@ -235,6 +256,7 @@ AnyTerm through(const Argument& argument, const AnyTerm& outer) {
   if (outer.kind == TermKind::spectral) {
     require_spectrum(*inside, term.name);
   }
+  require_own_slopes(outer, *inside);
   term.composed = true;
   const double square = argument.scale * argument.scale;
   const bool whole = map == MapKind::identity;

@@ -19,6 +19,7 @@ namespace gramsmith {
 class LaplacianCost {
  public:
   static constexpr std::string_view name = "laplacian-cost";
+  static constexpr bool input_is_graph = false;
 
   static LaplacianCost default_for(const arma::mat& /*input*/) { return {}; }
   void prepare(const arma::mat& input) { variances_ = input.diag(); }

@@ -27,6 +27,7 @@ struct NegativeTrace {
 /// spanning tree count too, since separate groups could move apart without end.
 struct NeighborDistances : On<PairDistanceMap, Box> {
   static constexpr std::string_view name = "neighbor-distances";
+  static constexpr bool input_is_graph = false;
   static constexpr arma::uword default_neighbors = 4;
 
   NeighborDistances(const arma::mat& squared_distances, arma::uword neighbors);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <string_view>
 
 #include <gramsmith/solvers/expressions/term_rewrites.hpp>
 #include <gramsmith/solvers/terms/cost.hpp>
@@ -83,7 +84,22 @@ concept SparseData = SummandOn<S, Itself, InnerWithSparse> ||
                      (std::same_as<typename S::ArgumentType::MapType, IdentityMap> &&
                       S::ArgumentType::offset_kind == Offset::sparse);
 
-/// The W of that term.
+void require_symmetric_data(const arma::mat& data, std::string_view function);
+void require_symmetric_data(const arma::sp_mat& data, std::string_view function);
+
+/// The solver takes the symmetric part of W, which would move the minimiser of these terms.
+template <class S, class Matrix>
+void check_data(const S& /*summand*/, [[maybe_unused]] const Matrix& data) {
+  if constexpr (SummandOf<S, Norm1Of>) {
+    require_symmetric_data(data, "norm1(G - W)");
+  } else if constexpr (SummandOf<S, HuberOf>) {
+    require_symmetric_data(data, "huber(G - W, width)");
+  } else if constexpr (SummandOf<S, DivergenceOf>) {
+    require_symmetric_data(data, "kl(G, W)");
+  }
+}
+
+/// The W of the data term.
 template <class S>
 Constant data_of(const S& summand) {
   const auto& argument = summand.argument;
@@ -94,6 +110,20 @@ Constant data_of(const S& summand) {
     return Constant(masked_squares(argument.map, argument).target);
   } else {
     return argument.offset.over(checked_scale(argument.scale));
+  }
+}
+
+/// ‖(W − Wᵀ) / 2‖²
+double skew_squares(const arma::mat& data);
+double skew_squares(const arma::sp_mat& data);
+
+/// What the data term loses when the solver takes the symmetric part of W.
+template <class S, class Matrix>
+double skew_constant([[maybe_unused]] const S& summand, [[maybe_unused]] const Matrix& data) {
+  if constexpr (SummandOn<S, SumSquaresOf, IdentityMap>) {
+    return full_weight(summand) * skew_squares(data);
+  } else {
+    return 0.0;
   }
 }
 

@@ -100,16 +100,28 @@ struct Lowering<hana::basic_tuple<Summands...>, std::index_sequence<At...>, Cons
   static Constant input([[maybe_unused]] const hana::basic_tuple<Summands...>& summands,
                         [[maybe_unused]] arma::uword n) {
     if constexpr (sparse) {
-      return data_of(hana::at_c<data>(summands)).made_sparse();
+      Constant matrix = data_of(hana::at_c<data>(summands)).made_sparse();
+      check_data(hana::at_c<data>(summands), matrix.sparse());
+      return matrix;
     } else if constexpr (data < sizeof...(Summands)) {
-      return data_of(hana::at_c<data>(summands)).made_dense({n, n});
+      Constant matrix = data_of(hana::at_c<data>(summands)).made_dense({n, n});
+      check_data(hana::at_c<data>(summands), matrix.dense());
+      return matrix;
     } else {
       return Constant().made_dense({n, n});
     }
   }
 
-  static double constant([[maybe_unused]] const hana::basic_tuple<Summands...>& summands) {
-    return (constant_of(hana::at_c<At>(summands)) + ... + 0.0);
+  /// What the summands exceed the solver's objective by, for this input.
+  template <class Matrix>
+  static double constant([[maybe_unused]] const hana::basic_tuple<Summands...>& summands,
+                         [[maybe_unused]] const Matrix& matrix) {
+    const double own = (constant_of(hana::at_c<At>(summands)) + ... + 0.0);
+    if constexpr (data < sizeof...(Summands)) {
+      return own + skew_constant(hana::at_c<data>(summands), matrix);
+    } else {
+      return own;
+    }
   }
 };
 
@@ -164,7 +176,7 @@ class Statement {
 
   [[nodiscard]] std::conditional_t<Maximizes, MaximizationResult, Result> solve(
       const Options& options = {}) const {
-    const double constant = goal_.constant + Lowered::constant(summands());
+    const double constant = goal_.constant + Lowered::constant(summands(), input());
     return std::conditional_t<Maximizes, MaximizationResult, Result>(with_constant(
         solver().solve(input(), observing_formula(options, constant, Maximizes)), constant));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <string_view>
 
 #include <gramsmith/framework/maps/inner_map.hpp>
 #include <gramsmith/projections/bistochastic.hpp>
@@ -44,12 +45,15 @@ template <class T>
 concept Uniform = T::offset_kind == Offset::none || T::offset_kind == Offset::number ||
                   T::offset_kind == Offset::ones;
 
+/// a·G − b·I
+template <class T>
+concept ShiftsSpectrum = Through<T, IdentityMap> && T::offset_kind == Offset::identity;
+
 template <AffineNode T>
 auto lower_psd(const T& node) {
   if constexpr (Exactly<T, IdentityMap>) {
     return PSD{};
-  } else if constexpr (MultipleOf<T, IdentityMap> ||
-                       (Through<T, IdentityMap> && T::offset_kind == Offset::identity)) {
+  } else if constexpr (MultipleOf<T, IdentityMap> || ShiftsSpectrum<T>) {
     return between<EigenvalueBounds>(interval_of(Relation::at_least, node));
   } else {
     return on(node, PSD{});
@@ -126,6 +130,17 @@ inline EigenvalueBounds ball_for(MaxEigenvalueOf /*f*/, double bound) {
   return {-arma::datum::inf, bound};
 }
 
+/// A `FrobeniusBall` for an argument that need not be symmetric. It needs no eigenvalues.
+struct EuclideanBall {
+  static constexpr std::string_view name = FrobeniusBall::name;
+  FrobeniusBall ball;
+
+  void project(arma::mat& matrix) const {
+    arma::vec entries(matrix.memptr(), matrix.n_elem, false, true);
+    ball.project_spectrum(entries);
+  }
+};
+
 /// summand ≤ bound
 template <class S>
 auto lower_ball(const S& summand, double bound) {
@@ -136,6 +151,9 @@ auto lower_ball(const S& summand, double bound) {
                 (MultipleOf<Argument, IdentityMap> && degree > 0)) {
     const double scale = std::pow(std::abs(checked_scale(summand.argument.scale)), degree);
     return ball_for(summand.function, bound / (summand.weight * scale));
+  } else if constexpr (std::same_as<decltype(ball_for(summand.function, bound)), FrobeniusBall> &&
+                       !ShiftsSpectrum<Argument>) {
+    return on(summand.argument, EuclideanBall{ball_for(summand.function, bound / summand.weight)});
   } else {
     return on(summand.argument, ball_for(summand.function, bound / summand.weight));
   }

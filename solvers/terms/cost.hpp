@@ -10,6 +10,7 @@ namespace gramsmith {
 struct Cost {
   static constexpr std::string_view name = "cost";
   static constexpr std::string_view formula = "Σ W_ij G_ij";
+  static constexpr bool input_is_graph = false;
 
   static double coefficient(double input, arma::uword /*i*/, arma::uword /*j*/) { return input; }
 };

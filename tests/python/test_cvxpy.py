@@ -355,6 +355,9 @@ def test_parameters_take_their_current_values():
         (cp.Problem(cp.Maximize(near)), "not convex"),
         (minimize(cp.lambda_max(G - C)), "not symmetric"),
         (minimize(cp.sum_squares(G - np.full((n, n), 1j))), "complex"),
+        (minimize(cp.sum(cp.maximum(G, -np.inf))), "not finite"),
+        (minimize(near - cp.sum(cp.minimum(G, np.where(M, 1, np.inf)))), "not finite"),
+        (minimize(cp.norm1(G - np.inf)), "not finite"),
         (minimize(near, cp.norm1(G) >= 1), "not convex"),
         (minimize(near, cp.norm1(G) == 1), "not convex"),
         (minimize(near, cp.norm1(G) <= cp.trace(G)), "against one constant"),
@@ -376,6 +379,8 @@ def test_what_it_cannot_take_is_shown(problem, message):
     [
         [G >= 1, G[0, 1] <= 0],
         [G == C],
+        [G[0, 1] == 1e-6, G[0, 1] == 0, G[2, 2] == 1e8],
+        [cp.multiply(eye[0], G @ v) == 1e-6, G[1] @ v + G[2, 3] == 1e8],
         [G >= np.where(eye, -1e20, 1), G[0, 1] <= 0],
         [cp.multiply(M, G) == 1],
         [G >> eye, G << 0],
@@ -394,6 +399,9 @@ def test_infeasible(constraints):
 def test_rounding_is_no_contradiction():
     nearly = W * (1 + 1e-15 * np.triu(np.ones((n, n))))
     np.testing.assert_allclose(solved(minimize(0, G == nearly)), W)
+    cancelled = eye + (1e-17 * C)
+    np.testing.assert_allclose(solved(minimize(0, G == cancelled)), eye, atol=1e-12)
+    np.testing.assert_allclose(solved(minimize(near, G >= 0.1 + 0.2, G <= 0.3)), 0.3)
     np.testing.assert_allclose(solved(minimize(near, 0.1 * G + 0.2 * G == 0.3 * G)), W)
 
 
@@ -401,6 +409,14 @@ def test_an_infinite_bound_is_none():
     upper = np.where(M > 0, 0.1, np.inf)
     found = solved(minimize(near, G <= upper, rows >= -np.inf, G @ v <= np.inf))
     np.testing.assert_allclose(found, np.minimum(W, upper))
+
+
+def test_a_logarithm_of_weight_zero_adds_nothing_to_the_value():
+    problem = minimize(cp.sum_squares(G + 1) - cp.sum(cp.multiply(eye, cp.log(G))))
+    root = (np.sqrt(3) - 1) / 2
+    optimum = n * ((root + 1) ** 2 - np.log(root)) + n * (n - 1)
+    assert problem.solve(method="gramsmith", tolerance=1e-6) == pytest.approx(optimum, rel=1e-5)
+    assert (problem.status, problem.value) == ("optimal", pytest.approx(optimum, rel=1e-5))
 
 
 def test_unbounded():

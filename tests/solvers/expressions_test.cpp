@@ -135,6 +135,38 @@ TEST_CASE_FIXTURE(Data, "the objective and its bound are those of the formula") 
   CHECK(!most.lower_bound());
 }
 
+TEST_CASE_FIXTURE(Data, "an asymmetric data matrix keeps the formula's value, or is refused") {
+  const arma::mat a = arma::trimatu(arma::abs(v));
+  const arma::sp_mat sparse(a);
+  const double optimum = 3 * arma::accu(arma::square(a - a.t())) / 4;
+  for (const Result& result : {minimize(3 * sum_squares(2 * g - a)).solve(tight),
+                               minimize(3 * sum_squares(sparse - g)).solve(tight)}) {
+    CHECK(result.objective() == near(optimum, 1e-9));
+    CHECK(required(result.lower_bound()) == near(optimum, 1e-6));
+  }
+  CHECK_REJECTS(minimize(norm1(g - a) + 0.1 * sum_squares(g)), "norm1(G - W) must be symmetric");
+  CHECK_REJECTS(minimize(norm1(g - sparse)), "must be symmetric");
+  CHECK_REJECTS(minimize(huber(g - a, 0.1)), "must be symmetric");
+  CHECK_REJECTS(minimize(kl(g, a)), "must be symmetric");
+  CHECK(relative_error(minimize(norm1(g - (v + 1e-14 * a))).solve(tight).graph(), v) < 1e-6);
+}
+
+TEST_CASE_FIXTURE(Data, "a ball takes an argument that is not symmetric") {
+  const auto nearest = minimize(sum_squares(g - v));
+  // The skew part of the centre uses up some of the bound, which leaves a radius of 1.
+  const arma::mat a = arma::trimatu(w);
+  const arma::mat centre = (a + a.t()) / 2;
+  const double bound = 1 + arma::accu(arma::square(a - centre));
+  CHECK(relative_error(nearest.subject_to(sum_squares(g - a) <= bound).solve(tight).graph(),
+                       centre + (v - centre) / arma::norm(v - centre, "fro")) < 1e-5);
+
+  const arma::mat upper = arma::trimatu(arma::ones(n, n), 1);
+  arma::mat expected = v / arma::norm(upper % v, "fro");
+  expected.diag() = v.diag();
+  CHECK(relative_error(nearest.subject_to(frobenius_norm(upper % g) <= 1).solve(tight).graph(),
+                       expected) < 1e-5);
+}
+
 TEST_CASE_FIXTURE(Data, "sums of terms reach their closed forms") {
   const arma::mat covariance = v * v / n + arma::eye(n, n);
   CHECK(relative_error(maximize(log_det(g) - inner(covariance, g)).solve(tight).graph(),
@@ -202,6 +234,8 @@ TEST_CASE_FIXTURE(Data, "a mistake that no type shows is refused when it is made
   CHECK_REJECTS(laplacian(arma::trimatu(v) % g), "symmetric argument");
   CHECK_REJECTS(minimize(sum_squares(0 * g - w)), "finite and not zero");
   CHECK_REJECTS(minimize(norm1(g)).subject_to(norm1(g) <= -1).solve(), "radius");
+  CHECK_REJECTS(minimize(norm1(g)).subject_to(sum_squares(g) <= -1).solve(),
+                "bound on sum_squares");
 }
 
 TEST_CASE_FIXTURE(Data, "Armadillo's functions keep their names") {

@@ -170,6 +170,8 @@ TEST_CASE_FIXTURE(Data, "a bound on a norm or on the spectrum becomes a spectral
   lowered<On<IdentityMap, PSD>>(psd(w - g));
   lowered<On<LaplacianMap, TraceNormBall>>(trace_norm(laplacian(g)) <= 1);
   lowered<L1Ball>(norm1(g) <= 1);
+  lowered<On<IdentityMap, FrobeniusBall>>(sum_squares(g - arma::eye(n, n)) <= 1);
+  lowered<On<IdentityMap, expr::EuclideanBall>>(sum_squares(g - w) <= 1);
   CHECK(lowered<TraceNormBall>(7 >= 2 * trace_norm(-3 * g) + 1).radius() == 1.0);
   CHECK(projects(lowered<EigenvalueBounds>(psd(arma::eye(n, n) - g)), values, {-3.0, 1.0}));
   CHECK(projects(lowered<EigenvalueBounds>(psd(2 * g + 4 * arma::eye(n, n))), values, {-2.0, 4.0}));

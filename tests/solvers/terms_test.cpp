@@ -123,5 +123,14 @@ TEST_CASE("terms and maps refuse bad parameters") {
   CHECK_REJECTS(objective_at(On{PairDistanceMap{{{0, 2}}}, Norm1{}}, graph), "the point 2");
 }
 
+TEST_CASE("a term that only reads the input is refused on a map, where it would vanish") {
+  const arma::mat graph{{1.0, 2.0}, {2.0, 5.0}};
+  CHECK_REJECTS(objective_at(On{LaplacianMap{}, Cost{}}, graph, graph), "use inner");
+  CHECK_REJECTS(objective_at(On{RowSumMap{}, 2 * Linear{}}, graph, graph), "use inner");
+  CHECK_REJECTS(objective_at(On{IdentityMap{}, Cost{}, graph}, graph, graph), "use inner");
+  CHECK(objective_at(On{LaplacianMap{}, Inner{graph}}, graph) == 4.0);
+  CHECK(objective_at(On{LaplacianMap{}, Inner{arma::mat(2, 2)}}, graph) == 0.0);
+}
+
 }  // namespace
 }  // namespace gramsmith::test

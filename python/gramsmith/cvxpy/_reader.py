@@ -103,6 +103,8 @@ class Reader:
     def atom(self, node: Any, function: Function, argument: Affine, parameter: Any = 0.0) -> Affine:
         if not argument.on_graph_only:
             raise refusal(node, "its argument is not affine")
+        if not (np.isfinite(argument.constant).all() and np.isfinite(parameter).all()):
+            raise refusal(node, "a constant in its argument is not finite")
         entrywise = function in ("abs", "square", "huber", "neg-log", "kl")
         shape = argument.shape if entrywise else ()
         return Affine(shape, Atom(node, shape, function, argument, parameter))

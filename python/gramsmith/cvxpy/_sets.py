@@ -176,7 +176,9 @@ class Sets:
         matrix = sparse.csr_array(sparse.vstack(matrices))
         lower, upper = np.concatenate(lowers), np.concatenate(uppers)
         lengths = norm(matrix, axis=1)
-        self.empty |= excludes_zero(lengths == 0, lower, upper)
+        self.empty |= any(
+            excludes_zero(norm(one, axis=1) == 0, *ends) for one, *ends in self.linear
+        )
         self.empty |= bool(lower.max() == np.inf or upper.min() == -np.inf)
         kept = np.flatnonzero((lengths > 0) & (np.isfinite(lower) | np.isfinite(upper)))
         matrix = sparse.diags_array(1 / lengths[kept]) @ matrix[kept] if len(kept) else matrix

@@ -106,6 +106,9 @@ def _unpack(problem: Any, model: Model, status: str, result: Result | None) -> N
     # After a limit, the graph may lie outside a logarithm's domain.
     with np.errstate(invalid="ignore", divide="ignore"):
         problem.unpack(Solution(status, value, graphs, {}, {}))
+    # CVXPY evaluates the objective itself, and takes 0 * log(0) as NaN.
+    if not math.isfinite(problem.value):
+        problem._value = value
 
 
 def _evidence(problem: Any, model: Model, result: Result | None) -> dict[str, Any]:

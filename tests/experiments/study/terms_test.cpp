@@ -111,12 +111,19 @@ TEST_CASE_FIXTURE(TermStudies, "ablate scores the edges of a result, and never a
   const AblationOptions options{
       .protocol = {.trials = 1},
       .edges = [](const arma::mat& precision) -> arma::mat { return -precision; }};
-  const StudyResult result = ablate<GraphicalLasso, LeaveOneOut>(
-      {covariance, Labels(data.classes)}, options, NegLogDet{}, OffDiagonalNorm1{0.2});
+  const StudyResult result = ablate<GraphicalLasso, LeaveOneOut>({covariance, Labels(data.classes)},
+                                                                 options, OffDiagonalNorm1{0.2});
   REQUIRE(result.trials.size() == 4);
   CHECK(std::ranges::count(result.trials, "none", &Trial::variant) == 0);
   CHECK(result.trials.front().message.find("components") == std::string::npos);
   CHECK(required(result.trials.front().accuracy) > 0.6);
+
+  using detail::reads_no_graph;
+  static_assert(reads_no_graph<MVU> && reads_no_graph<LaplacianLasso> &&
+                reads_no_graph<SplittingALM<Scaled<Cost>, Fantope>> &&
+                reads_no_graph<SplittingALM<Sum<Norm1, Scaled<Cost>>, Fantope>>);
+  static_assert(!reads_no_graph<NLK> && !reads_no_graph<PengWei> &&
+                !reads_no_graph<LowRankPlusSparse> && !reads_no_graph<SMKL>);
 }
 
 }  // namespace
