@@ -7,6 +7,7 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
 #include <gramsmith/solvers/admm/gap_test.hpp>
+#include <gramsmith/solvers/admm/growth_watch.hpp>
 #include <gramsmith/solvers/admm/iterates.hpp>
 #include <gramsmith/solvers/admm/natural_scales.hpp>
 
@@ -24,14 +25,6 @@ constexpr double most_projection_error = 0.1;
 /// It is then tested for a conflict once in so many steps.
 constexpr double resting_step = 0.01;
 constexpr std::size_t conflict_test_period = 5;
-/// In multiples of the first graph's norm: where the graph is far out, and where it has no end.
-constexpr double far_out = 10.0;
-constexpr double unbounded = 1e12;
-/// A step that adds this share of its length to the norm points straight outward.
-constexpr double outward_share = 0.9;
-/// A graph without end must be this near its sets. One that only leaves them at a small angle would
-/// turn back in time.
-constexpr double outward_residual = 1e-6;
 
 constexpr double least_positive = std::numeric_limits<double>::min();
 
@@ -42,6 +35,11 @@ constexpr double dwarfing_force = 100.0;
 /// With no block this is the proximal point method, whose steps are best made long. This is its
 /// first penalty, beside the curvature.
 constexpr double proximal_share = 1e-3;
+
+/// Only a long solve repays the memory. One that its curvature guides is mostly short, and others
+/// never are.
+constexpr std::size_t steps_before_acceleration = 50;
+constexpr std::size_t steps_before_early_acceleration = 5;
 
 bool declares_curvature(const AnyObjective& objective) {
   return objective.terms.size() == 1 && objective.terms.front().declares_curvature;
@@ -151,12 +149,11 @@ class Admm final : public Iteration {
                                                        : AnyPenalty(BalancedPenalty{});
   }
 
-  /// Only a long solve repays the memory, and one that its curvature guides is mostly short.
   [[nodiscard]] std::size_t first_accelerated_step() const {
     if (by_travel_) {
-      return 5;
+      return steps_before_early_acceleration;
     }
-    return objective_.on_entries() ? 50 : task_.options.max_iterations;
+    return objective_.on_entries() ? steps_before_acceleration : task_.options.max_iterations;
   }
 
   /// What a schedule's first penalty is a multiple of.
@@ -177,7 +174,7 @@ class Admm final : public Iteration {
     // The normals cancel to a certificate only in a step without relaxation or a change of
     // penalty, so the certified step that must confirm one is such a step too. The same
     // holds for the residual of a graph without end.
-    if (looks_infeasible_ || beyond_all_ ||
+    if (looks_infeasible_ || growth_.out_of_range() ||
         ((last.iteration + 1) % conflict_test_period == 0 &&
          last.step < resting_step * last.primal_residual)) {
       return {penalty_, penalty_, 0.0, 1.0};
@@ -186,21 +183,17 @@ class Admm final : public Iteration {
         by_travel_ ? iterates_.penalty_by_travel(penalty_, last) : schedule_.next(penalty_, last);
     if (objective_delays_certificate_) {
       next = std::max(next, 2 * penalty_);
-    } else if (runs_outward_ && !by_travel_) {
+    } else if (growth_.runs_outward() && !by_travel_) {
       next = std::min(next, penalty_ / 2);
     }
     return {penalty_, checked_penalty(next), early, late};
   }
 
   void watch_growth(const Norms& norms) {
-    if (monitor_.steps().empty()) {
-      first_norm_ = std::max({norms.graph, monitor_.input_norm(), scales_.length});
+    if (curvature_.least == 0.0) {
+      growth_.observe(norms);
     }
-    runs_outward_ = curvature_.least == 0.0 && norms.graph > far_out * first_norm_ &&
-                    norms.graph - monitor_.graph_norm() > outward_share * norms.step;
-    beyond_all_ = curvature_.least == 0.0 && std::isfinite(norms.graph) &&
-                  norms.graph > unbounded * first_norm_;
-    if (beyond_all_ && runs_outward_ && norms.primal < outward_residual * norms.graph) {
+    if (growth_.unbounded()) {
       throw UnboundedError(concat("the objective ", objective_.name(),
                                   " has no minimum in these sets: ",
                                   "the graph grows without end, so add a set that bounds it"));
@@ -279,15 +272,16 @@ class Admm final : public Iteration {
   /// Whether the curvature is too small to turn a residual into a distance.
   bool flat_;
   AnyPenalty schedule_;
+  /// Whether `TravelPenalty` stands in for the schedule.
   bool by_travel_;
   DenseIterates iterates_;
   Monitor monitor_;
+  GrowthWatch growth_{std::max(monitor_.input_norm(), scales_.length)};
   std::optional<GapTest> gap_test_;
   double penalty_ = 0.0;
   double projection_error_ = most_projection_error;
   /// How far acceleration has lately moved the graph between steps.
   double leap_ = 0.0;
-  double first_norm_ = 0.0;
   std::optional<double> norm_limit_;
   /// The size of the multipliers and of the terms' gradients.
   double force_ = 0.0;
@@ -297,10 +291,6 @@ class Admm final : public Iteration {
   bool looks_infeasible_ = false;
   /// A proof of a conflict is well under way, and the objective's pull is what holds it back.
   bool objective_delays_certificate_ = false;
-  /// The objective pulls the graph straight outward. Longer steps then find the sets' boundary
-  /// sooner, or show that there is none.
-  bool runs_outward_ = false;
-  bool beyond_all_ = false;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace gramsmith::detail {
 namespace {
 
 // Tuned on six semidefinite models of 130 and 200 handwritten digits. Half or twice the bias takes
-// about a fifth more steps.
+// 10 to 30 % more steps.
 constexpr double primal_bias = 1.2;
 constexpr double trusted_power = 0.85;
 constexpr double largest_factor = 30.0;
