@@ -20,7 +20,7 @@ import numpy as np
 from numpy.linalg import eigvalsh, norm
 from scipy.stats import gmean
 from sklearn.covariance import graphical_lasso
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_digits, make_sparse_spd_matrix
 from sklearn.metrics import pairwise_distances
 
 import gramsmith.cvxpy  # noqa: F401
@@ -63,6 +63,14 @@ def lasso_value(S: Any, G: Any) -> float:
     return float(barrier + np.vdot(S, G) + LASSO_WEIGHT * np.abs(G).sum())
 
 
+def lasso_of(S: Any) -> Model:
+    return Model(
+        lambda G: cp.trace(S @ G) - cp.log_det(G) + LASSO_WEIGHT * cp.sum(cp.abs(G)),
+        partial(lasso_value, S),
+        [],
+    )
+
+
 def models_of(X: Any) -> dict[str, Model]:
     n, k, eye = len(X), CLUSTERS, np.identity(len(X))
     # The pixels are whole numbers, so these are exact and ties stay ties.
@@ -72,7 +80,6 @@ def models_of(X: Any) -> dict[str, Model]:
     A = np.maximum(is_near, is_near.T).astype(float)
     degrees = A.sum(axis=1)
     W = A / np.sqrt(degrees[:, None] * degrees)
-    S = covariance_of(X)
 
     def laplacian(G: Any) -> Any:
         return np.diag(G.sum(axis=1)) - G
@@ -116,11 +123,7 @@ def models_of(X: Any) -> dict[str, Model]:
         "sdp-1": linear(-A, psd, nonnegative, diagonal_is(1), rows_sum_to(n / k)),
         "max-cut": linear(-laplacian(A) / 4, psd, diagonal_is(1)),
         "sparse-spectral": with_norm1(0.001, linear(eye - W, psd, below_identity, trace_is_k)),
-        "graphical-lasso": Model(
-            lambda G: cp.trace(S @ G) - cp.log_det(G) + LASSO_WEIGHT * cp.sum(cp.abs(G)),
-            partial(lasso_value, S),
-            [],
-        ),
+        "graphical-lasso": lasso_of(covariance_of(X)),
         "low-rank-plus-sparse": Model(
             lambda G: cp.normNuc(G) + noise_weight * cp.sum(cp.abs(A - G)),
             lambda G: np.abs(eigvalsh(G)).sum() + noise_weight * np.abs(A - G).sum(),
@@ -180,29 +183,32 @@ def run(model: Model, n: int, **options: Any) -> Run:
     return found
 
 
-def compare_lasso(X: Any, ours: Run) -> None:
-    """Gives scikit-learn the fewest sweeps that bring its objective as low as ours."""
-    S = covariance_of(X)
+def sampled_correlations(n: int) -> Any:
+    """Of 2n samples with a sparse precision matrix, as in scikit-learn's own example."""
+    precision = make_sparse_spd_matrix(n, alpha=1 - 3 / n, random_state=0)
+    noise = np.random.default_rng(0).normal(size=(n, 2 * n))
+    return np.corrcoef(np.linalg.solve(np.linalg.cholesky(precision).T, noise))
+
+
+def compare_lasso(name: str, S: Any) -> None:
+    """Gives scikit-learn the loosest tolerance that brings its objective within 1e-5 of ours."""
+    ours = run(lasso_of(S), len(S), method="gramsmith")
+    print(f"\nthe graphical lasso on {name}\n  gramsmith: {ours}")
     # It puts no weight on the diagonal. The diagonal is positive, so that weight is a cost.
     shifted = S + LASSO_WEIGHT * np.identity(len(S))
-    print("\nscikit-learn's graphical lasso, until its objective is as low as ours")
-    for inner_tolerance in (1e-4, 1e-6):
-        for sweeps in (1, 2, 3, 4, 6, 8, 12, 16, 32):
-            began = time.perf_counter()
-            try:
-                options = {"tol": 1e-12, "enet_tol": inner_tolerance, "max_iter": sweeps}
-                _, precision = graphical_lasso(shifted, LASSO_WEIGHT, **options)
-            except FloatingPointError:
-                print(f"  enet_tol {inner_tolerance:g}, {sweeps:2} sweeps: it fails")
-                break
-            seconds, value = time.perf_counter() - began, lasso_value(S, precision)
-            print(
-                f"  enet_tol {inner_tolerance:g}, {sweeps:2} sweeps: {seconds:.4f} s, {value:.7g}"
-            )
-            if value <= ours.objective:
-                print(f"speed-up over scikit-learn: {seconds / ours.seconds:.1f}")
-                return
-    print("it does not get that low")
+    for tolerance, inner in ((1.0, 1e-4), (1e-2, 1e-4), (1e-2, 1e-6), (1e-4, 1e-8)):
+        print(f"  scikit-learn with tol {tolerance:g} and enet_tol {inner:g}: ", end="")
+        began = time.perf_counter()
+        try:
+            _, precision = graphical_lasso(shifted, LASSO_WEIGHT, tol=tolerance, enet_tol=inner)
+        except FloatingPointError:
+            print("it fails, calling the system too ill-conditioned")
+            continue
+        seconds, value = time.perf_counter() - began, lasso_value(S, precision)
+        print(f"{seconds:.4f} s, {value:.7g}", flush=True)
+        if value <= ours.objective + 1e-5 * abs(ours.objective):
+            print(f"  speed-up: {seconds / ours.seconds:.1f}")
+            return
 
 
 def main() -> None:
@@ -244,7 +250,8 @@ def main() -> None:
     if speed_ups:
         print(f"speed-up: geometric mean {gmean(speed_ups):.1f}, least {min(speed_ups):.1f}")
     if "graphical-lasso" in ours and not arguments.no_peer:
-        compare_lasso(X, ours["graphical-lasso"])
+        compare_lasso("the digits", covariance_of(X))
+        compare_lasso("a sampled covariance", sampled_correlations(len(X)))
 
 
 if __name__ == "__main__":
