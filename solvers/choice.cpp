@@ -6,6 +6,7 @@
 #include <gramsmith/solvers/admm/admm.hpp>
 #include <gramsmith/solvers/choice.hpp>
 #include <gramsmith/solvers/factored/primal_dual.hpp>
+#include <gramsmith/solvers/log_det/dual_gradient.hpp>
 #include <gramsmith/solvers/low_rank/low_rank.hpp>
 #include <gramsmith/solvers/newton/newton.hpp>
 #include <gramsmith/solvers/solve.hpp>
@@ -105,6 +106,9 @@ std::vector<Candidate> choose_dense_algorithms(const Task& task) {
   }
   if (task.problem.plan.allows_low_rank && automatic) {
     candidates.push_back(make_low_rank);
+  }
+  if (task.problem.plan.allows_dual_gradient && automatic) {
+    candidates.push_back(make_dual_gradient);
   }
   candidates.push_back(make_admm);
   return candidates;

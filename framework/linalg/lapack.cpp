@@ -42,6 +42,7 @@ Trsm<float> strsm_;
 Trsm<double> dtrsm_;
 Potrf<float> spotrf_;
 Potrf<double> dpotrf_;
+Potrf<double> dpotri_;
 Syevd<float> ssyevd_;
 Syevd<double> dsyevd_;
 void dsymm_(Flag, Flag, Count, Count, const double*, const double*, Count, const double*, Count,
@@ -222,6 +223,12 @@ double frobenius_norm(Symmetric a) {
 }
 
 bool is_positive_definite(Symmetric a) { return Blas<double>::cholesky(a.patch()); }
+
+void invert_from_cholesky(Symmetric factor) {
+  int info = 0;
+  dpotri_("L", integer(factor.n), factor.data, stride(factor.stride), &info, 1);
+  require_success("dpotri", info);
+}
 
 void FullEigensolver::run(char job, Symmetric a, double* values) {
   workspace_.run("dsyevd", [&](const Scratch& work, int* info) {

@@ -102,6 +102,9 @@ double frobenius_norm(Symmetric a);
 /// By a Cholesky factorisation, which overwrites A.
 bool is_positive_definite(Symmetric a);
 
+/// Turns the factor that this leaves into the inverse of the matrix.
+void invert_from_cholesky(Symmetric factor);
+
 /// LAPACK's scratch memory, kept between calls.
 class Workspace {
  public:

@@ -45,6 +45,7 @@ struct Plan {
   bool allows_factored = false;
   bool allows_newton = false;
   bool allows_low_rank = false;
+  bool allows_dual_gradient = false;
 
   /// The part of the objective that the block step carries, from 0 to 1.
   [[nodiscard]] constexpr double block_share() const {
@@ -130,6 +131,11 @@ class Planner {
     const bool has_rows = any_set(&SetTraits::constant_row_sums);
     plan_.allows_factored = plan_.two_projections && psd;
     plan_.allows_newton = plan_.two_projections && spectrum_and_entries && !has_rows;
+    plan_.allows_dual_gradient =
+        spectrum_and_entries && plan_.blocks.front().sets.empty() &&
+        plan_.blocks.front().terms.size() == 1 &&
+        std::ranges::count(terms_, TermKind::row_sums, &TermTraits::kind) == 0 &&
+        std::ranges::count(terms_, TermKind::linear, &TermTraits::kind) > 0;
     plan_.allows_low_rank = psd && !has_rows && !nonnegative && !plan_.graph_step.sets.empty() &&
                             std::ranges::all_of(terms_, [](const TermTraits& term) {
                               return term.kind == TermKind::linear;

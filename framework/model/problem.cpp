@@ -23,7 +23,7 @@ std::string method_of_block(const Problem& problem, const Group& block) {
                         : "one full eigendecomposition";
 }
 
-/// In the order in which `choose_algorithms` lists them.
+/// In the order in which `choose_dense_algorithms` lists them.
 std::string algorithms_of(const Plan& plan) {
   if (plan.single_projection) {
     return "a single projection";
@@ -35,6 +35,9 @@ std::string algorithms_of(const Plan& plan) {
       plan.allows_newton ? "Newton's method on the dual if the bounds only fix a few entries, else "
                          : "",
       plan.allows_low_rank ? "a low-rank factor if the bounds only fix the diagonal, else " : "",
+      plan.allows_dual_gradient
+          ? "gradient steps on the dual if the spectral term is a log determinant, else "
+          : "",
       "dense ADMM");
 }
 

@@ -13,7 +13,8 @@ std::string_view to_string(Status status) {
 }
 
 std::string_view to_string(Algorithm algorithm) {
-  constexpr std::array names{"projection", "admm", "factored", "newton", "low-rank"};
+  constexpr std::array names{"projection", "admm",     "factored",
+                             "newton",     "low-rank", "dual-gradient"};
   return names.at(static_cast<std::size_t>(algorithm));
 }
 

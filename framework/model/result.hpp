@@ -30,14 +30,15 @@ std::ostream& operator<<(std::ostream& stream, Status status);
 
 /// The algorithms of docs/method.md.
 enum class Algorithm : unsigned char {
-  projection,  ///< The problem was a single projection.
-  admm,        ///< ADMM on dense matrices.
-  factored,    ///< The primal-dual iteration on a low-rank factor.
-  newton,      ///< Newton's method on the dual.
-  low_rank,    ///< Coordinate descent on a factor with rows of fixed length.
+  projection,     ///< The problem was a single projection.
+  admm,           ///< ADMM on dense matrices.
+  factored,       ///< The primal-dual iteration on a low-rank factor.
+  newton,         ///< Newton's method on the dual.
+  low_rank,       ///< Coordinate descent on a factor with rows of fixed length.
+  dual_gradient,  ///< Gradient steps on the dual of a log determinant.
 };
 
-/// "projection", "admm", "factored", "newton" or "low-rank".
+/// "projection", "admm", "factored", "newton", "low-rank" or "dual-gradient".
 std::string_view to_string(Algorithm algorithm);
 
 /// What one set did in a solve.

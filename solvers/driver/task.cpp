@@ -40,4 +40,11 @@ CheckedInput::CheckedInput(const InputMatrix& input, const Options& options) : m
   }
 }
 
+void warn_of_unused_penalty(const Task& task, std::string_view algorithm, ResultData& result) {
+  if (task.policies.penalty) {
+    result.warnings.push_back(concat("the penalty schedule was not used, since ", algorithm,
+                                     " has no penalty; choose an eigensolver to run ADMM"));
+  }
+}
+
 }  // namespace gramsmith::detail

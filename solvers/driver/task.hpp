@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include <gramsmith/framework/base/options.hpp>
 #include <gramsmith/framework/base/stopwatch.hpp>
@@ -57,5 +58,8 @@ struct Task {
     return options.warm_start != nullptr ? &data_of(*options.warm_start) : nullptr;
   }
 };
+
+/// For an algorithm that has no penalty.
+void warn_of_unused_penalty(const Task& task, std::string_view algorithm, ResultData& result);
 
 }  // namespace gramsmith::detail

@@ -133,12 +133,7 @@ class LowRank final : public Iteration {
       result.constraints.push_back(
           {set.name, 0.0, std::exchange(multiplier, 0.0), result.last.seconds});
     }
-    if (task_.policies.penalty) {
-      result.warnings.emplace_back(
-          "the penalty schedule was not used, since the low-rank algorithm has no penalty; choose "
-          "an "
-          "eigensolver to run ADMM");
-    }
+    warn_of_unused_penalty(task_, "the low-rank algorithm", result);
   }
 
  private:

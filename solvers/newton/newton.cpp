@@ -144,11 +144,7 @@ class Newton final : public Iteration {
     result.multipliers.push_back(multiplier_at(shift));
     result.last.objective = problem_.objective.value(graph_, input_);
     result.graph = std::move(graph_);
-    if (task_.policies.penalty) {
-      result.warnings.emplace_back(
-          "the penalty schedule was not used, since Newton's method has no penalty; choose an "
-          "eigensolver to run ADMM");
-    }
+    warn_of_unused_penalty(task_, "Newton's method", result);
   }
 
  private:

@@ -18,7 +18,7 @@ LAYERS = [
     "solvers/feasibility",
     "solvers/bounds",
     "solvers/driver",
-    "solvers/admm solvers/factored solvers/low_rank solvers/newton",
+    "solvers/admm solvers/factored solvers/log_det solvers/low_rank solvers/newton",
     "solvers",
     "solvers/alternation solvers/expressions",
     "learners/affinities",

@@ -42,6 +42,28 @@ TEST_CASE("the log determinant beside a covariance gives its inverse") {
   CHECK(relative_error(result.graph(), covariance.i()) < 3e-3);
 }
 
+TEST_CASE("the graphical lasso meets its optimality conditions by either algorithm") {
+  const arma::mat covariance = covariance_of(14);
+  const auto objective = NegLogDet{2.0} + Cost{} + Norm1{0.05};
+  const Result climbed = forge(covariance, objective, {.tolerance = 1e-7});
+  CHECK(climbed.algorithm() == Algorithm::dual_gradient);
+  const arma::mat& graph = climbed.graph();
+  const arma::mat slope = (2 * graph.i() - covariance) / 0.05;
+  CHECK(arma::abs(slope).max() < 1 + 1e-5);
+  CHECK(arma::abs(slope % arma::sign(graph) - arma::abs(arma::sign(graph))).max() < 1e-5);
+  CHECK(arma::accu(graph == 0.0) > 0);
+  CHECK(forge(covariance, objective, {.warm_start = &climbed}).iterations() <= 2);
+
+  const Box box{-0.3, 2.0};
+  const Result split =
+      forge(covariance, objective, box, {.tolerance = 1e-7, .eigensolver = Eigensolver::full});
+  const Result boxed = forge(covariance, objective, box);
+  CHECK(split.algorithm() == Algorithm::admm);
+  check_evidence(boxed, split.objective(), 1e-3);
+  CHECK(relative_error(boxed.graph(), split.graph()) < 3e-3);
+  CHECK(boxed.constraints().front().active);
+}
+
 TEST_CASE("the log barrier on the degrees meets its optimality conditions") {
   const arma::mat distances = distances_of(20);
   const Result result = forge(distances, Cost{} + DegreeBarrier{2.0} + SquaredNorm{0.5},
