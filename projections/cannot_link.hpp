@@ -7,6 +7,7 @@
 
 #include <gramsmith/framework/base/interval.hpp>
 #include <gramsmith/framework/graphs/pairs.hpp>
+#include <gramsmith/framework/model/factor_limits.hpp>
 
 namespace gramsmith {
 
@@ -22,6 +23,8 @@ class CannotLink {
   }
 
   void check(const auto& input) const { table_.check(input.n_rows, name); }
+
+  [[nodiscard]] detail::FactorLimits on_factor() const { return {.pairs = table_.pairs()}; }
 
  private:
   detail::PairTable table_;

@@ -9,6 +9,7 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/interval.hpp>
 #include <gramsmith/framework/graphs/labels.hpp>
+#include <gramsmith/framework/model/factor_limits.hpp>
 
 namespace gramsmith {
 
@@ -32,6 +33,8 @@ class LabelZero {
       detail::reject("there are ", labels_.size(), " labels for ", input.n_rows, " points");
     }
   }
+
+  [[nodiscard]] detail::FactorLimits on_factor() const { return {.labels = labels_}; }
 
  private:
   Labels labels_;

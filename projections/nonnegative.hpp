@@ -5,6 +5,7 @@
 #include <armadillo>
 
 #include <gramsmith/framework/base/interval.hpp>
+#include <gramsmith/framework/model/factor_limits.hpp>
 
 namespace gramsmith {
 
@@ -14,6 +15,9 @@ struct Nonnegative {
   static constexpr bool implies_nonnegative = true;
 
   static Interval bounds(arma::uword /*i*/, arma::uword /*j*/) { return {.lower = 0.0}; }
+
+  // NOLINTNEXTLINE(*-convert-member-functions-to-static): see `LimitsFactor`.
+  [[nodiscard]] detail::FactorLimits on_factor() const { return {}; }
 };
 
 }  // namespace gramsmith

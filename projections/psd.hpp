@@ -4,6 +4,8 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/model/factor_limits.hpp>
+
 namespace gramsmith {
 
 /// No negative eigenvalue.
@@ -13,6 +15,9 @@ struct PSD {
   static constexpr bool implies_psd = true;
 
   static void project_spectrum(arma::vec& eigenvalues) { eigenvalues.clamp(0.0, arma::datum::inf); }
+
+  // NOLINTNEXTLINE(*-convert-member-functions-to-static): see `LimitsFactor`.
+  [[nodiscard]] detail::FactorLimits on_factor() const { return {}; }
 };
 
 }  // namespace gramsmith

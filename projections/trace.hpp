@@ -5,6 +5,7 @@
 #include <armadillo>
 
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/model/factor_limits.hpp>
 
 namespace gramsmith {
 
@@ -19,6 +20,8 @@ class Trace {
   void project_spectrum(arma::vec& eigenvalues) const {
     eigenvalues += (k_ - arma::accu(eigenvalues)) / static_cast<double>(eigenvalues.n_elem);
   }
+
+  [[nodiscard]] detail::FactorLimits on_factor() const { return {.trace = {k_, k_}}; }
 
  private:
   double k_;

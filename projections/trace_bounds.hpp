@@ -7,6 +7,7 @@
 
 #include <gramsmith/framework/base/interval.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/model/factor_limits.hpp>
 
 namespace gramsmith {
 
@@ -24,6 +25,8 @@ class TraceBounds {
     eigenvalues += (std::clamp(trace, interval_.lower, interval_.upper) - trace) /
                    static_cast<double>(eigenvalues.n_elem);
   }
+
+  [[nodiscard]] detail::FactorLimits on_factor() const { return {.trace = interval_}; }
 
  private:
   Interval interval_;

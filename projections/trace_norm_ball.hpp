@@ -5,6 +5,8 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/model/factor_limits.hpp>
+
 namespace gramsmith {
 
 /// The absolute eigenvalues sum to at most the radius, which favours a low rank.
@@ -25,6 +27,8 @@ class TraceNormBall {
 
   /// s = sign(d) max(|d| − θ, 0), with the least θ ≥ 0 that fits the radius.
   void project_spectrum(arma::vec& eigenvalues) const;
+
+  [[nodiscard]] detail::FactorLimits on_factor() const { return {.trace = {.upper = radius_}}; }
 
  private:
   double radius_;

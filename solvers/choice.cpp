@@ -70,6 +70,10 @@ std::optional<arma::uword> factored_rank_limit(const Task& task) {
 }  // namespace
 
 void require_room(const Problem& problem, const CheckedInput& input, const Options& options) {
+  // The factor's solve checks its memory itself, once its width is known.
+  if (problem.plan.on_factor) {
+    return;
+  }
   if (options.storage == Storage::factored && !may_factor(problem, options)) {
     reject(
         "factored storage needs the fused plan, the Frobenius objective, and convex spectral and "

@@ -10,6 +10,7 @@
 #include <gramsmith/solvers/domains.hpp>
 #include <gramsmith/solvers/driver/driver.hpp>
 #include <gramsmith/solvers/nearest.hpp>
+#include <gramsmith/solvers/nonnegative_factor/factor_solve.hpp>
 #include <gramsmith/solvers/solve.hpp>
 
 namespace gramsmith::detail {
@@ -98,6 +99,20 @@ ResultData solve_as_stated(const Task& task) {
   return result;
 }
 
+ResultData solve_by_splitting(const Task& task) {
+  Problem problem = task.problem;
+  std::ranges::move(bounded_domains(problem.objective, task.input.matrix()),
+                    std::back_inserter(problem.sets));
+  problem.replan(problem.plan.fused);
+  const Task whole{problem, task.policies, task.input, task.options};
+  ResultData result = problem.plan.nearest && !problem.objective.squared_distance()
+                          ? solve_as_nearest(whole, solve_as_stated)
+                          : solve_as_stated(whole);
+  result.constraints.resize(problem.sets.size() -
+                            std::ranges::count(problem.sets, true, &AnySet::is_domain));
+  return result;
+}
+
 }  // namespace
 
 ResultData iterate(const Task& task) {
@@ -116,16 +131,7 @@ ResultData iterate(const Task& task) {
 }
 
 Result solve_problem(const Task& task) {
-  Problem problem = task.problem;
-  std::ranges::move(bounded_domains(problem.objective, task.input.matrix()),
-                    std::back_inserter(problem.sets));
-  problem.replan(problem.plan.fused);
-  const Task whole{problem, task.policies, task.input, task.options};
-  ResultData result = problem.plan.nearest && !problem.objective.squared_distance()
-                          ? solve_as_nearest(whole, solve_as_stated)
-                          : solve_as_stated(whole);
-  result.constraints.resize(problem.sets.size() -
-                            std::ranges::count(problem.sets, true, &AnySet::is_domain));
+  ResultData result = task.problem.plan.on_factor ? solve_on_factor(task) : solve_by_splitting(task);
   // Whoever gives a dense matrix will want one back, and the time should count it.
   if (!task.input.matrix().given_sparse()) {
     std::ignore = result.dense_graph();

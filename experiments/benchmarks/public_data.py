@@ -1,5 +1,6 @@
-"""Reads the twelve sets of the accuracy comparison from the folder that `gramsmith fetch` fills."""
+"""Reads the sets of the accuracy comparisons, most from the folder that `gramsmith fetch` fills."""
 
+import gzip
 import zipfile
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import scipy.io
 import scipy.sparse
+import sklearn.datasets
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
@@ -16,6 +18,8 @@ Classes = NDArray[np.intp]
 Table = tuple[Any, Any]
 
 FACE_HEIGHT, FACE_WIDTH = 112, 92
+# Where Debian's package dataset-fashion-mnist puts it.
+FASHION_FOLDER = Path("/usr/share/datasets/fashion-mnist")
 
 
 def read_faces(folder: Path) -> Table:
@@ -41,6 +45,25 @@ def read_text(names: list[str], folder: Path, header: int = 0, first_column: int
     return cells[:, first_column:-1], cells[:, -1]
 
 
+def read_view(name: str, view: int, folder: Path) -> Table:
+    variables = scipy.io.loadmat(folder / name)
+    features, classes = variables["X"].ravel()[view], variables["y"]
+    return features if len(features) == classes.size else features.T, classes
+
+
+def read_bundled(name: str, _folder: Path) -> Table:
+    features, classes = getattr(sklearn.datasets, f"load_{name}")(return_X_y=True)
+    return features, classes
+
+
+def read_fashion(parts: tuple[str, ...], _folder: Path) -> Table:
+    def read(kind: str, header: int) -> Any:
+        files = [(FASHION_FOLDER / f"{part}-{kind}-ubyte.gz").read_bytes() for part in parts]
+        return np.concatenate([np.frombuffer(gzip.decompress(f)[header:], np.uint8) for f in files])
+
+    return read("images-idx3", 16).reshape(-1, 28 * 28), read("labels-idx1", 8)
+
+
 READERS: dict[str, Callable[[Path], Table]] = {
     "AT&T": read_faces,
     "BinAlpha": partial(read_mat, "binaryalphadigs_1404n_320d_36c.mat"),
@@ -59,7 +82,32 @@ READERS: dict[str, Callable[[Path], Table]] = {
 # These had no part in choosing the metric and the weights.
 HELD_OUT = ("COIL-20", "TR41", "Pendigits", "Yeast")
 
+# Each file, and how many of its views hold features. ACM's others are graphs.
+VIEW_FILES = {
+    "MSRC-v1": ("MSRC-v1.mat", 5),
+    "100Leaves": ("views/100Leaves.mat", 3),
+    "ACM": ("views/ACM.mat", 1),
+    "BBCSport": ("views/BBCSport.mat", 2),
+    "ORL": ("views/ORL_4views.mat", 4),
+    "Prokaryotic": ("views/Prokaryotic.mat", 3),
+    "Reuters": ("views/Reuters-1200.mat", 5),
+    "WebKB": ("views/WebKB.mat", 2),
+    "Wikipedia": ("views/Wikipedia-test.mat", 2),
+}
+VIEW_READERS: dict[str, Callable[[Path], Table]] = {
+    f"{name} {view + 1}": partial(read_view, file, view)
+    for name, (file, views) in VIEW_FILES.items()
+    for view in range(views)
+}
+OTHER_READERS: dict[str, Callable[[Path], Table]] = {
+    "Iris": partial(read_bundled, "iris"),
+    "Wine": partial(read_bundled, "wine"),
+    "Breast cancer": partial(read_bundled, "breast_cancer"),
+    "Digits": partial(read_bundled, "digits"),
+    "Fashion-MNIST test": partial(read_fashion, ("t10k",)),
+}
+
 
 def read_set(name: str, folder: Path) -> tuple[Array, Classes]:
-    features, classes = READERS[name](folder)
+    features, classes = (READERS | VIEW_READERS | OTHER_READERS)[name](folder)
     return np.asarray(features, np.float64), np.unique(np.ravel(classes), return_inverse=True)[1]

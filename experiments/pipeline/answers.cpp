@@ -19,13 +19,15 @@ arma::uword count_cut_off(const Input& input, const Labels& known) {
 std::vector<std::string> warnings_of_solve(const Result& result, const Settings& settings) {
   std::vector<std::string> warnings = result.warnings();
   const auto rank = result.rank();
+  // For a factor, `stationary` is the normal success.
+  const bool on_factor = result.algorithm() == Algorithm::nonnegative_factor;
   // The rank of a result that is no graph says nothing of that of its edges.
   if (rank && settings.clusters && *rank < *settings.clusters && !settings.edges &&
       result.status() != Status::infeasible) {
     warnings.push_back(settings.spell(
         "the forged graph has rank ", *rank, ", so clusters beyond that are noise; ",
         settings.trace_norm
-            ? Message("a larger ", OptionName{"trace-norm"}, " raises")
+            ? Message("a larger ", OptionName{settings.rank == rank ? "rank" : "trace-norm"}, " raises")
             : Message("looser spectral sets or smaller weights on spectral terms raise"),
         " the rank"));
   }
@@ -34,10 +36,10 @@ std::vector<std::string> warnings_of_solve(const Result& result, const Settings&
         settings.spell(settings.method_option(),
                        " strengthens the edges between groups, which makes them harder to find"));
   }
-  if (result.status() == Status::stationary) {
-    warnings.emplace_back(result.error_estimate() > settings.solver.tolerance
-                              ? "the iteration stalled, and the result may miss the tolerance"
-                              : "a set or a term is not convex, so a better graph may exist");
+  if (result.status() == Status::stationary && result.error_estimate() > settings.solver.tolerance) {
+    warnings.emplace_back("the iteration stalled, and the result may miss the tolerance");
+  } else if (result.status() == Status::stationary && !on_factor) {
+    warnings.emplace_back("a set or a term is not convex, so a better graph may exist");
   }
   return warnings;
 }
@@ -56,6 +58,9 @@ ClusterCount choose_cluster_count(arma::uword most, Input& input, Settings& sett
 
 Learned learn_graph(const Method& method, Input& input, Settings& settings,
                     const Observer& observer, const Console& console) {
+  resolve_rank(settings, method,
+               input.known ? std::optional(input.known->class_names().size()) : std::nullopt,
+               input.points);
   if (const auto warning = prepare_graph(input.for_method(), settings)) {
     warn(*warning, console, input);
   }

@@ -9,8 +9,8 @@
 namespace gramsmith::detail {
 namespace {
 
-constexpr std::array<std::string_view, 6> kind_names{"entrywise", "spectral", "row sums",
-                                                     "general",   "row sums", "mapped"};
+constexpr std::array<std::string_view, 7> kind_names{"entrywise", "spectral", "row sums",
+                                                     "general",   "row sums", "mapped", "factor"};
 
 /// `Make` builds the part from its parameters, and its return type says which part that is.
 /// Without a `doc`, the formula is the docstring.
@@ -127,6 +127,9 @@ std::span<const CatalogueItem> catalogue_sets() {
       item<from<Rank, &Parameters::whole_k>>(
           "Rank", {{"k", count, clusters}},
           "rank G ≤ k, which is not convex. In an estimator k defaults to n_clusters."),
+      item<from<NonnegativeFactor, &Parameters::width>>(
+          "NonnegativeFactor", {{"rank", count, width}},
+          "G = BBᵀ, where B ≥ 0 has `rank` columns: by default four for each cluster."),
       item<plain<Bistochastic>>("Bistochastic", {},
                                 "Every row sums to 1. It does not imply Nonnegative."),
       item<from<RowSums, &Parameters::vector>>(

@@ -26,7 +26,7 @@ inline Texts names_of(ParameterType /*any*/) {
 }
 
 /// What stands in for a parameter that is left out.
-enum class StandIn : unsigned char { nothing, own_default, radius, clusters, known_labels };
+enum class StandIn : unsigned char { nothing, own_default, radius, width, clusters, known_labels };
 
 struct PartParameter {
   std::string name;

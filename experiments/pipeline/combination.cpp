@@ -30,7 +30,8 @@ ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSo
   };
   const Needs without_value{.radius = takes(StandIn::radius),
                             .labels = takes(StandIn::known_labels),
-                            .k = takes(StandIn::clusters)};
+                            .k = takes(StandIn::clusters),
+.width = takes(StandIn::width)};
   return {has_value ? Needs{} : without_value, item.outline,
           [&item, source = std::move(parameters)](const PartContext& context, RuntimeALM& solver) {
             try {
@@ -96,6 +97,7 @@ Method combine(std::vector<ChosenPart> parts, const Settings& settings) {
     needs.radius |= part.needs.radius;
     needs.labels |= part.needs.labels;
     needs.k |= part.needs.k;
+    needs.width |= part.needs.width;
     part.outline(outline);
     for (const NamedWeight& weight : part.weights) {
       if (std::ranges::count(weights, weight.name, &NamedWeight::name) == 0) {

@@ -15,6 +15,7 @@
 #include <gramsmith/learners/methods/smkl.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
+#include <gramsmith/solvers/nonnegative_factor/translation.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -86,7 +87,8 @@ void require_size(const std::optional<double>& value, const OptionName& option) 
   }
 }
 
-void resolve_radius(Settings& settings, bool has_radius) {
+void resolve_radius(Settings& settings, const Method& method) {
+  const bool has_radius = method.needs.radius;
   require_size(settings.trace_norm, {"trace-norm"});
   require_size(settings.trace_fraction, {"trace-fraction"});
   const bool given = settings.trace_norm || settings.trace_fraction;
@@ -96,7 +98,8 @@ void resolve_radius(Settings& settings, bool has_radius) {
            settings.constraints.empty() ? "" : "; they need a trace-norm without a number");
   }
   if (has_radius && !given) {
-    settings.radius_rule = settings.clusters ? RadiusRule::clusters : RadiusRule::spectrum;
+    const RadiusRule without_k = method.needs.width ? RadiusRule::rank : RadiusRule::spectrum;
+    settings.radius_rule = settings.clusters ? RadiusRule::clusters : without_k;
   }
   // The largest eigenvalue of a normalised graph is 1.
   if (settings.radius_rule == RadiusRule::clusters &&
@@ -163,6 +166,10 @@ void check_needs(const Settings& settings, const Needs& needs) {
     reject(settings.method_option(), " uses no ", OptionName{"labels"},
            " here; nlk-semi and label-zero do, and ", OptionName{"truth"}, " scores clusters");
   }
+  if (settings.rank && !needs.width && settings.left_out.empty()) {
+    reject(settings.method_option(), " has no factor for ", OptionName{"rank"}, " to set; ",
+           OptionName{"method", "nlk-factor"}, " has, as does a nonnegative-factor without a number");
+  }
   if (needs.kernels) {
     return;
   }
@@ -178,9 +185,9 @@ void check_needs(const Settings& settings, const Needs& needs) {
                            OptionName{"constraints", "trace=3"}, ", or ", OptionName{"k"},
                            " where there is one"));
   }
-  if (settings.command == Command::forge && settings.clusters && !needs.k) {
+  if (settings.command == Command::forge && settings.clusters && !needs.k && !needs.width) {
     reject("forge takes ", OptionName{"k"},
-           " for smkl and for a trace, fantope or rank without a number, as peng-wei has; NLK's "
+           " for smkl, for nlk-factor and for a trace, fantope or rank without a number, as peng-wei has; NLK's "
            "rank follows ",
            OptionName{"trace-norm"});
   }
@@ -200,6 +207,9 @@ void resolve_storage(Settings& settings, const Method& method) {
   settings.solver.storage = settings.storage;
   if (settings.precision == Precision::full && method.needs.kernels) {
     reject(OptionName{"precision"}, " does not apply to ", settings.method_option());
+  }
+  if (method.outline && method.outline->plan.on_factor) {
+    require_factor_parts(*method.outline, settings.solver);
   }
   if (settings.storage == Storage::factored &&
       (!method.outline || !may_factor(*method.outline, settings.solver))) {
@@ -252,6 +262,10 @@ bool Method::has_factor() const {
 }
 
 double Method::matrices() const {
+  // The graph, and two sparse copies of a dense input.
+  if (outline && outline->plan.on_factor) {
+    return 4.0;
+  }
   if (outline) {
     return dense_matrices(*outline) + (is_point_matrix(takes) ? point_matrix_copies : 0.0);
   }
@@ -306,7 +320,7 @@ void resolve_method(Settings& settings, const Method& method) {
   }
   settings.normalize = settings.normalize.value_or(
       normalizes_by_default(settings, needs) ? Normalization::symmetric : Normalization::none);
-  resolve_radius(settings, needs.radius);
+  resolve_radius(settings, method);
   resolve_storage(settings, method);
   if (needs.kernels) {
     resolve_smkl(settings);
@@ -329,10 +343,27 @@ InputForm input_form(const Settings& settings, const Method& method) {
   return sparse ? InputForm::sparse_graph : InputForm::dense_graph;
 }
 
+void resolve_rank(Settings& settings, const Method& method, std::optional<arma::uword> classes,
+                  arma::uword points) {
+  if (!method.needs.width || settings.rank) {
+    return;
+  }
+  std::optional<arma::uword> groups = settings.clusters ? settings.clusters : classes;
+  if (!groups && settings.trace_norm && settings.normalize == Normalization::symmetric) {
+    groups = static_cast<arma::uword>(
+        std::clamp(std::ceil(*settings.trace_norm), 1.0, static_cast<double>(points)));
+  }
+  settings.rank =
+      std::min(groups ? factor_rank_per_cluster * *groups : default_factor_rank, points);
+}
+
 void measure_radius(const InputMatrix& graph, Settings& settings) {
-  if (settings.radius_rule == RadiusRule::clusters) {
+  if (settings.radius_rule == RadiusRule::clusters || settings.radius_rule == RadiusRule::rank) {
+    const double clusters = settings.radius_rule == RadiusRule::clusters
+                                ? static_cast<double>(settings.clusters.value_or(0))
+                                : static_cast<double>(settings.rank.value_or(0)) / factor_rank_per_cluster;
     settings.trace_norm =
-        static_cast<double>(settings.clusters.value_or(0)) *
+        clusters *
         (settings.normalize == Normalization::symmetric ? 1.0 : spectral_norm(graph));
   } else if (settings.trace_fraction || settings.radius_rule == RadiusRule::spectrum) {
     const MeasuredNorm norm = graph.given_sparse() ? sparse_trace_norm(graph.sparse())

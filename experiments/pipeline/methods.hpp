@@ -15,6 +15,8 @@ struct Needs {
   bool radius = false;
   bool labels = false;
   bool k = false;
+  /// Of a nonnegative factor.
+  bool width = false;
   bool kernels = false;
   /// A dense copy of the graph, even where its solver keeps the graph sparse.
   bool dense_copy = false;
@@ -96,6 +98,10 @@ void resolve_method(Settings& settings, const Method& method);
 
 /// The form that the method prefers, once it is resolved.
 InputForm input_form(const Settings& settings, const Method& method);
+
+/// Fills in the rank of a factor, once the input is known.
+void resolve_rank(Settings& settings, const Method& method, std::optional<arma::uword> classes,
+                  arma::uword points);
 
 /// Turns a share of the graph's trace norm, or a default rule, into a radius.
 void measure_radius(const InputMatrix& graph, Settings& settings);

@@ -32,6 +32,7 @@ struct AliasCall : MethodCall {
   // in.
   [[nodiscard]] TraceNormBall ball() const { return TraceNormBall{settings.trace_norm.value()}; }
   [[nodiscard]] LabelZero labels() const { return LabelZero{input.known.value()}; }
+  [[nodiscard]] NonnegativeFactor factor() const { return NonnegativeFactor{settings.rank.value()}; }
   [[nodiscard]] Trace trace() const {
     return Trace{static_cast<double>(settings.clusters.value())};
   }
@@ -102,6 +103,8 @@ constexpr std::array named_methods{
     alias<NLKSemi, &AliasCall::ball, &AliasCall::labels>(
         "nlk-semi", {.radius = true, .labels = true},
         {.normalizes = true, .without_labels = "nlk"}),
+    alias<NLKFactor, &AliasCall::ball, &AliasCall::factor>(
+        "nlk-factor", {.radius = true, .width = true}, {.normalizes = true}),
     alias<BBS>("bbs"),
     alias<KLBistochastic>("kl-bistochastic"),
     alias<SemidefiniteSpectral>("semidefinite-spectral"),

@@ -54,6 +54,10 @@ class Parameters {
     return static_cast<arma::uword>(std::min(count, static_cast<double>(context_.input.points)));
   }
 
+  [[nodiscard]] arma::uword width() const {
+    return given_ ? whole_k() : context_.settings.rank.value_or(default_factor_rank);
+  }
+
   [[nodiscard]] std::vector<Pair> pairs() const {
     std::vector<Pair> found;
     for (const Entry& entry : entries(false)) {

@@ -88,9 +88,16 @@ enum class RadiusRule : unsigned char {
   given,
   /// The number of clusters, times the graph's largest eigenvalue.
   clusters,
+  /// The same for the number of clusters that the factor's rank is meant for.
+  rank,
   /// `TraceNormBall::default_for`.
   spectrum
 };
+
+/// A nonnegative factor has this many columns for each cluster, class or unit of the radius, and
+/// the default rank if there is none of these.
+inline constexpr arma::uword factor_rank_per_cluster = 4;
+inline constexpr arma::uword default_factor_rank = 64;
 
 /// What a method learns from. Distances are squared, and the covariance is that between the points.
 enum class InputForm : unsigned char { dense_graph, sparse_graph, kernels, distances, covariance };
@@ -184,6 +191,8 @@ struct Settings {
   RadiusRule radius_rule = RadiusRule::given;
   /// Whether `trace_norm` rests on an estimate of the graph's.
   bool radius_estimated = false;
+  /// Of a nonnegative factor.
+  std::optional<arma::uword> rank;
   std::optional<std::string> labels;
   std::optional<double> alpha;
   std::optional<double> beta;
@@ -353,6 +362,9 @@ inline std::vector<Option> method_options() {
        "The radius as a share of the input's trace norm",
        {.by_default = "else about 0.5", .excludes = "trace-norm",
         .for_default_method = ForDefaultMethod::asks_for_nlk}},
+      {"rank", &Settings::rank, all_methods, "The number of columns of a nonnegative factor",
+       {.by_default = concat(factor_rank_per_cluster, " for each cluster or class"), .least = 1,
+        .for_default_method = ForDefaultMethod::asks_for_factor}},
       {"normalize", &Settings::normalize, all_methods,
        "Scale the graph by its degrees, whatever the method",
        {.by_default = "symmetric", .other_in = forge,

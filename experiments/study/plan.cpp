@@ -54,11 +54,13 @@ MethodConfig resolve_config(const MethodSpec& spec, const Design& design, const 
   }
   for (const AblatedPart& set : config.dropped) {
     needs.radius |= set.part.needs.radius;
+    needs.width |= set.part.needs.width;
   }
   settings.command = design.clusters() ? Command::cluster : Command::classify;
   settings.clusters = design.clusters() || needs.k ? std::optional(classes) : std::nullopt;
   settings.labels = design.clusters() ? std::nullopt : std::optional<std::string>("the split");
   resolve_method(settings, method);
+  resolve_rank(settings, method, classes, data.points());
   if (spec.from_factor && !method.has_factor()) {
     reject("from-factor needs a graph that is kept PSD, and that of ", spec.name(), " is not");
   }

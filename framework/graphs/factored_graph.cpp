@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 #include <ranges>
 
@@ -56,6 +57,23 @@ detail::Components components_by_mark(arma::uvec marks, arma::uword limit) {
   return {std::move(marks), arma::uvec(sizes)};
 }
 
+/// Two nodes of BBᵀ have an edge where they share a column of the nonnegative B.
+detail::Components components_by_columns(const arma::mat& factor) {
+  const arma::uword n = factor.n_rows;
+  detail::JoinedNodes columns(factor.n_cols);
+  arma::uvec marks = factor.n_cols + detail::indices_below(n);
+  for (arma::uword k = 0; k < factor.n_cols; ++k) {
+    for (arma::uword node = 0; node < n; ++node) {
+      if (factor.at(node, k) > 0.0) {
+        columns.join(std::min(marks[node], k), k);
+        marks[node] = k;
+      }
+    }
+  }
+  marks.transform([&](arma::uword mark) { return mark < factor.n_cols ? columns.root(mark) : mark; });
+  return components_by_mark(std::move(marks), factor.n_cols + n);
+}
+
 /// The diagonal of BBᵀ, without a copy of B.
 arma::vec squared_row_lengths(const arma::mat& factor) {
   arma::vec squares(factor.n_rows);
@@ -74,8 +92,17 @@ struct FactoredGraph::Shared {
 };
 
 FactoredGraph::FactoredGraph(detail::GraphFactors factors) : shared_(std::make_shared<Shared>()) {
+  factors.product = std::ranges::all_of(factors.listed, std::ranges::empty) && std::isinf(factors.usual.upper) &&
+                    std::ranges::all_of(factors.factor, [](double entry) { return entry >= 0.0; });
   shared_->factors = std::move(factors);
 }
+
+FactoredGraph detail::product_graph(arma::mat factor) {
+  Components components = components_by_columns(factor);
+  return FactoredGraph({std::move(factor), {}, {.lower = 0.0}, std::move(components)});
+}
+
+bool detail::is_product(const FactoredGraph& graph) { return factors_of(graph).product; }
 
 const detail::GraphFactors& factors_of(const FactoredGraph& graph) {
   return graph.shared_->factors;
@@ -184,6 +211,9 @@ void detail::for_each_column(
 // Of the nodes of one known component, only one set can hold most. Its columns need not be formed,
 // since every edge that leaves it shows at the other end. So a few columns usually settle all.
 detail::Components detail::connected_components(const FactoredGraph& graph) {
+  if (is_product(graph)) {
+    return components_by_columns(graph.factor());
+  }
   constexpr std::size_t width = 128;
   const arma::uword n = graph.size();
   const Components& known = factors_of(graph).components;

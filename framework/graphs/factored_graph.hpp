@@ -33,6 +33,8 @@ struct GraphFactors {
   Interval usual;
   /// G is zero between them.
   Components components;
+  /// Whether G is BBᵀ with B ≥ 0. The graph finds that out.
+  bool product = false;
 };
 
 arma::vec diagonal_of(const GraphFactors& factors);
@@ -71,6 +73,12 @@ class FactoredGraph {
 };
 
 namespace detail {
+
+/// BBᵀ for a nonnegative B.
+FactoredGraph product_graph(arma::mat factor);
+
+/// Whether the graph is one such, with no correction. Much is then known from B alone.
+bool is_product(const FactoredGraph& graph);
 
 /// Shows each column in turn, and holds only a block of them at a time.
 void for_each_column(const FactoredGraph& graph,

@@ -41,6 +41,16 @@ PairTable::PairTable(const std::vector<Entry>& entries, std::string_view owner) 
 PairTable::PairTable(const std::vector<Pair>& pairs, double value, std::string_view owner)
     : PairTable(entries_at(pairs, value), owner) {}
 
+std::vector<Pair> PairTable::pairs() const {
+  std::vector<Pair> all;
+  for (const std::vector<Entry>& row : rows_) {
+    for (const Entry& entry : row) {
+      all.emplace_back(entry.row, entry.column);
+    }
+  }
+  return all;
+}
+
 void PairTable::check(arma::uword points, std::string_view owner) const {
   if (rows_.size() > points) {
     reject(owner, " names point ", rows_.size() - 1, ", but the input's points are 0 to ",

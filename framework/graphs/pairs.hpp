@@ -38,6 +38,8 @@ class PairTable {
                                                                  : std::nullopt;
   }
 
+  [[nodiscard]] std::vector<Pair> pairs() const;
+
   void check(arma::uword points, std::string_view owner) const;
 
  private:

@@ -208,6 +208,9 @@ class SetLaws {
 
 LawReport check_set_laws(const AnySet& set, arma::uword n, const LawOptions& options,
                          double offset) {
+  if (set.kind == SetKind::factor) {
+    reject(set.name, " has no projection whose laws could be checked");
+  }
   LawReport report =
       set.kind == SetKind::mapped ? check_map_laws(set.map, n, options) : LawReport{};
   report.name = set.name;

@@ -12,6 +12,7 @@
 
 #include <gramsmith/framework/base/interval.hpp>
 #include <gramsmith/framework/model/curvature.hpp>
+#include <gramsmith/framework/model/factor_limits.hpp>
 #include <gramsmith/framework/model/traits.hpp>
 
 // Sets, terms and maps with their types erased, so that the numerics are compiled once. Calls go
@@ -49,6 +50,8 @@ struct AnySet : SetTraits {
   AnyMap map{};
   /// Whether it was made by applying a set to a map or a shift of the graph.
   bool composed = false;
+  /// For the sets that suit a factor, except row sums.
+  std::function<FactorLimits()> on_factor{};
   /// What the functions refer to.
   std::shared_ptr<const void> owner{};
 };

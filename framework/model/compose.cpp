@@ -310,7 +310,7 @@ AnySet through(const Argument& argument, const AnySet& outer) {
   AnySet set{traits_through(argument.map.kind, outer), name_through(argument.map, outer.name)};
   set.owner = outer.owner;
   set.composed = true;
-  if (outer.on_rows() || outer.composed) {
+  if (outer.on_rows() || outer.composed || outer.kind == SetKind::factor) {
     reject(outer.name, " applies only to the graph itself, and not to a map or a shift of it");
   }
   if (outer.kind == SetKind::spectral) {

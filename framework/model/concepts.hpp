@@ -10,6 +10,7 @@
 #include <gramsmith/framework/base/interval.hpp>
 #include <gramsmith/framework/graphs/input_matrix.hpp>
 #include <gramsmith/framework/model/curvature.hpp>
+#include <gramsmith/framework/model/factor_limits.hpp>
 
 namespace gramsmith {
 
@@ -73,15 +74,27 @@ template <class T>
 concept Summed = requires { typename T::SummedTerms; };
 
 template <class S>
-concept PlainSet = (int{EntrywiseSet<S>} + int{SpectralSet<S>} + int{RowSumSet<S>} +
-                    int{RowBoundSet<S>} + int{GeneralSet<S>}) == 1;
+inline constexpr int kinds_of_set = int{EntrywiseSet<S>} + int{SpectralSet<S>} + int{RowSumSet<S>} +
+                                    int{RowBoundSet<S>} + int{GeneralSet<S>};
+
+template <class S>
+concept PlainSet = (kinds_of_set<S> == 1);
+
+/// The member must be its own, since a derived set may ask for more than its base.
+template <class S>
+concept LimitsFactor = requires {
+  { &S::on_factor } -> std::same_as<FactorLimits (S::*)() const>;
+};
+
+template <class S>
+concept FactorSet = Named<S> && LimitsFactor<S> && (kinds_of_set<S> == 0);
 
 }  // namespace detail
 
 /// A set of exactly one kind, on the graph or on a map of it.
 template <class S>
 concept ConstraintSet =
-    detail::PlainSet<S> || (detail::Mapped<S> && detail::PlainSet<typename S::MappedPart>);
+    detail::PlainSet<S> || detail::FactorSet<S> || (detail::Mapped<S> && detail::PlainSet<typename S::MappedPart>);
 
 namespace detail {
 template <class F>

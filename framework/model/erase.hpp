@@ -31,7 +31,7 @@ using MapOf = decltype(T::map);
 template <class S>
 constexpr SetTraits set_traits() {
   SetTraits traits{SetKind::general, !Nonconvex<S>, ImpliesPsd<S>, ConstantRowSums<S>,
-                   ImpliesNonnegative<S>};
+                   ImpliesNonnegative<S>, LimitsFactor<S> || RowSumSet<S>};
   if constexpr (Mapped<S>) {
     traits = traits_through(map_kind<MapOf<S>>(), set_traits<typename S::MappedPart>());
   } else if constexpr (EntrywiseSet<S>) {
@@ -42,6 +42,8 @@ constexpr SetTraits set_traits() {
     traits.kind = SetKind::row_sums;
   } else if constexpr (RowBoundSet<S>) {
     traits.kind = SetKind::row_bounds;
+  } else if constexpr (FactorSet<S>) {
+    traits.kind = SetKind::factor;
   }
   return traits;
 }
@@ -110,6 +112,9 @@ Argument argument_of(const Part& part, arma::uword points) {
 
 template <class S>
 void bind_set(AnySet& erased, const S& set) {
+  if constexpr (LimitsFactor<S>) {
+    erased.on_factor = [&set] { return set.on_factor(); };
+  }
   if constexpr (EntrywiseSet<S>) {
     erased.own_bounds = [&set](arma::uword i, arma::uword j) { return set.bounds(i, j); };
     symmetrize_bounds(erased);

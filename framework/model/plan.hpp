@@ -28,8 +28,8 @@ struct Group {
   [[nodiscard]] constexpr bool empty() const { return sets.empty() && terms.empty(); }
 };
 
-/// Where each part is imposed, and which algorithms can then solve the problem. Dense ADMM always
-/// can.
+/// Where each part is imposed, and which algorithms can then solve the problem. Dense ADMM can,
+/// unless the graph is a factor.
 struct Plan {
   bool fused = true;
   /// The parts that the graph step imposes exactly.
@@ -42,6 +42,8 @@ struct Plan {
   bool single_projection = false;
   /// Whether it is the nearest graph in two things: one block, and the graph step.
   bool two_projections = false;
+  /// Whether a set makes the graph a nonnegative factor. Its algorithm imposes all parts at once.
+  bool on_factor = false;
   bool allows_factored = false;
   bool allows_newton = false;
   bool allows_low_rank = false;
@@ -63,6 +65,10 @@ class Planner {
       : terms_(terms), sets_(sets), plan_{.fused = fused} {}
 
   constexpr Plan plan() && {
+    plan_.on_factor = std::ranges::count(sets_, SetKind::factor, &SetTraits::kind) > 0;
+    if (plan_.on_factor) {
+      return plan_;
+    }
     // Newton's method on the row multipliers needs the graph step to be convex.
     rows_join_graph_ = plan_.fused && std::ranges::all_of(terms_, [](const TermTraits& term) {
                          return term.convex || !term.on_entries();

@@ -179,6 +179,10 @@ bool Problem::mixes_normals() const {
 std::string Problem::names(const Members& members) const { return names_in(*this, {members}); }
 
 std::string Problem::describe() const {
+  if (plan.on_factor) {
+    return concat(objective.name(), " objective, solved by gradient steps on a nonnegative factor\n",
+                  "each step: ", names(all()), '\n');
+  }
   std::string text = concat(objective.name(), " objective, solved by ", algorithms_of(plan), '\n');
   for (const Group& block : plan.blocks) {
     text += concat("block: ", names_in(*this, block), ", by ", method_of_block(*this, block), '\n');

@@ -36,9 +36,10 @@ enum class Algorithm : unsigned char {
   newton,         ///< Newton's method on the dual.
   low_rank,       ///< Coordinate descent on a factor with rows of fixed length.
   dual_gradient,  ///< Gradient steps on the dual of a log determinant.
+  nonnegative_factor,  ///< Projected gradient steps on a nonnegative factor.
 };
 
-/// "projection", "admm", "factored", "newton", "low-rank" or "dual-gradient".
+/// "projection", "admm", "factored", "newton", "low-rank", "dual-gradient" or "nonnegative-factor".
 std::string_view to_string(Algorithm algorithm);
 
 /// What one set did in a solve.

@@ -5,7 +5,8 @@
 namespace gramsmith::detail {
 
 /// `row_sums` are equations. `row_bounds` are inequalities on them, or bounds on their total.
-enum class SetKind : unsigned char { entrywise, spectral, row_sums, general, row_bounds, mapped };
+/// The `factor` has no projection, and brings its own algorithm.
+enum class SetKind : unsigned char { entrywise, spectral, row_sums, general, row_bounds, mapped, factor };
 
 struct SetTraits {
   SetKind kind = SetKind::general;
@@ -13,6 +14,8 @@ struct SetTraits {
   bool implies_psd = false;
   bool constant_row_sums = false;
   bool implies_nonnegative = false;
+  /// Whether it combines with a nonnegative factor.
+  bool suits_factor = false;
 
   [[nodiscard]] constexpr bool shares_spectrum() const {
     return kind == SetKind::spectral && convex;

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include <gramsmith/framework/graphs/largest_products.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 
@@ -210,8 +211,19 @@ arma::sp_mat keep_strongest_edges(const arma::mat& graph, arma::uword count) {
 
 arma::sp_mat keep_strongest_edges(const FactoredGraph& graph, arma::uword count) {
   StrongestEdges edges(graph.size(), count);
-  detail::for_each_column(
-      graph, [&](arma::uword node, const arma::vec& column) { edges.choose_from(node, column); });
+  if (detail::is_product(graph)) {
+    const arma::vec loops = graph.diagonal();
+    detail::for_largest_products(graph.factor(), count, [&](arma::uword node, const auto& largest) {
+      edges.offer(node, node, loops[node]);
+      for (const auto& [weight, other] : largest) {
+        edges.offer(other, node, weight);
+      }
+      edges.choose(node);
+    });
+  } else {
+    detail::for_each_column(
+        graph, [&](arma::uword node, const arma::vec& column) { edges.choose_from(node, column); });
+  }
   const arma::sp_mat chosen = edges.chosen();
   const arma::sp_mat mirrored = chosen.t();
   // The two ends of an edge may have rounded it differently.

@@ -14,6 +14,9 @@ namespace {
 /// Makes the Laplacian invertible, and is below the first gap of the longest path that we take.
 constexpr double inverse_shift = 1e-11;
 
+/// Below this, the singular vectors of a factor would be mostly rounding.
+constexpr double least_factor_eigenvalue = 1e-9;
+
 /// Largest first.
 arma::mat top_eigenvectors(arma::mat matrix, arma::uword k) {
   const arma::uword n = matrix.n_rows;
@@ -40,7 +43,9 @@ class NormalizedGraph {
   NormalizedGraph(const WeightedGraph& graph, const Copies& copies, const arma::vec& damping)
       : graph_(graph), copies_(copies), loops_(graph.loops()), degrees_(graph.degrees()) {
     // A loop gives a node without edges the eigenvalue 1 that every other component has.
-    loops_(arma::find(degrees_ == 0.0)).ones();
+    const arma::uvec lone = arma::find(degrees_ == 0.0);
+    has_lone_nodes_ = !lone.is_empty();
+    loops_(lone).ones();
     degrees_ += loops_;
     scale_ = inverse_roots(merged(degrees_));
     if (!damping.is_empty()) {
@@ -64,6 +69,24 @@ class NormalizedGraph {
       matrix = merged(merged(std::move(matrix)).t());
     }
     return scaled_on_both_sides(std::move(matrix), scale_);
+  }
+
+  /// The `count` top eigenvectors, if the graph is a product BBᵀ of at least that rank. They are
+  /// singular vectors of the scaled B, which need no iteration.
+  [[nodiscard]] std::optional<arma::mat> eigenvectors_of_factor(arma::uword count) const {
+    std::optional<arma::mat> factor = graph_.factor();
+    if (!factor || factor->n_cols < count || has_lone_nodes_) {
+      return std::nullopt;
+    }
+    arma::mat scaled = merged(std::move(*factor));
+    scaled.each_col() %= scale_;
+    arma::mat directions = scaled.t() * scaled;
+    const arma::vec values = decompose_in_place(directions).tail(count);
+    if (values.front() <= least_factor_eigenvalue * values.back()) {
+      return std::nullopt;
+    }
+    directions = directions.tail_cols(count).eval().each_row() / arma::sqrt(values).t();
+    return scaled * arma::fliplr(directions);
   }
 
   /// About (I − this)⁻¹, if the graph has a quick factorisation and no damping.
@@ -103,6 +126,7 @@ class NormalizedGraph {
   arma::vec loops_;
   arma::vec degrees_;
   arma::vec scale_;
+  bool has_lone_nodes_ = false;
 };
 
 }  // namespace
@@ -112,7 +136,9 @@ SpectralEmbedding spectral_embedding(const WeightedGraph& graph, const Copies& c
   const NormalizedGraph normalized(graph, copies, options.damping);
   const bool is_damped = !options.damping.is_empty();
   TopEigenvectors top;
-  if (graph.is_dense() || graph.size() <= max_direct_points) {
+  if (auto vectors = normalized.eigenvectors_of_factor(count)) {
+    top = {std::move(*vectors), true};
+  } else if (graph.is_dense() || graph.size() <= max_direct_points) {
     top = {top_eigenvectors(normalized.dense(), count), true};
   } else {
     // The eigensolver holds about ten blocks, each half as wide again as the embedding.

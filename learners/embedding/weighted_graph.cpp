@@ -39,6 +39,11 @@ bool has_negative_weight(const FactoredGraph& graph) {
   return found;
 }
 
+bool stays_factored(const FactoredGraph& graph) {
+  return detail::is_product(graph) ||
+         (graph.size() > detail::max_direct_points && !has_negative_weight(graph));
+}
+
 }  // namespace
 
 template <class Matrix>
@@ -81,8 +86,7 @@ WeightedGraph::WeightedGraph(const FactoredGraph& weights)
 
 WeightedGraph::WeightedGraph(detail::GraphMatrix weights) : weights_(std::move(weights)) {
   const FactoredGraph* factored = weights_.factored();
-  if (factored == nullptr || factored->size() <= detail::max_direct_points ||
-      has_negative_weight(*factored)) {
+  if (factored == nullptr || !stays_factored(*factored)) {
     weights_.modify([this](auto& matrix) { repair(matrix); });
   } else {
     loops_ = factored->diagonal();
@@ -104,6 +108,14 @@ arma::mat WeightedGraph::times(const arma::mat& block) const {
   }
   return is_dense() ? arma::mat(weights_.dense() * block)
                     : detail::symmetric_times(weights_.sparse(), block);
+}
+
+std::optional<arma::mat> WeightedGraph::factor() const {
+  const FactoredGraph* factored = weights_.factored();
+  if (factored == nullptr || !detail::is_product(*factored)) {
+    return std::nullopt;
+  }
+  return factored->factor().rows(nodes_);
 }
 
 arma::vec WeightedGraph::degrees() const {

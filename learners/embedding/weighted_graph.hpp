@@ -19,7 +19,8 @@ class WeightedGraph {
   WeightedGraph(arma::mat weights);
   WeightedGraph(const arma::sp_mat& weights);
 
-  /// Past 3,000 nodes it stays factored, and `solver` iterates, unless it has negative weights.
+  /// It stays factored, and `solver` iterates, if it is the product of a nonnegative factor, or has
+  /// over 3,000 nodes and no negative weight.
   WeightedGraph(const FactoredGraph& weights);
 
   explicit WeightedGraph(detail::GraphMatrix weights);
@@ -53,6 +54,9 @@ class WeightedGraph {
   /// Else empty.
   [[nodiscard]] std::function<arma::mat(const arma::mat&)> quick_solver(
       const arma::vec& excess, arma::uword most_left) const;
+
+  /// B, if the graph with its loops is BBᵀ for a nonnegative B.
+  [[nodiscard]] std::optional<arma::mat> factor() const;
 
   /// Whether it holds an n × n array.
   [[nodiscard]] bool is_dense() const { return weights_.is_dense(); }

@@ -11,6 +11,7 @@ namespace gramsmith {
 
 template class SplittingALM<Frobenius, PSD, TraceNormBall, Nonnegative>;
 template class SplittingALM<Frobenius, PSD, TraceNormBall, Nonnegative, LabelZero>;
+template class SplittingALM<Frobenius, PSD, TraceNormBall, Nonnegative, NonnegativeFactor>;
 template class SplittingALM<Frobenius, Nonnegative, Bistochastic>;
 template class SplittingALM<Frobenius, PSD, UnitDiagonal>;
 template class SplittingALM<KLDivergence, Nonnegative, Bistochastic>;

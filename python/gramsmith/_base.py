@@ -51,6 +51,8 @@ class GraphEstimator(BaseEstimator):
         The method's weights by name, as in {{"lambda": 0.1}}. The others come from the data.
     trace_norm, trace_fraction, normalize
         NLK's radius, absolute or as a share of the graph's, and the graph's scaling.
+    rank : int
+        The number of columns of a nonnegative factor: by default four for each cluster or class.
     alpha, beta, gamma
         SMKL's weights.
     tolerance, max_iterations, time_limit, callback, algorithm, storage, precision
