@@ -75,6 +75,8 @@ void ThreadPool::run_task(std::size_t task, std::size_t thread) {
       error_ = std::current_exception();
       failed_task_ = task;
     }
+    // All lower tasks have been claimed, so the lowest failure is still found.
+    unfinished_ -= unclaimed_.exchange(0);
   }
   if (--unfinished_ == 0) {
     unfinished_.notify_one();

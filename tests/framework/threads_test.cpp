@@ -77,8 +77,10 @@ TEST_CASE("a pool has the threads that were asked for, and each calls the BLAS a
 TEST_CASE("a pool runs task 0 on the caller, and passes on the error of the lowest task") {
   detail::ThreadPool pool(3, detail::ThreadPool::Tasks::plain);
   for (int round = 0; round < 20; ++round) {
+    std::latch all_there(3);
     std::latch others_fail(2);
     const auto fail = [&](std::size_t task, std::size_t thread) {
+      all_there.arrive_and_wait();
       task == 0 ? others_fail.wait() : others_fail.count_down();
       detail::reject("task ", task, " on thread ", thread);
     };
