@@ -8,6 +8,8 @@ endif()
 set(GRAMSMITH_TOOLS ${tools} CACHE STRING
     "Build the command line: ON, OFF, or AUTO if its dependencies are there")
 set(GRAMSMITH_MPI AUTO CACHE STRING "Let studies run under mpirun: ON, OFF, or AUTO if Open MPI is there")
+set(GRAMSMITH_FAISS AUTO CACHE STRING
+    "Search many points approximately: ON, OFF, or AUTO if Faiss is there")
 option(GRAMSMITH_PYTHON "Build the Python package; needs nanobind" OFF)
 option(GRAMSMITH_TESTS "Build the tests; they need the tools" OFF)
 option(GRAMSMITH_BENCHMARKS "Build the benchmarks; they need the tools" OFF)
@@ -76,6 +78,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fopenmp-simd -fno-semanti
                     $<$<BOOL:${GRAMSMITH_WERROR}>:-Werror>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS framework/*.cpp learners/*.cpp projections/*.cpp solvers/*.cpp)
+list(FILTER sources EXCLUDE REGEX /faiss_quantizer.cpp$)
 add_library(gramsmith STATIC ${sources})
 add_library(gramsmith::gramsmith ALIAS gramsmith)
 target_compile_features(gramsmith PUBLIC cxx_std_20)
@@ -88,6 +91,28 @@ target_link_libraries(gramsmith PUBLIC LAPACK::LAPACK gramsmith::armadillo Boost
 target_precompile_headers(gramsmith PRIVATE <armadillo>)
 set_source_files_properties(framework/linalg/lapack.cpp PROPERTIES
                             SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The approximate search among many dense points. Only what links this target needs Faiss, and where
+# Faiss is missing the target adds nothing. Faiss's own CMake package would need OpenMP's headers.
+if(GRAMSMITH_FAISS)
+  find_path(FAISS_HEADERS faiss/Clustering.h)
+  find_library(FAISS_LIBRARY faiss)
+endif()
+if(GRAMSMITH_FAISS AND FAISS_HEADERS AND FAISS_LIBRARY)
+  add_library(gramsmith_faiss STATIC learners/neighbors/faiss_quantizer.cpp)
+  target_include_directories(gramsmith_faiss SYSTEM PRIVATE ${FAISS_HEADERS})
+  target_link_libraries(gramsmith_faiss PUBLIC gramsmith PRIVATE ${FAISS_LIBRARY} gomp LAPACK::LAPACK)
+  # The library refers to it weakly, which alone would not make the linker take it.
+  target_link_options(gramsmith_faiss INTERFACE LINKER:--undefined=gramsmith_faiss_quantizer)
+elseif(GRAMSMITH_FAISS AND NOT GRAMSMITH_FAISS STREQUAL "AUTO")
+  message(FATAL_ERROR "GRAMSMITH_FAISS needs Faiss's headers and library")
+else()
+  message(STATUS "Building without Faiss: the search for neighbours stays exact, and takes quadratic time")
+  add_library(gramsmith_faiss INTERFACE)
+  target_link_libraries(gramsmith_faiss INTERFACE gramsmith)
+endif()
+add_library(gramsmith::faiss ALIAS gramsmith_faiss)
+set_target_properties(gramsmith_faiss PROPERTIES EXPORT_NAME faiss)
 
 # For code that leaves the numerics to the library. Its sources are joined, since most of their
 # compile time goes on the same headers. So helpers in unnamed namespaces need distinct names.
@@ -115,7 +140,7 @@ if(GRAMSMITH_INSTALL)
   install(FILES learners/gramsmith.hpp ${include_root}/gramsmith/built_ins.hpp DESTINATION ${headers})
   install(FILES experiments/metrics/scores.hpp DESTINATION ${headers}/experiments/metrics)
   install(FILES LICENSE TYPE DOC)
-  install(TARGETS gramsmith gramsmith_experiments EXPORT targets)
+  install(TARGETS gramsmith gramsmith_faiss gramsmith_experiments EXPORT targets)
   if(TARGET gramsmith_cli)
     install(TARGETS gramsmith_cli)
     install(TARGETS gramsmith_files gramsmith_pipeline gramsmith_engine gramsmith_studies EXPORT targets)
@@ -147,6 +172,6 @@ if(PROJECT_IS_TOP_LEVEL AND GRAMSMITH_INSTALL AND TARGET gramsmith_cli)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libarmadillo-dev, libboost-dev, libopenblas-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libarmadillo-dev, libboost-dev, libfaiss-dev, libopenblas-dev")
   include(CPack)
 endif()

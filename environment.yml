@@ -12,6 +12,7 @@ dependencies:
   - openblas
   - libblas * *openblas
   - libboost-devel
+  - libfaiss * *cpu*
   # The command line
   - pkg-config
   - cli11

@@ -13,7 +13,7 @@ if(GRAMSMITH_TOOLS OR GRAMSMITH_PYTHON)
   list(FILTER sources EXCLUDE REGEX /dataset.cpp$)
   add_library(gramsmith_pipeline STATIC ${sources})
   set_target_properties(gramsmith_pipeline PROPERTIES EXPORT_NAME detail_pipeline)
-  target_link_libraries(gramsmith_pipeline PUBLIC gramsmith_experiments)
+  target_link_libraries(gramsmith_pipeline PUBLIC gramsmith_experiments gramsmith_faiss)
   compile_quickly(gramsmith_pipeline -O1)
 
   # Nor does the study engine. A build for Python alone leaves it out until something links it.
@@ -127,4 +127,13 @@ if(GRAMSMITH_BENCHMARKS)
   foreach(target gramsmith_benchmark gramsmith_read_benchmark gramsmith_smkl_benchmark)
     target_link_libraries(${target} PRIVATE gramsmith_commands benchmark::benchmark)
   endforeach()
+
+  # It compares the search with hnswlib's, so it is built only when it is named.
+  find_path(HNSWLIB_HEADERS hnswlib/hnswlib.h)
+  if(HNSWLIB_HEADERS AND FAISS_LIBRARY)
+    add_executable(gramsmith_neighbors_benchmark EXCLUDE_FROM_ALL benchmarks/neighbors_benchmark.cpp)
+    target_include_directories(gramsmith_neighbors_benchmark SYSTEM PRIVATE ${HNSWLIB_HEADERS})
+    target_compile_options(gramsmith_neighbors_benchmark PRIVATE -march=native)
+    target_link_libraries(gramsmith_neighbors_benchmark PRIVATE gramsmith_files gramsmith_faiss)
+  endif()
 endif()

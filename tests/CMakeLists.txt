@@ -21,7 +21,7 @@ endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS framework/*.cpp learners/*.cpp projections/*.cpp solvers/*.cpp)
 add_suite(library ${sources})
-target_link_libraries(library_tests PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(library_tests PRIVATE gramsmith_faiss nlohmann_json::nlohmann_json)
 
 file(GLOB pages ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(OUTPUT docs_examples.cpp DEPENDS docs_examples.awk ${pages} VERBATIM

@@ -10,12 +10,17 @@
 namespace gramsmith::detail {
 namespace {
 
+/// It sets `trap` at the first iteration. Until then Ctrl-C has no graph to keep.
 Learned solve_with_progress(const Method& method, Input& input, Settings& settings,
-                            const Console& console, std::vector<Progress>& history) {
+                            const Console& console, std::vector<Progress>& history,
+                            std::optional<InterruptTrap>& trap) {
   ProgressLine line(console, settings.solver.tolerance);
   return learn_graph(
       method, input, settings,
       [&](const Progress& progress) {
+        if (!trap) {
+          trap.emplace();
+        }
         if (history.empty() || history.back().iteration != progress.iteration) {
           history.push_back(progress);
         }
@@ -42,6 +47,7 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
     resolve_learner(settings);
   }
   check_destinations(settings);
+  const StepLine steps(console);
   Input input = load_input(settings, method, console);
   check_writable(settings, input);
 
@@ -50,9 +56,13 @@ ExitCode run_pipeline(Settings settings, const Console& console) {
     outcome.count = choose_cluster_count(*settings.max_clusters, input, settings, console);
   }
 
-  const InterruptTrap trap;
+  std::optional<InterruptTrap> trap;
   std::vector<Progress> history;
-  outcome.learned = solve_with_progress(method, input, settings, console, history);
+  outcome.learned = solve_with_progress(method, input, settings, console, history, trap);
+  // A cut or a propagation can be long, and has nothing to keep.
+  if (settings.command != Command::forge && trap && !InterruptTrap::sprung()) {
+    trap.reset();
+  }
   outcome.warnings = warnings_of(outcome.learned, settings);
   const ExitCode code = exit_code_of(outcome.learned);
   if (code != ExitCode::infeasible) {

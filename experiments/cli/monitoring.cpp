@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <iomanip>
+#include <memory>
 
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
@@ -37,6 +39,28 @@ void ProgressLine::show(const Progress& progress) {
                          tolerance_, ")", progress.rank ? concat("  rank ", *progress.rank) : "",
                          std::fixed, "  ", progress.seconds, " s")
                << std::flush;
+}
+
+StepLine::StepLine(const Console& console) {
+  if (!console.interactive) {
+    return;
+  }
+  const auto shown = std::make_shared<bool>(false);
+  watcher_.emplace(
+      [console, shown, since = Stopwatch()](const StepProgress& step) {
+        if (since.seconds() >= 0.5) {
+          *shown = true;
+          console.err << concat(erase_line, step.name,
+                                step.total > 0 ? concat("  ",
+                                                        std::min<std::size_t>(
+                                                            100 * step.done / step.total, 100),
+                                                        '%')
+                                               : "",
+                                "  ", duration(step.seconds))
+                      << std::flush;
+        }
+      },
+      [console, shown] { console.err << (*shown ? erase_line : "") << std::flush; });
 }
 
 void StudyProgressLine::show(const StudyProgress& progress) {

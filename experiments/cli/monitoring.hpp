@@ -7,6 +7,7 @@
 
 #include <gramsmith/experiments/pipeline/settings.hpp>
 #include <gramsmith/experiments/study/study.hpp>
+#include <gramsmith/framework/base/long_step.hpp>
 #include <gramsmith/framework/base/progress.hpp>
 #include <gramsmith/solvers/alternation.hpp>
 
@@ -26,6 +27,15 @@ class ProgressLine : boost::noncopyable {
   double tolerance_;
   double next_seconds_ = 0.5;
   bool shown_ = false;
+};
+
+/// The same for each long step around a solve. Without a terminal it watches nothing.
+class StepLine {
+ public:
+  explicit StepLine(const Console& console);
+
+ private:
+  std::optional<StepWatcher> watcher_;
 };
 
 /// The same for a study. Where there is no terminal, it writes a line every half minute.

@@ -4,6 +4,7 @@
 
 #include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/cli/model_file.hpp>
+#include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/cli/outputs.hpp>
 #include <gramsmith/experiments/files/io/csv_output.hpp>
 #include <gramsmith/experiments/files/json.hpp>
@@ -150,6 +151,7 @@ arma::uvec cluster_numbers(const Labels& found) {
 ExitCode run_predict(Settings settings, const std::string& model_path, const Console& console) {
   settings.kind = DataKind::features;
   check_destinations(settings);
+  const StepLine steps(console);
   const StoredModel model = read_model(model_path);
   settings.missing =
       settings.missing.value_or(model.estimates ? MissingCells::fill : MissingCells::refuse);

@@ -160,6 +160,10 @@ void write_summary(std::ostream& stream, const Input& input, const Settings& set
                    const Outcome& outcome) {
   std::ostringstream text;
   text << "input       " << input.description << '\n';
+  if (input.recall) {
+    text << concat("neighbours  approximate, with a recall of about ", std::fixed,
+                   std::setprecision(2), *input.recall, " at ten neighbours\n");
+  }
   if (outcome.count) {
     summarize(text, *outcome.count);
   }
@@ -214,6 +218,8 @@ void write_report(std::ostream& stream, const Input& input, const Settings& sett
       {"command", enum_name(settings.command)},
       {"points", input.points},
       {"scalings", adaptive_scalings(input, settings)},
+      {"approximate_neighbors", input.recall.has_value()},
+      {"recall", or_null(input.recall)},
       {"cluster_count", outcome.count ? count_as_json(*outcome.count) : Json()},
       {"algorithm", nullptr},
       {"storage", storage_used(outcome.learned, input)},

@@ -101,6 +101,7 @@ void check_view(View& view, bool alone, const Settings& settings, InputForm form
   if (settings.fills_missing()) {
     input.estimates.push_back(fit_empty_cells(data, settings.model || settings.predicts));
     warnings.push_back(fill_empty_cells(input.estimates.back(), data));
+    view.copies.reset();
   }
   if (is_features(settings)) {
     warnings.push_back(check_features(data, settings));
@@ -125,7 +126,7 @@ void build_kernels(std::deque<View>& views, Settings& settings, const Console& c
   for (View& view : views) {
     naming_file(view.source, [&] {
       check_view(view, views.size() == 1, settings, InputForm::kernels, console, input);
-      note_copies(view.data, settings, input);
+      note_copies(view, settings, input);
       standardized += add_kernels(view, views.size() == 1, settings, input.kernels) ? 1 : 0;
     });
   }
@@ -155,9 +156,9 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
   for (View& view : views) {
     naming_file(view.source, [&] {
       check_view(view, views.size() == 1, settings, form, console, input);
-      note_copies(view.data, settings, input);
+      note_copies(view, settings, input);
       const std::size_t first_metric = input.mapped.size();
-      add_graph(view.data, settings, form, input);
+      add_graph(view, settings, form, input);
       const auto metrics = std::span(input.mapped).subspan(first_metric);
       if (is_point_matrix(form) && !is_similarity(settings)) {
         add_share(point_matrix_of_view(view.data, metrics, settings, form), views.size(), points);
@@ -169,7 +170,9 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
     input.mapped_ends.push_back(input.mapped.size());
   }
   keep_distances(std::move(views.front().data), settings, input);
-  input.graph.modify([&](auto& sum) { sum /= static_cast<double>(views.size()); });
+  if (views.size() > 1) {
+    input.graph.modify([&](auto& sum) { sum /= static_cast<double>(views.size()); });
+  }
   input.description += settings.standardize == true ? ", standardised" : "";
   if (is_point_matrix(form)) {
     if (is_similarity(settings)) {
@@ -183,6 +186,9 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
     input.description += "; " + describe_affinity(settings, input);
   }
   input.description += views.size() > 1 ? "; their mean" : "";
+  if (const auto warning = describe_low_recall(input.recall)) {
+    warn(*warning, console, input);
+  }
 }
 
 DataKind common_kind(const std::deque<View>& views, bool as_kernels) {
@@ -207,6 +213,12 @@ DataKind common_kind(const std::deque<View>& views, bool as_kernels) {
 }
 
 }  // namespace
+
+const Copies& View::copies_of_rows() {
+  return copies ? *copies : copies.emplace(data.visit([](const auto& matrix) {
+    return copies_among_rows(matrix);
+  }));
+}
 
 void warn(const std::string& warning, const Console& console, Input& input) {
   console.err << "warning: " << warning << '\n';

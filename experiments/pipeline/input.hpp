@@ -14,6 +14,7 @@
 #include <gramsmith/framework/graphs/labels.hpp>
 #include <gramsmith/learners/affinities/metric.hpp>
 #include <gramsmith/learners/embedding/trimmed_graph.hpp>
+#include <gramsmith/learners/neighbors/candidates.hpp>
 
 namespace gramsmith::detail {
 
@@ -24,6 +25,10 @@ struct View {
   /// For results: as short as tells it from the others.
   std::string name;
   Dataset data;
+  /// Of equal rows, once `copies_of_rows` has found them.
+  std::optional<Copies> copies{};
+
+  const Copies& copies_of_rows();
 };
 
 /// All that a method may see, which leaves out the true classes.
@@ -49,6 +54,8 @@ struct Input {
   std::optional<Labels> truth;
   /// The points under each metric: for the adaptive affinity, and for a model.
   std::vector<MappedPoints> mapped;
+  /// The lowest, if any search for neighbours was approximate.
+  Recall recall;
   /// The copies and the distances, which a cut needs beside the graph.
   NodeFacts facts;
   /// Where in `mapped` the metrics of each view end.

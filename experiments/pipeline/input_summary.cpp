@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <unordered_map>
+#include <cmath>
 #include <unordered_set>
-
-#include <boost/container_hash/hash.hpp>
 
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/framework/graphs/components.hpp>
@@ -25,26 +23,16 @@ std::string id_of(arma::uword point, const Texts& names) {
   return names.empty() ? std::to_string(point) : names[point];
 }
 
-/// Each row that equals an earlier one, and that one. Rows are compared by a hash of 64 bits.
-std::vector<std::pair<arma::uword, arma::uword>> find_copies(const Dataset& data) {
-  std::vector<std::uint64_t> hashes(data.rows());
-  for_each_stored_cell(data, [&](arma::uword row, arma::uword column, double value) {
-    const std::array<std::uint64_t, 3> parts{hashes[row], column,
-                                             std::bit_cast<std::uint64_t>(value + 0.0)};
-    hashes[row] =
-        std::hash<std::string_view>()({reinterpret_cast<const char*>(parts.data()), sizeof(parts)});
-  });
-  std::unordered_map<std::uint64_t, arma::uword> firsts;
-  std::vector<std::pair<arma::uword, arma::uword>> copies;
-  for (arma::uword row = 0; row < hashes.size(); ++row) {
-    if (const auto [first, is_new] = firsts.try_emplace(hashes[row], row); !is_new) {
-      copies.emplace_back(row, first->second);
-    }
+/// The first row that equals an earlier one, and that one.
+std::pair<arma::uword, arma::uword> first_copy(const Copies& copies) {
+  arma::uword row = 0;
+  while (copies.place[row] == row) {
+    ++row;
   }
-  return copies;
+  return {row, copies.place[row]};
 }
 
-void describe_view(const View& view, const Texts& names, DataKind kind, const Console& console) {
+void describe_view(View& view, const Texts& names, DataKind kind, const Console& console) {
   const Dataset& data = view.data;
   console.err << "read: " << view.source << ": " << enum_name(kind) << ", "
               << counted(data.rows(), kind == DataKind::edges ? "node" : "point");
@@ -64,10 +52,11 @@ void describe_view(const View& view, const Texts& names, DataKind kind, const Co
   if (kind != DataKind::features && (kind != DataKind::distance || data.is_sparse())) {
     return;
   }
-  if (const auto copies = find_copies(data); !copies.empty()) {
-    console.err << "note: " << counted(copies.size(), "duplicate point") << " kept; by id, "
-                << id_of(copies.front().first, names) << " is a copy of "
-                << id_of(copies.front().second, names) << '\n';
+  if (const Copies& copies = view.copies_of_rows(); !copies.none()) {
+    const auto [copy, original] = first_copy(copies);
+    console.err << "note: " << counted(data.rows() - copies.originals.n_elem, "duplicate point")
+                << " kept; by id, " << id_of(copy, names) << " is a copy of "
+                << id_of(original, names) << '\n';
   }
 }
 
@@ -81,13 +70,13 @@ std::string column_name(const Dataset& data, arma::uword column) {
   return data.column_names.empty() ? concat(column + 1) : excerpt(data.column_names[column]);
 }
 
-void describe_views(const std::deque<View>& views, const Texts& names, DataKind kind,
+void describe_views(std::deque<View>& views, const Texts& names, DataKind kind,
                     const Console& console) {
   if (views.size() > 1 && (kind == DataKind::kernels || views.size() > 12)) {
     console.err << "read: " << views.size() << (kind == DataKind::kernels ? " kernels" : " views")
                 << " of " << counted(views.front().data.rows(), "point") << '\n';
   } else {
-    for (const View& view : views) {
+    for (View& view : views) {
       describe_view(view, names, kind, console);
     }
   }
@@ -115,6 +104,16 @@ std::optional<Message> describe_codes(const Dataset& data, std::span<const Mappe
   return Message("taken as codes for missing values, and estimated from the other columns: ",
                  some_of(arma::regspace<arma::uvec>(0, codes.size() - 1), describe), "; ",
                  OptionName{"affinity", "entropic"}, " takes the features as they are");
+}
+
+std::optional<std::string> describe_low_recall(Recall recall) {
+  constexpr double least_usual_recall = 0.9;
+  if (!recall || *recall >= least_usual_recall) {
+    return std::nullopt;
+  }
+  return concat(
+      "the approximate search finds only about ", std::lround(100 * *recall),
+      "% of each point's ten nearest neighbours, and takes slightly further points for the rest");
 }
 
 std::optional<std::string> describe_graph(const GraphMatrix& graph, const Texts& names,

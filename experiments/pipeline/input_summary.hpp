@@ -35,11 +35,14 @@ std::string counted(arma::uword count, std::string_view thing);
 std::string column_name(const Dataset& data, arma::uword column);
 
 /// The kind, size and columns of each view, and the points that it holds twice.
-void describe_views(const std::deque<View>& views, const Texts& names, DataKind kind,
+void describe_views(std::deque<View>& views, const Texts& names, DataKind kind,
                     const Console& console);
 
 /// A warning that names the codes for missing values that the view's `metrics` fill in, if any.
 std::optional<Message> describe_codes(const Dataset& data, std::span<const MappedPoints> metrics);
+
+/// A warning if a search missed many neighbours.
+std::optional<std::string> describe_low_recall(Recall recall);
 
 /// The edges and components. Returns a warning that names the isolated nodes, if there are any.
 std::optional<std::string> describe_graph(const GraphMatrix& graph, const Texts& names,

@@ -6,9 +6,10 @@
 namespace gramsmith::detail {
 namespace {
 
-Copies copies_in(const Dataset& data, const Settings& settings) {
+Copies copies_in(View& view, const Settings& settings) {
+  const Dataset& data = view.data;
   if (settings.kind == DataKind::features) {
-    return data.visit([](const auto& matrix) { return copies_among_rows(matrix); });
+    return view.copies_of_rows();
   }
   if (settings.kind == DataKind::distance) {
     return data.is_sparse() ? copies_in_list(data.sparse_values) : copies_by_distance(data.values);
@@ -29,10 +30,10 @@ std::function<arma::vec(arma::uword)> distances_between(Matrix points) {
 
 }  // namespace
 
-void note_copies(const Dataset& data, const Settings& settings, Input& input) {
+void note_copies(View& view, const Settings& settings, Input& input) {
   if (settings.command == Command::cluster) {
     std::optional<Copies>& copies = input.facts.copies;
-    copies = copies ? common_copies(*copies, copies_in(data, settings)) : copies_in(data, settings);
+    copies = copies ? common_copies(*copies, copies_in(view, settings)) : copies_in(view, settings);
   }
 }
 

@@ -15,13 +15,9 @@ namespace gramsmith::detail {
 namespace {
 
 template <class Affinity>
-arma::sp_mat neighbor_graph(const Affinity& affinity, const Dataset& data,
-                            const Settings& settings) {
-  if (settings.kind == DataKind::distance) {
-    return data.is_sparse() ? affinity.sparse_from_neighbors(data.sparse_values)
-                            : affinity.sparse_from_distances(data.values);
-  }
-  return data.visit([&](const auto& matrix) { return affinity.sparse_from_features(matrix); });
+arma::sp_mat graph_of_distances(const Affinity& affinity, const Dataset& data) {
+  return data.is_sparse() ? affinity.sparse_from_neighbors(data.sparse_values)
+                          : affinity.sparse_from_distances(data.values);
 }
 
 arma::mat gaussian_graph(const GaussianAffinity& affinity, const Dataset& data,
@@ -46,23 +42,18 @@ Scaling scaling_for(bool standardized) {
   return standardized ? Scaling::deviation : Scaling::given;
 }
 
-arma::sp_mat adaptive_graph(arma::uword neighbors, const Dataset& data, const Settings& settings,
-                            Input& input) {
+AdaptiveAffinity adaptive_affinity(arma::uword neighbors, const Settings& settings) {
   AdaptiveAffinity affinity{neighbors};
   affinity.dimensions = settings.dimensions.value_or(affinity.dimensions);
   if (settings.standardize) {
     affinity.scaling = scaling_for(*settings.standardize);
   }
-  AdaptiveGraph learned = data.visit([&](const auto& matrix) { return affinity.learn(matrix); });
-  std::ranges::move(learned.views, std::back_inserter(input.mapped));
-  if (settings.plot && !settings.traits().forges) {
-    add_to(input.plain_graph, neighbor_graph(KnnAffinity{}, data, settings));
-  }
-  return std::move(learned.graph);
+  return affinity;
 }
 
 /// For a graph without a metric of its own.
-void prepare_features(Dataset& data, const Settings& settings, Input& input) {
+void prepare_features(View& view, const Settings& settings, Input& input) {
+  Dataset& data = view.data;
   if (settings.model) {
     const arma::mat features = data.dense();
     const Metric metric = plain_metric(features, scaling_for(settings.standardize == true));
@@ -71,17 +62,38 @@ void prepare_features(Dataset& data, const Settings& settings, Input& input) {
   if (settings.standardize == true) {
     data.values = data.is_sparse() ? standardize(densify(std::exchange(data.sparse_values, {})))
                                    : standardize(data.values);
+    view.copies.reset();
   }
 }
 
-arma::sp_mat sparse_graph_of(arma::uword neighbors, const Dataset& data, const Settings& settings,
-                             Input& input) {
-  if (settings.affinity == AffinityKind::adaptive) {
-    return adaptive_graph(neighbors, data, settings, input);
+template <class Matrix>
+SearchedGraph graph_of_features(const Matrix& features, arma::uword neighbors, View& view,
+                                const Settings& settings, Input& input) {
+  if (settings.affinity == AffinityKind::knn) {
+    return knn_graph(features, neighbors);
   }
-  return settings.affinity == AffinityKind::entropic
-             ? neighbor_graph(EntropicAffinity{neighbors}, data, settings)
-             : neighbor_graph(KnnAffinity{neighbors}, data, settings);
+  if (settings.affinity == AffinityKind::entropic) {
+    return entropic_graph(features, view.copies_of_rows(), neighbors);
+  }
+  if (settings.plot && !settings.traits().forges) {
+    add_to(input.plain_graph, KnnAffinity{}.sparse_from_features(features));
+  }
+  return adaptive_graph(adaptive_affinity(neighbors, settings), features, view.copies_of_rows(),
+                        input.mapped);
+}
+
+arma::sp_mat sparse_graph_of(arma::uword neighbors, View& view, const Settings& settings,
+                             Input& input) {
+  if (settings.kind == DataKind::distance) {
+    return settings.affinity == AffinityKind::entropic
+               ? graph_of_distances(EntropicAffinity{neighbors}, view.data)
+               : graph_of_distances(KnnAffinity{neighbors}, view.data);
+  }
+  SearchedGraph found = view.data.visit([&](const auto& features) {
+    return graph_of_features(features, neighbors, view, settings, input);
+  });
+  input.recall = least_recall(input.recall, found.recall);
+  return std::move(found.graph);
 }
 
 AffinityKind default_affinity(const Settings& settings) {
@@ -140,16 +152,17 @@ void resolve_affinity(Settings& settings, bool as_kernels) {
   }
 }
 
-void add_graph(Dataset& data, const Settings& settings, InputForm form, Input& input) {
+void add_graph(View& view, const Settings& settings, InputForm form, Input& input) {
+  Dataset& data = view.data;
   if (settings.affinity != AffinityKind::adaptive) {
-    prepare_features(data, settings, input);
+    prepare_features(view, settings, input);
   }
   if (form == InputForm::sparse_graph) {
     add_to(input.graph, settings.neighbors
-                            ? sparse_graph_of(*settings.neighbors, data, settings, input)
+                            ? sparse_graph_of(*settings.neighbors, view, settings, input)
                             : std::move(data.sparse_values));
   } else if (settings.neighbors) {
-    add_to(input.graph, arma::mat(sparse_graph_of(*settings.neighbors, data, settings, input)));
+    add_to(input.graph, arma::mat(sparse_graph_of(*settings.neighbors, view, settings, input)));
   } else {
     add_to(input.graph, is_similarity(settings)
                             ? std::move(data.values)

@@ -18,13 +18,13 @@ std::string describe_affinity(const Settings& settings, const Input& input);
 
 bool gives_sparse_graph(const std::deque<View>& views, const Settings& settings);
 
-/// Adds the graph of `data`, which it may use up, to `input`'s graph of that form.
-void add_graph(Dataset& data, const Settings& settings, InputForm form, Input& input);
+/// Adds the graph of `view`, whose data it may use up, to `input`'s graph of that form.
+void add_graph(View& view, const Settings& settings, InputForm form, Input& input);
 
 // What `cluster` keeps of the views beside their graph.
 
 /// Points stay copies of each other only if they are so in this view too.
-void note_copies(const Dataset& data, const Settings& settings, Input& input);
+void note_copies(View& view, const Settings& settings, Input& input);
 
 /// Keeps what gives the distances of the first view, which is `data`, once its graph is built.
 void keep_distances(Dataset data, const Settings& settings, Input& input);

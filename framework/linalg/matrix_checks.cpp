@@ -24,10 +24,13 @@ void reject_first(const arma::mat& matrix, std::string_view demand, Test is_bad)
 
 template <class Test>
 void reject_first(const arma::sp_mat& matrix, std::string_view demand, Test is_bad) {
-  for (auto entry = matrix.begin(); entry != matrix.end(); ++entry) {
-    if (is_bad(*entry)) {
-      reject_entry(demand, entry.row(), entry.col(), *entry);
-    }
+  matrix.sync();
+  const double* bad = std::find_if(matrix.values, matrix.values + matrix.n_nonzero, is_bad);
+  if (const auto place = static_cast<arma::uword>(bad - matrix.values); place < matrix.n_nonzero) {
+    const auto* next =
+        std::upper_bound(matrix.col_ptrs, matrix.col_ptrs + matrix.n_cols + 1, place);
+    reject_entry(demand, matrix.row_indices[place],
+                 static_cast<arma::uword>(next - matrix.col_ptrs - 1), *bad);
   }
 }
 

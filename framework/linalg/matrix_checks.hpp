@@ -14,8 +14,8 @@ namespace gramsmith::detail {
 /// Beyond this, the size of LAPACK's eigensolver workspace overflows 32 bits.
 inline constexpr arma::uword max_points = 32'766;
 
-/// Without n × n arrays, time still grows as n².
-inline constexpr arma::uword max_sparse_points = 250'000;
+/// For work without n × n arrays. Memory often sets a lower limit.
+inline constexpr arma::uword max_sparse_points = 10'000'000;
 
 /// Up to this size a sparse or factored graph is made dense, for the sake of the direct methods.
 inline constexpr arma::uword max_direct_points = 3'000;

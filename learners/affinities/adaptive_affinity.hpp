@@ -34,4 +34,12 @@ struct AdaptiveAffinity {
 std::vector<Scaling> suitable_scalings(const arma::mat& features);
 std::vector<Scaling> suitable_scalings(const arma::sp_mat& features);
 
+namespace detail {
+
+/// `affinity.learn` for features whose `copies` are known. It adds to `views`.
+template <class Matrix>
+SearchedGraph adaptive_graph(const AdaptiveAffinity& affinity, const Matrix& features,
+                             const Copies& copies, std::vector<MappedPoints>& views);
+
+}  // namespace detail
 }  // namespace gramsmith

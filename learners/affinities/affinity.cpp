@@ -45,6 +45,15 @@ arma::mat gaussian_weights(arma::mat graph, std::optional<double> bandwidth) {
 
 }  // namespace
 
+template <class Matrix>
+detail::SearchedGraph detail::knn_graph(const Matrix& features, arma::uword neighbors) {
+  const Neighborhoods found = neighbors_by_features(features, ranks_for(neighbors));
+  return {knn_weights(found), found.recall};
+}
+
+template detail::SearchedGraph detail::knn_graph(const arma::mat&, arma::uword);
+template detail::SearchedGraph detail::knn_graph(const arma::sp_mat&, arma::uword);
+
 arma::mat KnnAffinity::from_features(const arma::mat& features) const {
   detail::require_within_limit(features.n_rows);
   return arma::mat(sparse_from_features(features));
@@ -60,11 +69,11 @@ arma::mat KnnAffinity::from_distances(const arma::mat& distances) const {
 }
 
 arma::sp_mat KnnAffinity::sparse_from_features(const arma::mat& features) const {
-  return knn_weights(detail::neighbors_by_features(features, ranks_for(neighbors)));
+  return detail::knn_graph(features, neighbors).graph;
 }
 
 arma::sp_mat KnnAffinity::sparse_from_features(const arma::sp_mat& features) const {
-  return knn_weights(detail::neighbors_by_features(features, ranks_for(neighbors)));
+  return detail::knn_graph(features, neighbors).graph;
 }
 
 arma::sp_mat KnnAffinity::sparse_from_distances(const arma::mat& distances) const {

@@ -4,6 +4,8 @@
 
 #include <armadillo>
 
+#include <gramsmith/learners/affinities/neighbors.hpp>
+
 // From features, with one row for each point, or from distances to a graph with a unit diagonal.
 namespace gramsmith {
 
@@ -37,4 +39,10 @@ struct GaussianAffinity {
   [[nodiscard]] arma::mat from_neighbors(const arma::sp_mat& distances) const;
 };
 
+namespace detail {
+
+template <class Matrix>
+SearchedGraph knn_graph(const Matrix& features, arma::uword neighbors);
+
+}  // namespace detail
 }  // namespace gramsmith

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <gramsmith/framework/base/blocks.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/learners/affinities/discrete_columns.hpp>
 
@@ -50,11 +51,13 @@ StepLimits::StepLimits(const arma::mat& points, arma::mat axes)
       steps_(std::move(axes)),
       two_valued_(points.n_cols),
       explained_(points.n_cols, arma::fill::value(arma::datum::nan)) {
-  for (arma::uword column = 0; column < points.n_cols; ++column) {
-    const arma::vec gaps = gaps_between_levels(points.col(column));
-    steps_.row(column) *= step_of(gaps, points.n_rows);
-    two_valued_[column] = gaps.n_elem == 1 ? 1 : 0;
-  }
+  for_each_block("finding discrete columns", points.n_cols, 8, [&](auto first, auto end) {
+    for (arma::uword column = first; column < end; ++column) {
+      const arma::vec gaps = gaps_between_levels(points.col(column));
+      steps_.row(column) *= step_of(gaps, points.n_rows);
+      two_valued_[column] = gaps.n_elem == 1 ? 1 : 0;
+    }
+  });
 }
 
 // The columns are centred, so a positive value is a yes.
@@ -79,6 +82,7 @@ arma::mat StepLimits::apply(const arma::mat& whitening, double reach) {
   if (reach <= 0.0) {
     return whitening;
   }
+  const SerialBlas serial;
   const arma::mat whitened = steps_ * whitening;
   const arma::vec lengths = arma::sum(arma::square(whitened), 1);
   arma::vec added(lengths.n_elem);

@@ -2,6 +2,9 @@
 
 #include <armadillo>
 
+#include <gramsmith/learners/affinities/copies.hpp>
+#include <gramsmith/learners/affinities/neighbors.hpp>
+
 namespace gramsmith {
 
 /// Each point spreads a weight of 1 over its 4 · `neighbors` nearest, by a Gaussian whose width
@@ -28,8 +31,12 @@ arma::uword entropic_reach(arma::uword neighbors, arma::uword points);
 arma::vec entropic_weights(const arma::vec& distances, arma::uword neighbors, arma::uword points);
 
 /// A column of weights for each of these distinct points.
-arma::sp_mat entropic_choices(const arma::mat& features, arma::uword neighbors);
-arma::sp_mat entropic_choices(const arma::sp_mat& features, arma::uword neighbors);
+template <class Matrix>
+SearchedGraph entropic_choices(const Matrix& features, arma::uword neighbors);
+
+/// `EntropicAffinity`'s graph, for features whose `copies` are known.
+template <class Matrix>
+SearchedGraph entropic_graph(const Matrix& features, const Copies& copies, arma::uword neighbors);
 
 }  // namespace detail
 

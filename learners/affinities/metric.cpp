@@ -2,8 +2,10 @@
 #include <array>
 #include <cmath>
 
+#include <gramsmith/framework/base/blocks.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
+#include <gramsmith/framework/linalg/block_products.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/metric.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
@@ -11,6 +13,8 @@
 
 namespace gramsmith {
 namespace {
+
+constexpr arma::uword rows_mapped_at_once = 256;
 
 template <class Matrix>
 void require_mappable(const Metric& metric, const Matrix& features) {
@@ -46,10 +50,17 @@ std::string_view to_string(Scaling scaling) {
 
 arma::mat Metric::map(const arma::mat& features) const {
   require_mappable(*this, features);
-  arma::mat points = bounded_rows(*this, features);
-  points.each_row() -= center;
-  points.each_row() %= scale;
-  return detail::shorten_rows(axes.is_empty() ? std::move(points) : points * axes, power);
+  arma::mat mapped(features.n_rows, axes.is_empty() ? features.n_cols : axes.n_cols,
+                   arma::fill::none);
+  detail::for_each_block(
+      "mapping the points", features.n_rows, rows_mapped_at_once, [&](auto first, auto end) {
+        arma::mat points = bounded_rows(*this, features.rows(first, end - 1));
+        points.each_row() -= center;
+        points.each_row() %= scale;
+        mapped.rows(first, end - 1) =
+            detail::shorten_rows(axes.is_empty() ? std::move(points) : points * axes, power);
+      });
+  return mapped;
 }
 
 arma::mat Metric::map(const arma::sp_mat& features) const {
@@ -57,11 +68,14 @@ arma::mat Metric::map(const arma::sp_mat& features) const {
   if (axes.is_empty() || !lowest.is_empty() || !codes.empty()) {
     return map(detail::dense_features(features));
   }
-  const arma::mat scaled_axes = axes.each_col() % scale.t();
-  arma::mat points =
-      (scaling == Scaling::cosine ? detail::unit_rows(features, weights) : features) * scaled_axes;
-  points.each_row() -= center * scaled_axes;
-  return detail::shorten_rows(std::move(points), power);
+  const arma::mat by_feature = (axes.each_col() % scale.t()).t();
+  const arma::vec origin = arma::sum(by_feature.each_row() % center, 1);
+  arma::mat points = detail::product_in_blocks(
+      by_feature,
+      arma::sp_mat(
+          (scaling == Scaling::cosine ? detail::unit_rows(features, weights) : features).t()));
+  points.each_col() -= origin;
+  return detail::shorten_rows(points.t(), power);
 }
 
 Metric plain_metric(const arma::mat& features, Scaling scaling) {

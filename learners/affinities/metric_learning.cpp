@@ -1,21 +1,24 @@
 #include <algorithm>
 #include <cmath>
 
+#include <gramsmith/framework/base/blocks.hpp>
 #include <gramsmith/framework/base/errors.hpp>
-#include <gramsmith/framework/base/memory.hpp>
-#include <gramsmith/framework/linalg/indices.hpp>
-#include <gramsmith/framework/linalg/lapack_armadillo.hpp>
+#include <gramsmith/framework/linalg/block_products.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
-#include <gramsmith/framework/linalg/subspace_iteration.hpp>
 #include <gramsmith/learners/affinities/discrete_columns.hpp>
 #include <gramsmith/learners/affinities/metric_learning.hpp>
+#include <gramsmith/learners/affinities/metric_sample.hpp>
+#include <gramsmith/learners/affinities/principal_axes.hpp>
 #include <gramsmith/learners/affinities/term_weights.hpp>
 #include <gramsmith/learners/affinities/whitening.hpp>
 
 namespace gramsmith {
 namespace {
 
-constexpr int most_subspace_steps = 50;
+/// More than for dense features, since most words are rare.
+constexpr arma::uword most_sparse_metric_points = 30'000;
+
+constexpr std::string_view metric_step = "learning the metric";
 
 bool has_few_entries(arma::uword entries, const arma::SizeMat& size) {
   return size.n_cols >= 100 && 10 * entries <= size.n_rows * size.n_cols;
@@ -27,60 +30,18 @@ void fit_fences(Metric& metric, const arma::mat& features) {
   const arma::uword outer = detail::outer_count(n);
   metric.lowest = arma::min(features);
   metric.highest = arma::max(features);
-  for (arma::uword column = 0; column < features.n_cols; ++column) {
-    const arma::vec sorted = arma::sort(features.col(column));
-    const double low = sorted[outer];
-    const double high = sorted[n - 1 - outer];
-    if (high > low) {
-      metric.lowest[column] = low - (high - low);
-      metric.highest[column] = high + (high - low);
+  detail::for_each_block("finding outliers", features.n_cols, 8, [&](auto first, auto end) {
+    for (arma::uword column = first; column < end; ++column) {
+      arma::vec ranked = features.col(column);
+      std::ranges::nth_element(ranked, ranked.begin() + outer);
+      const double low = ranked[outer];
+      std::ranges::nth_element(ranked, ranked.end() - 1 - outer);
+      if (const double high = ranked[n - 1 - outer]; high > low) {
+        metric.lowest[column] = low - (high - low);
+        metric.highest[column] = high + (high - low);
+      }
     }
-  }
-}
-
-/// Of `points` less `mean`, by subspace iteration on a block twice as wide as is wanted.
-template <class Matrix>
-arma::mat principal_axes(const Matrix& points, const arma::rowvec& mean, arma::uword most) {
-  const arma::uword wanted = std::min(most, points.n_cols);
-  const arma::uword width = std::min(2 * wanted, points.n_cols);
-  detail::require_bytes(
-      4.0 * sizeof(double) * static_cast<double>(width * (points.n_cols + points.n_rows)),
-      detail::concat("the principal axes of ", points.n_cols, " features"));
-  arma::mat span = detail::seeded_block(points.n_cols, width);
-  double captured = 0.0;
-  for (int step = 0;; ++step) {
-    arma::mat basis;
-    arma::mat triangle;
-    arma::qr_econ(basis, triangle, span);
-    arma::mat scores = points * basis;
-    scores.each_row() -= mean * basis;
-    arma::mat rotation = scores.t() * scores;
-    const arma::vec variances = detail::decompose_in_place(rotation);
-    const double before = std::exchange(captured, arma::accu(variances.tail(wanted)));
-    if (width == points.n_cols || step == most_subspace_steps ||
-        captured - before <= 1e-8 * captured) {
-      const arma::uword real = arma::accu(variances > 1e-14 * variances.max());
-      return basis * arma::fliplr(rotation.tail_cols(std::clamp<arma::uword>(real, 1, wanted)));
-    }
-    // The scores sum to zero, so the mean drops out of this product.
-    span = arma::mat(scores.t() * points).t();
-  }
-}
-
-/// Hashed features leave most of their columns empty, and those need no place in the iteration.
-arma::mat sparse_principal_axes(const arma::sp_mat& points, const arma::rowvec& mean,
-                                arma::uword most) {
-  const arma::uvec used = arma::find(arma::rowvec(arma::sum(arma::spones(points))));
-  if (used.is_empty()) {
-    return arma::eye(points.n_cols, 1);
-  }
-  const arma::mat found = principal_axes(
-      arma::sp_mat(points * detail::identity_columns(used, points.n_cols)), mean.cols(used), most);
-  detail::require_bytes(3.0 * sizeof(double) * static_cast<double>(points.n_cols * found.n_cols),
-                        detail::concat("a metric of ", points.n_cols, " features"));
-  arma::mat axes(points.n_cols, found.n_cols);
-  axes.rows(used) = found;
-  return axes;
+  });
 }
 
 /// In its own unit, a yes or no written as 0 and a million would leave no digits for the rest.
@@ -112,11 +73,12 @@ bool learns_as_sparse(const Matrix& features, const MetricOptions& options) {
 Metric learn_from_dense(const arma::mat& features, const MetricOptions& options) {
   const bool has_codes = options.scaling != Scaling::cosine;
   return detail::learn_dense_metric(
-      features, has_codes ? detail::find_missing_codes(features) : std::vector<MissingCode>(),
-      options);
+      detail::metric_sample(features),
+      has_codes ? detail::find_missing_codes(features) : std::vector<MissingCode>(), options);
 }
 
 Metric learn_from_sparse(const arma::sp_mat& features, const MetricOptions& options) {
+  detail::LongStep step(metric_step);
   Metric metric{options.scaling};
   arma::sp_mat points = features;
   if (options.scaling == Scaling::cosine) {
@@ -128,8 +90,12 @@ Metric learn_from_sparse(const arma::sp_mat& features, const MetricOptions& opti
   metric.center = arma::rowvec(arma::sum(points)) / static_cast<double>(points.n_rows);
   metric.scale = arma::rowvec(points.n_cols, arma::fill::value(scale));
   points *= scale;
-  metric.axes = sparse_principal_axes(points, metric.center * scale, options.dimensions);
-  detail::whiten_neighbors(metric, metric.map(features), options.rounds);
+  step.advance(0);
+  metric.axes = detail::principal_axes(detail::metric_sample(points, most_sparse_metric_points),
+                                       options.dimensions);
+  detail::whiten_neighbors(metric,
+                           metric.map(detail::metric_sample(features, detail::most_metric_points)),
+                           options.rounds);
   return metric;
 }
 
@@ -149,6 +115,7 @@ Metric learn_metric(const arma::sp_mat& features, const MetricOptions& options) 
 Metric detail::learn_dense_metric(const arma::mat& features, std::vector<MissingCode> codes,
                                   const MetricOptions& options) {
   require_dimensions(options);
+  const LongStep step(metric_step);
   Metric metric{options.scaling};
   if (options.scaling != Scaling::cosine) {
     metric.codes = std::move(codes);
@@ -159,9 +126,10 @@ Metric detail::learn_dense_metric(const arma::mat& features, std::vector<Missing
     narrow_discrete_columns(metric, features);
   }
   const arma::mat points = metric.map(features);
-  metric.axes = principal_axes(points, arma::rowvec(points.n_cols), options.dimensions);
+  metric.axes = principal_axes(points, options.dimensions);
   StepLimits limits(points, metric.axes);
-  whiten_neighbors(metric, points * metric.axes, options.rounds, &limits);
+  whiten_neighbors(metric, product_in_blocks(points, Form::plain, metric.axes), options.rounds,
+                   &limits);
   return metric;
 }
 

@@ -22,7 +22,8 @@ Metric learn_metric(const arma::mat& features, const MetricOptions& options = {}
 Metric learn_metric(const arma::sp_mat& features, const MetricOptions& options = {});
 
 namespace detail {
-/// `learn_metric` for finite features that are not mostly zero, and whose codes are known.
+/// `learn_metric` for the `metric_sample` of finite features that are not mostly zero, and whose
+/// codes are known.
 Metric learn_dense_metric(const arma::mat& features, std::vector<MissingCode> codes,
                           const MetricOptions& options);
 

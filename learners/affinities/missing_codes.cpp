@@ -2,7 +2,9 @@
 #include <cmath>
 #include <optional>
 
+#include <gramsmith/framework/base/blocks.hpp>
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/interval.hpp>
 #include <gramsmith/learners/affinities/column_regression.hpp>
 #include <gramsmith/learners/affinities/discrete_columns.hpp>
 #include <gramsmith/learners/affinities/missing_codes.hpp>
@@ -61,21 +63,35 @@ arma::vec far_runs_of_nines(const arma::vec& column) {
 
 /// Whether the least or the largest value is a heap of whole numbers with a gap beside it.
 bool stands_apart(const arma::vec& column, double end, arma::uword columns) {
-  const arma::vec others = column(arma::find(column != end));
-  const arma::uword repeats = column.n_elem - others.n_elem;
-  if (end != std::floor(end) || repeats < least_code_repeats || repeats > others.n_elem) {
+  const auto repeats = static_cast<arma::uword>(std::ranges::count(column, end));
+  if (end != std::floor(end) || repeats < least_code_repeats || 2 * repeats > column.n_elem) {
     return false;
   }
-  const double gap = arma::abs(others - end).min();
-  const double range = arma::range(others);
+  Interval rest{arma::datum::inf, -arma::datum::inf};
+  for (const double value : column) {
+    rest = {std::min(rest.lower, value == end ? rest.lower : value),
+            std::max(rest.upper, value == end ? rest.upper : value)};
+  }
+  const double gap = std::max(rest.lower - end, end - rest.upper);
+  const double range = rest.upper - rest.lower;
   if (gap <=
       range * std::clamp(code_gap_per_root_of_columns * std::sqrt(static_cast<double>(columns)),
                          least_code_gap, wide_code_gap)) {
     return false;
   }
-  const arma::vec gaps = detail::gaps_between_levels(others);
+  const arma::vec gaps = detail::gaps_between_levels(column(arma::find(column != end)));
   return gaps.n_elem < detail::most_levels ? gaps.n_elem >= 2 && gap > wide_code_gap * range
                                            : gap > code_gap_in_steps * arma::median(gaps);
+}
+
+arma::vec values_apart(const arma::vec& column, arma::uword columns) {
+  arma::vec values = far_runs_of_nines(column);
+  for (const double end : {column.min(), column.max()}) {
+    if (values.is_empty() && stands_apart(column, end, columns)) {
+      values = {end};
+    }
+  }
+  return values;
 }
 
 /// Whether `values`, which lie apart, may well be true ones: an amount of 0 or a price of 99.
@@ -114,6 +130,8 @@ arma::uvec rows_without(const MissingCode& code, const arma::mat& features) {
 
 /// Fills in the estimates.
 void fit_estimates(std::vector<MissingCode>& codes, const arma::mat& features) {
+  detail::LongStep step("estimating missing values", codes.size());
+  const detail::SerialBlas serial;
   for (MissingCode& code : codes) {
     code.typical = arma::mean(features.unsafe_col(code.column)(rows_without(code, features)));
   }
@@ -131,6 +149,7 @@ void fit_estimates(std::vector<MissingCode>& codes, const arma::mat& features) {
     code.predictors = columns(fit.columns);
     code.weights = fit.weights;
     code.intercept = fit.intercept;
+    step.advance();
   }
 }
 
@@ -154,16 +173,16 @@ arma::uvec MissingCode::rows_in(const arma::mat& features) const {
 }
 
 std::vector<MissingCode> detail::find_missing_codes(const arma::mat& features) {
+  std::vector<MissingCode> suspects(features.n_cols);
+  LongStep step("looking for codes of missing values", features.n_cols);
+  for_each_block(step, features.n_cols, 1, [&](arma::uword place, arma::uword /*end*/) {
+    suspects[place] = {place, values_apart(features.unsafe_col(place), features.n_cols)};
+  });
+  const SerialBlas serial;
   std::vector<MissingCode> codes;
   std::optional<ColumnRegression> regression;
-  for (arma::uword place = 0; place < features.n_cols; ++place) {
-    const arma::vec column = features.col(place);
-    MissingCode code{place, far_runs_of_nines(column)};
-    for (const double end : {column.min(), column.max()}) {
-      if (code.values.is_empty() && stands_apart(column, end, features.n_cols)) {
-        code.values = {end};
-      }
-    }
+  for (MissingCode& code : suspects) {
+    step.advance(0);
     if (!code.values.is_empty() &&
         !may_be_real(code, features, regression ? *regression : regression.emplace(features))) {
       codes.push_back(std::move(code));
@@ -179,6 +198,7 @@ arma::mat detail::fill_missing(const std::vector<MissingCode>& codes, arma::mat 
   if (codes.empty()) {
     return features;
   }
+  const SerialBlas serial;
   const arma::mat plain = with_typical_values(codes, features);
   for (const MissingCode& code : codes) {
     const arma::uvec rows = code.rows_in(features);

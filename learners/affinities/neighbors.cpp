@@ -1,171 +1,165 @@
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <cmath>
 #include <functional>
 #include <limits>
-#include <queue>
+#include <mutex>
+#include <numeric>
 
+#include <gramsmith/framework/base/blocks.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
-#include <gramsmith/framework/base/thread_pool.hpp>
-#include <gramsmith/framework/base/vectorized.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/neighbors.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/learners/neighbors/dense_search.hpp>
+#include <gramsmith/learners/neighbors/key_search.hpp>
+#include <gramsmith/learners/neighbors/sparse_search.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
-/// Keys are skipped in groups of this many, by the least of each group.
-constexpr arma::uword keys_in_group = 16;
 constexpr arma::uword points_in_block = 32;
+/// At the peak, which is when the graph is made symmetric.
+constexpr double bytes_per_neighbor = 72.0;
 
-/// What the searches for all points share.
-struct NeighborQuestion {
-  NeighborRanks ranks;
-  /// The key of i and j is off by at most `errors[i] + errors[j]`.
-  arma::vec errors;
-  std::function<double(arma::uword, arma::uword)> distance;
-  std::atomic<std::size_t> kept_so_far = 0;
-};
-
-/// Group g holds the keys g, g + `groups` and so on, so that no vector register need be reduced.
-GRAMSMITH_VECTORIZED void lower_floors(const double* keys, const double* errors, arma::uword count,
-                                       double* floors) {
-  for (arma::uword group = 0; group < count; ++group) {
-    const double least = keys[group] - errors[group];
-    floors[group] = least < floors[group] ? least : floors[group];
-  }
-}
-
-/// Picks candidates by rough keys, which grow with the distance, and then measures them exactly. So
-/// neither cancellation nor the BLAS's rounding shows in the result.
-class NeighborSearch {
+/// Measures candidates exactly and keeps the neighbours among them. So neither cancellation nor the
+/// rounding of a search shows in the result.
+class NeighborCollector {
  public:
-  explicit NeighborSearch(NeighborQuestion& question)
-      : question_(question),
-        kept_(std::min(question.ranks.kept, question.errors.n_elem - 1)),
-        scale_(std::min(question.ranks.scale, question.errors.n_elem - 1)),
-        floors_((question.errors.n_elem / keys_in_group) + 1) {}
-
-  /// Takes the keys of the next point.
-  void add(arma::uword point, const arma::vec& keys) {
-    floors_.fill(arma::datum::inf);
-    for (arma::uword first = 0; first < keys.n_elem; first += floors_.n_elem) {
-      lower_floors(&keys[first], &question_.errors[first],
-                   std::min(floors_.n_elem, keys.n_elem - first), floors_.memptr());
-    }
-    measure(point, keys, std::max(kept_, scale_));
-    const double reach = tie_margin * sorted_[kept_];
-    std::erase_if(candidates_, [reach](const auto& candidate) { return candidate.second > reach; });
-    keep_candidates();
-    const auto copies = static_cast<arma::uword>(std::ranges::count(sorted_, 0.0));
-    if (copies > scale_ && copies < keys.n_elem) {
-      measure(point, keys, copies);
-    }
-    found_.scales.push_back(copies == keys.n_elem ? 1.0 : sorted_[std::max(scale_, copies)]);
+  NeighborCollector(arma::uword points, NeighborRanks ranks,
+                    std::function<double(arma::uword, arma::uword)> distance)
+      : points_(points), ranks_(ranks), distance_(std::move(distance)) {
+    require_within_sparse_limit(points);
+    require_room_for_graph(points, ranks.kept);
   }
 
-  Neighborhoods finish() { return std::move(found_); }
+  /// How many of the nearest must be among the candidates.
+  [[nodiscard]] arma::uword count() const {
+    return std::min(std::max(ranks_.kept, ranks_.scale), points_ - 1) + 1;
+  }
+
+  void operator()(std::span<const PointId> queries, std::span<const Candidates> candidates) {
+    Part part{{queries.begin(), queries.end()}, {}};
+    part.found.neighbors.reserve(queries.size() * count());
+    part.found.distances.reserve(queries.size() * count());
+    for (std::size_t place = 0; place < queries.size(); ++place) {
+      add(queries[place], candidates[place], part.found);
+    }
+    const std::scoped_lock lock(mutex_);
+    count_ties(part.found.neighbors.size(), queries.size());
+    parts_.push_back(std::move(part));
+  }
+
+  Neighborhoods finish(Recall recall = {}) {
+    Neighborhoods all{.starts = std::vector<arma::uword>(points_ + 1),
+                      .scales = std::vector<double>(points_),
+                      .recall = recall};
+    for (const auto& [queries, found] : parts_) {
+      for (std::size_t place = 0; place < queries.size(); ++place) {
+        all.starts[queries[place] + 1] = found.starts[place + 1] - found.starts[place];
+        all.scales[queries[place]] = found.scales[place];
+      }
+    }
+    std::partial_sum(all.starts.begin(), all.starts.end(), all.starts.begin());
+    all.neighbors.resize(all.starts.back());
+    all.distances.resize(all.starts.back());
+    for_each_block("listing the neighbours", parts_.size(), 16, [&](auto first, auto end) {
+      for (std::size_t part = first; part < end; ++part) {
+        copy_into(std::exchange(parts_[part], {}), all);
+      }
+    });
+    return all;
+  }
 
  private:
-  /// Measures every point that may be at `rank` or nearer.
-  void measure(arma::uword point, const arma::vec& keys, arma::uword rank) {
-    const arma::vec& errors = question_.errors;
-    const arma::uword groups = floors_.n_elem;
-    std::priority_queue least(std::less<>{}, std::vector(rank + 1, arma::datum::inf));
-    for (arma::uword group = 0; group < groups; ++group) {
-      for (arma::uword i = group; i < keys.n_elem && floors_[group] < least.top(); i += groups) {
-        if (const double most = keys[i] + errors[i]; most < least.top()) {
-          least.pop();
-          least.push(most);
-        }
-      }
+  struct Part {
+    std::vector<PointId> queries;
+    Neighborhoods found;
+  };
+
+  static void copy_into(const Part& part, Neighborhoods& all) {
+    for (std::size_t place = 0; place < part.queries.size(); ++place) {
+      const arma::uword from = part.found.starts[place];
+      const arma::uword to = all.starts[part.queries[place]];
+      const arma::uword count = part.found.starts[place + 1] - from;
+      std::copy_n(&part.found.neighbors[from], count, &all.neighbors[to]);
+      std::copy_n(&part.found.distances[from], count, &all.distances[to]);
     }
-    const double limit = ((1 + 1e-9) * (least.top() + errors[point])) + errors[point];
-    candidates_.clear();
-    sorted_.clear();
-    for (arma::uword group = 0; group < groups; ++group) {
-      for (arma::uword i = group; i < keys.n_elem && floors_[group] <= limit; i += groups) {
-        if (keys[i] - errors[i] <= limit) {
-          candidates_.emplace_back(i, sorted_.emplace_back(question_.distance(i, point)));
-        }
-      }
-    }
-    std::ranges::sort(sorted_);
   }
 
-  void keep_candidates() {
-    // Many copies of a point can make the list as long as a dense matrix.
-    const std::size_t before = question_.kept_so_far.fetch_add(candidates_.size());
-    if (const std::size_t count = std::bit_floor(before + candidates_.size()); count > before) {
-      require_bytes(96.0 * static_cast<double>(count),
-                    concat("a graph of more than ", count, " neighbours, ties included,"));
+  void add(PointId point, Candidates candidates, Neighborhoods& found) const {
+    std::ranges::sort(candidates);
+    // A search by cells can miss even the point itself.
+    if (const auto place = std::ranges::lower_bound(candidates, point);
+        place == candidates.end() || *place != point) {
+      candidates.insert(place, point);
     }
-    std::ranges::sort(candidates_);
-    for (const auto& [other, distance] : candidates_) {
-      found_.neighbors.push_back(other);
-      found_.distances.push_back(distance);
+    std::vector<double> distances(candidates.size());
+    std::ranges::transform(candidates, distances.begin(),
+                           [&](PointId other) { return distance_(other, point); });
+    std::vector<double> ranked = distances;
+    const auto at_rank = [&](arma::uword rank) {
+      const auto place = ranked.begin() + std::min<std::ptrdiff_t>(rank, std::ssize(ranked) - 1);
+      std::ranges::nth_element(ranked, place);
+      return *place;
+    };
+    const double reach = tie_margin * at_rank(std::min(ranks_.kept, points_));
+    for (std::size_t place = 0; place < candidates.size(); ++place) {
+      if (distances[place] <= reach) {
+        found.neighbors.push_back(candidates[place]);
+        found.distances.push_back(distances[place]);
+      }
     }
-    found_.starts.push_back(found_.neighbors.size());
+    found.starts.push_back(found.neighbors.size());
+    const auto copies = static_cast<arma::uword>(std::ranges::count(ranked, 0.0));
+    found.scales.push_back(copies == ranked.size() ? 1.0 : at_rank(std::max(ranks_.scale, copies)));
   }
 
-  NeighborQuestion& question_;
-  arma::uword kept_;
-  arma::uword scale_;
-  arma::vec floors_;
-  std::vector<std::pair<arma::uword, double>> candidates_;
-  std::vector<double> sorted_;
-  Neighborhoods found_;
+  /// Many copies of a point can make the list as long as a dense matrix.
+  void count_ties(std::size_t kept, std::size_t queries) {
+    const std::size_t before = ties_;
+    ties_ += kept - std::min<std::size_t>(kept, queries * count());
+    if (const std::size_t ties = std::bit_floor(ties_); ties > before) {
+      require_bytes(96.0 * static_cast<double>(ties),
+                    concat("a graph of more than ", ties, " neighbours, ties included,"));
+    }
+  }
+
+  arma::uword points_;
+  NeighborRanks ranks_;
+  std::function<double(arma::uword, arma::uword)> distance_;
+  std::mutex mutex_;
+  std::size_t ties_ = 0;
+  std::vector<Part> parts_;
 };
 
-Neighborhoods joined(const std::vector<Neighborhoods>& parts) {
-  Neighborhoods all;
-  for (const Neighborhoods& part : parts) {
-    for (std::size_t point = 1; point < part.starts.size(); ++point) {
-      all.starts.push_back(all.neighbors.size() + part.starts[point]);
-    }
-    all.neighbors.insert(all.neighbors.end(), part.neighbors.begin(), part.neighbors.end());
-    all.distances.insert(all.distances.end(), part.distances.begin(), part.distances.end());
-    all.scales.insert(all.scales.end(), part.scales.begin(), part.scales.end());
-  }
-  return all;
+template <class Matrix>
+auto distance_among(const ScaledPoints<Matrix>& points) {
+  return [&points](arma::uword i, arma::uword j) {
+    return points.unit * std::sqrt(points.squared_distance(i, j));
+  };
 }
 
-/// `multiply(first, last, block)` gives the inner products of all points with those, a column for
-/// each.
-template <class Matrix, class Multiply>
-Neighborhoods search_by_products(const ScaledPoints<Matrix>& points, NeighborRanks ranks,
-                                 const Multiply& multiply) {
-  const arma::uword n = points.columns.n_cols;
-  require_within_sparse_limit(n);
-  arma::vec lengths(n);
-  for (arma::uword j = 0; j < n; ++j) {
-    lengths[j] = arma::accu(arma::square(points.columns.col(j)));
-  }
-  const double rounding = 2 * arma::datum::eps * static_cast<double>(points.columns.n_rows + 4);
-  NeighborQuestion question{ranks, (rounding * lengths) + std::numeric_limits<double>::min(),
-                            [&points](arma::uword i, arma::uword j) {
-                              return points.unit * std::sqrt(points.squared_distance(i, j));
-                            }};
-  std::vector<Neighborhoods> parts((n + points_in_block - 1) / points_in_block);
-  ThreadPool pool;
-  const SerialBlas serial;
-  std::vector<arma::mat> blocks(pool.size());
-  pool.run(parts.size(), [&](std::size_t part, std::size_t thread) {
-    const arma::uword first = part * points_in_block;
-    arma::mat& block = blocks[thread];
-    multiply(first, std::min(first + points_in_block, n) - 1, block);
-    NeighborSearch search(question);
-    arma::vec squares(n, arma::fill::none);
-    for (arma::uword j = 0; j < block.n_cols; ++j) {
-      squares = lengths + lengths[first + j] - 2 * block.unsafe_col(j);
-      search.add(first + j, squares);
+/// `keys_of(first, end)` gives a column of keys for each of those points, as `KeySearch` takes
+/// them.
+template <class Keys>
+Neighborhoods search_by_keys(const arma::vec& errors, NeighborCollector& collector,
+                             const Keys& keys_of) {
+  for_each_block("finding neighbours", errors.n_elem, points_in_block, [&](auto first, auto end) {
+    const arma::mat keys = keys_of(first, end);
+    KeySearch search(errors);
+    std::vector<PointId> queries(end - first);
+    std::iota(queries.begin(), queries.end(), first);
+    std::vector<Candidates> candidates;
+    candidates.reserve(queries.size());
+    for (const PointId query : queries) {
+      candidates.push_back(
+          search.candidates(query, keys.unsafe_col(query - first), collector.count()));
     }
-    parts[part] = search.finish();
+    collector(queries, candidates);
   });
-  return joined(parts);
+  return collector.finish();
 }
 
 }  // namespace
@@ -174,6 +168,12 @@ void require_neighbors(arma::uword count) {
   if (count == 0) {
     reject("the number of neighbours must be at least 1");
   }
+}
+
+void require_room_for_graph(arma::uword points, arma::uword neighbors) {
+  const arma::uword kept = std::min(neighbors, points);
+  require_bytes(bytes_per_neighbor * static_cast<double>(points) * static_cast<double>(kept + 1),
+                concat("a graph of ", points, " points with ", kept, " neighbours each"));
 }
 
 arma::mat checked_distances(const arma::mat& distances) {
@@ -185,31 +185,45 @@ arma::mat checked_distances(const arma::mat& distances) {
   return symmetric;
 }
 
-Neighborhoods neighbors_by_features(const arma::mat& features, NeighborRanks ranks) {
-  const auto points = scaled_points(features);
-  return search_by_products(points, ranks,
-                            [&](arma::uword first, arma::uword last, arma::mat& block) {
-                              block = points.columns.t() * points.columns.cols(first, last);
-                            });
+Neighborhoods neighbors_by_features(const arma::mat& features, NeighborRanks ranks,
+                                    SearchEffort effort) {
+  auto points = scaled_points(features);
+  NeighborCollector collector(features.n_rows, ranks, distance_among(points));
+  const Recall recall = find_candidates(points.columns, points.columns, collector.count(),
+                                        std::ref(collector), effort);
+  points.columns.reset();
+  return collector.finish(recall);
 }
 
-Neighborhoods neighbors_by_features(const arma::sp_mat& features, NeighborRanks ranks) {
+Neighborhoods neighbors_by_features(const arma::sp_mat& features, NeighborRanks ranks,
+                                    SearchEffort effort) {
   const auto points = scaled_points(features);
+  NeighborCollector collector(features.n_rows, ranks, distance_among(points));
+  if (features.n_rows > effort.most_exact) {
+    return collector.finish(
+        find_sparse_candidates(points.columns, collector.count(), std::ref(collector), effort));
+  }
   const arma::sp_mat rows = points.columns.t();
-  return search_by_products(points, ranks,
-                            [&](arma::uword first, arma::uword last, arma::mat& block) {
-                              block = inner_products(rows, points.columns.cols(first, last));
-                            });
+  const arma::vec lengths(arma::sum(arma::square(points.columns)).t());
+  const double rounding = 2 * arma::datum::eps * static_cast<double>(rows.n_cols + 4);
+  return search_by_keys((rounding * lengths) + std::numeric_limits<double>::min(), collector,
+                        [&](arma::uword first, arma::uword end) {
+                          arma::mat keys =
+                              inner_products(rows, points.columns.cols(first, end - 1));
+                          for (arma::uword j = 0; j < keys.n_cols; ++j) {
+                            keys.col(j) = lengths + lengths[first + j] - 2 * keys.col(j);
+                          }
+                          return keys;
+                        });
 }
 
 Neighborhoods neighbors_by_distances(const arma::mat& distances, NeighborRanks ranks) {
-  NeighborQuestion question{ranks, arma::zeros(distances.n_rows),
-                            [&](arma::uword i, arma::uword j) { return distances.at(i, j); }};
-  NeighborSearch search(question);
-  for (arma::uword j = 0; j < distances.n_cols; ++j) {
-    search.add(j, distances.unsafe_col(j));
-  }
-  return search.finish();
+  NeighborCollector collector(distances.n_rows, ranks,
+                              [&](arma::uword i, arma::uword j) { return distances.at(i, j); });
+  return search_by_keys(arma::zeros(distances.n_rows), collector,
+                        [&](arma::uword first, arma::uword end) -> arma::mat {
+                          return distances.cols(first, end - 1);
+                        });
 }
 
 }  // namespace gramsmith::detail

@@ -4,7 +4,9 @@
 
 #include <armadillo>
 
-// Exact nearest neighbours, without an array of all distances.
+#include <gramsmith/learners/neighbors/candidates.hpp>
+
+// Nearest neighbours, without an array of all distances.
 namespace gramsmith::detail {
 
 /// Equal distances stay tied although they were rounded differently.
@@ -25,6 +27,13 @@ struct Neighborhoods {
   std::vector<arma::uword> neighbors{};
   std::vector<double> distances{};
   std::vector<double> scales{};
+  Recall recall{};
+};
+
+/// A graph, and the recall of the search behind it.
+struct SearchedGraph {
+  arma::sp_mat graph;
+  Recall recall{};
 };
 
 void require_neighbors(arma::uword count);
@@ -32,8 +41,14 @@ void require_neighbors(arma::uword count);
 /// Refuses what is no matrix of distances, and makes the rest fit for `neighbors_by_distances`.
 arma::mat checked_distances(const arma::mat& distances);
 
-Neighborhoods neighbors_by_features(const arma::mat& features, NeighborRanks ranks);
-Neighborhoods neighbors_by_features(const arma::sp_mat& features, NeighborRanks ranks);
+/// Among many points some neighbours may be missed, but the distances are exact.
+Neighborhoods neighbors_by_features(const arma::mat& features, NeighborRanks ranks,
+                                    SearchEffort effort = {});
+Neighborhoods neighbors_by_features(const arma::sp_mat& features, NeighborRanks ranks,
+                                    SearchEffort effort = {});
+
+/// Refuses a graph of so many neighbours for each point if building it would not fit in memory.
+void require_room_for_graph(arma::uword points, arma::uword neighbors);
 
 /// Symmetric and nonnegative, with a zero diagonal.
 Neighborhoods neighbors_by_distances(const arma::mat& distances, NeighborRanks ranks);

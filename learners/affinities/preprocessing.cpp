@@ -3,11 +3,27 @@
 #include <utility>
 #include <vector>
 
+#include <gramsmith/framework/base/blocks.hpp>
+#include <gramsmith/framework/base/vectorized.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/sparse_columns.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/learners/neighbors/candidates.hpp>
 
 namespace gramsmith {
 namespace {
+
+constexpr arma::uword most_points_in_median = 10'000;
+
+GRAMSMITH_VECTORIZED double sum_of_squared_differences(const double* one, const double* other,
+                                                       arma::uword count) {
+  double sum = 0.0;
+#pragma omp simd reduction(+ : sum)
+  for (arma::uword k = 0; k < count; ++k) {
+    sum += (one[k] - other[k]) * (one[k] - other[k]);
+  }
+  return sum;
+}
 
 /// A power of two scales without rounding.
 template <class Matrix>
@@ -100,13 +116,39 @@ constexpr std::string_view normalized_graph = "a graph that is normalised by its
 
 }  // namespace
 
+double detail::squared_distance_of_columns(const arma::mat& points, arma::uword i, arma::uword j) {
+  return sum_of_squared_differences(points.colptr(i), points.colptr(j), points.n_rows);
+}
+
+double detail::squared_distance_of_columns(const arma::sp_mat& points, arma::uword i,
+                                           arma::uword j) {
+  arma::uword a = points.col_ptrs[i];
+  arma::uword b = points.col_ptrs[j];
+  const arma::uword a_end = points.col_ptrs[i + 1];
+  const arma::uword b_end = points.col_ptrs[j + 1];
+  double sum = 0.0;
+  while (a < a_end || b < b_end) {
+    const arma::uword a_row = a < a_end ? points.row_indices[a] : points.n_rows;
+    const arma::uword b_row = b < b_end ? points.row_indices[b] : points.n_rows;
+    const double difference =
+        (a_row <= b_row ? points.values[a++] : 0.0) - (b_row <= a_row ? points.values[b++] : 0.0);
+    sum += difference * difference;
+  }
+  return sum;
+}
+
 detail::ScaledPoints<arma::mat> detail::scaled_points(const arma::mat& features) {
   require_finite(features, "the feature matrix");
   // The median is not dragged off by an outlier.
-  arma::mat points = features.t();
-  points.each_col() -= arma::median(features).t();
-  const double unit = unit_of(points);
-  points /= unit;
+  const arma::rowvec center = arma::median(features.rows(
+      arma::conv_to<arma::uvec>::from(some_points(features.n_rows, most_points_in_median))));
+  const double unit = unit_of(
+      arma::mat(arma::join_cols(arma::min(features) - center, arma::max(features) - center)));
+  arma::mat points(features.n_cols, features.n_rows, arma::fill::none);
+  for_each_block("centring the points", features.n_rows, 512, [&](auto first, auto end) {
+    points.cols(first, end - 1) =
+        (features.rows(first, end - 1).eval().each_row() - center).t() / unit;
+  });
   return {std::move(points), unit};
 }
 
@@ -139,9 +181,14 @@ arma::mat detail::scaled_on_both_sides(arma::mat graph, const arma::vec& scale) 
 }
 
 arma::sp_mat detail::scaled_on_both_sides(const arma::sp_mat& graph, const arma::vec& scale) {
-  return with_entries(graph, [&](arma::uword i, arma::uword j, double weight) {
-    return weight * (scale[i] * scale[j]);
-  });
+  graph.sync();
+  return sparse_by_columns(
+      "scaling the graph", arma::size(graph), [&](arma::uword j, auto& entries) {
+        for (arma::uword k = graph.col_ptrs[j]; k < graph.col_ptrs[j + 1]; ++k) {
+          const arma::uword i = graph.row_indices[k];
+          entries.push_back({i, graph.values[k] * (scale[i] * scale[j])});
+        }
+      });
 }
 
 arma::mat detail::inner_products(const arma::sp_mat& features) {
@@ -195,8 +242,7 @@ template <std::same_as<arma::sp_mat> Sparse>
 arma::sp_mat normalize_symmetric(const Sparse& graph) {
   detail::require_square(graph, "the graph");
   detail::require_nonnegative(graph, normalized_graph);
-  return detail::scaled_on_both_sides(graph,
-                                      detail::inverse_roots(graph * arma::ones(graph.n_rows)));
+  return detail::scaled_on_both_sides(graph, detail::inverse_roots(detail::sums_of_rows(graph)));
 }
 
 arma::sp_mat keep_strongest_edges(const arma::mat& graph, arma::uword count) {

@@ -31,6 +31,10 @@ arma::sp_mat keep_strongest_edges(const Sparse& graph, arma::uword count);
 
 namespace detail {
 
+/// Without cancellation.
+double squared_distance_of_columns(const arma::mat& points, arma::uword i, arma::uword j);
+double squared_distance_of_columns(const arma::sp_mat& points, arma::uword i, arma::uword j);
+
 /// Points as columns, placed so that their inner products neither cancel in bulk nor overflow.
 template <class Matrix>
 struct ScaledPoints {
@@ -38,9 +42,8 @@ struct ScaledPoints {
   /// What their distances are to be multiplied by.
   double unit;
 
-  /// Without cancellation.
   [[nodiscard]] double squared_distance(arma::uword i, arma::uword j) const {
-    return arma::accu(arma::square(columns.col(i) - columns.col(j)));
+    return squared_distance_of_columns(columns, i, j);
   }
 };
 

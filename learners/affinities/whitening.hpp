@@ -8,8 +8,8 @@
 namespace gramsmith::detail {
 
 /// Completes a metric that has its principal axes, so that the directions in which neighbours
-/// differ count less. `points` are the coordinates on the axes.
-void whiten_neighbors(Metric& metric, arma::mat points, arma::uword rounds,
+/// differ count less. `points` are the coordinates of its sample on the axes.
+void whiten_neighbors(Metric& metric, const arma::mat& points, arma::uword rounds,
                       StepLimits* limits = nullptr);
 
 /// How many of the most extreme of n values are not trusted.

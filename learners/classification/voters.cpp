@@ -3,19 +3,22 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/sparse_columns.hpp>
 #include <gramsmith/learners/affinities/entropic_affinity.hpp>
 #include <gramsmith/learners/classification/voters.hpp>
+#include <gramsmith/learners/neighbors/dense_search.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
 /// Half of the graph's: the old labels are smooth already.
 constexpr arma::uword voting_neighbors = 5;
-constexpr arma::uword queries_at_once = 64;
+constexpr std::string_view too_far =
+    "a new point is too far from the old ones for its distances to be measured";
 
 arma::vec weights_at_distances(const arma::vec& distances, arma::uword points) {
   if (!distances.is_finite()) {
-    reject("a new point is too far from the old ones for its distances to be measured");
+    reject(too_far);
   }
   // A copy may have been mapped with other rounding.
   const auto copies = arma::conv_to<arma::vec>::from(distances <= 1e-9 * distances.max());
@@ -30,26 +33,37 @@ class Ballots {
         voters_(entropic_reach(voting_neighbors, old_points), new_points),
         weights_(arma::size(voters_)) {}
 
+  [[nodiscard]] arma::uword voters() const { return voters_.n_rows; }
+
+  /// The places of the least keys, one for each voter.
+  [[nodiscard]] arma::uvec least(const arma::vec& keys) const {
+    arma::uvec order = indices_below(keys.n_elem);
+    std::ranges::partial_sort(order, order.begin() + voters(), {},
+                              [&](arma::uword place) { return std::pair(keys[place], place); });
+    return order.head(voters());
+  }
+
+  void set(arma::uword point, const arma::uvec& near, const arma::vec& weights) {
+    voters_.col(point) = near;
+    weights_.col(point) = weights;
+  }
+
   /// The old points of the least keys vote, with the weights that `weigh` gives them.
   template <class Weigh>
   void cast(arma::uword point, const arma::vec& keys, const Weigh& weigh) {
-    arma::uvec order = indices_below(keys.n_elem);
-    std::partial_sort(order.begin(), order.begin() + voters_.n_rows, order.end(),
-                      [&](arma::uword a, arma::uword b) {
-                        return std::pair(keys[a], a) < std::pair(keys[b], b);
-                      });
-    const arma::uvec near = order.head(voters_.n_rows);
-    voters_.col(point) = near;
-    weights_.col(point) = weigh(near);
+    const arma::uvec near = least(keys);
+    set(point, near, weigh(near));
   }
 
   [[nodiscard]] arma::sp_mat matrix() const {
-    arma::umat places(2, voters_.n_elem);
-    for (arma::uword k = 0; k < voters_.n_elem; ++k) {
-      places(0, k) = voters_[k];
-      places(1, k) = k / voters_.n_rows;
-    }
-    return {places, arma::vec(weights_.as_col()), old_points_, voters_.n_cols};
+    return sparse_by_columns(
+        "counting the votes", arma::size(old_points_, voters_.n_cols),
+        [&](arma::uword point, auto& entries) {
+          for (arma::uword voter = 0; voter < voters(); ++voter) {
+            entries.push_back({voters_.at(voter, point), weights_.at(voter, point)});
+          }
+          std::ranges::sort(entries, {}, &ColumnEntry::row);
+        });
   }
 
  private:
@@ -73,24 +87,26 @@ arma::sp_mat most_similar_voters(const Matrix& columns) {
 
 }  // namespace
 
-arma::sp_mat nearest_voters(const arma::mat& old_points, const arma::mat& new_points) {
-  const arma::mat old_columns = old_points.t();
-  const arma::vec lengths = arma::sum(arma::square(old_points), 1);
-  Ballots ballots(old_points.n_rows, new_points.n_rows);
-  for (arma::uword first = 0; first < new_points.n_rows; first += queries_at_once) {
-    const arma::mat queries =
-        new_points.rows(first, std::min(first + queries_at_once, new_points.n_rows) - 1).t();
-    const arma::mat products = old_points * queries;
-    require_finite(products, "the new points' products with the old ones");
-    for (arma::uword query = 0; query < queries.n_cols; ++query) {
-      ballots.cast(first + query, lengths - 2 * products.col(query), [&](const arma::uvec& near) {
-        arma::mat offsets = old_columns.cols(near);
-        offsets.each_col() -= queries.col(query);
-        return weights_at_distances(arma::sqrt(arma::sum(arma::square(offsets))).t(),
-                                    old_points.n_rows);
-      });
-    }
+arma::sp_mat nearest_voters(const arma::mat& old_points, const arma::mat& new_points,
+                            SearchEffort effort) {
+  const arma::rowvec center = arma::mean(old_points);
+  const arma::mat old_columns = (old_points.each_row() - center).t();
+  const arma::mat queries = (new_points.each_row() - center).t();
+  if (!queries.is_finite() || !old_columns.is_finite()) {
+    reject(too_far);
   }
+  Ballots ballots(old_points.n_rows, new_points.n_rows);
+  const auto vote = [&](std::span<const PointId> some, std::span<const Candidates> candidates) {
+    for (std::size_t place = 0; place < some.size(); ++place) {
+      const arma::uvec near = arma::sort(arma::conv_to<arma::uvec>::from(candidates[place]));
+      const arma::mat offsets = old_columns.cols(near).eval().each_col() - queries.col(some[place]);
+      const arma::vec distances = arma::sqrt(arma::sum(arma::square(offsets))).t();
+      const arma::uvec nearest = ballots.least(distances);
+      ballots.set(some[place], near(nearest),
+                  weights_at_distances(distances(nearest), old_points.n_rows));
+    }
+  };
+  find_candidates(old_columns, queries, ballots.voters(), vote, effort);
   return ballots.matrix();
 }
 

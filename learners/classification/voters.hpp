@@ -7,13 +7,15 @@
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/learners/affinities/metric.hpp>
+#include <gramsmith/learners/neighbors/candidates.hpp>
 
 // Which old points vote on a new one. The arguments have a row for each new point, and the results
 // a column, whose weights sum to 1.
 namespace gramsmith::detail {
 
 /// A copy of an old point hears only that point.
-arma::sp_mat nearest_voters(const arma::mat& old_points, const arma::mat& new_points);
+arma::sp_mat nearest_voters(const arma::mat& old_points, const arma::mat& new_points,
+                            SearchEffort effort = {});
 
 /// The same, from the distances to each old point.
 arma::sp_mat voters_by_distances(const arma::mat& distances);

@@ -4,7 +4,7 @@
 #include <gramsmith/learners/classification/predictor.hpp>
 #include <gramsmith/learners/classification/voters.hpp>
 
-#include "bindings.hpp"
+#include "watcher.hpp"
 
 namespace gramsmith::detail {
 namespace {
@@ -70,6 +70,8 @@ nb::tuple voters_under_metric(const nb::dict& mapped, nb::handle features) {
     arma::sp_mat voters = nearest_voters(old.coordinates, old.metric.map(rows));
     return std::pair(std::move(voters), outlier_warning(old.metric, rows));
   };
+  const Watcher watcher(nb::none());
+  const StepWatcher steps = watcher.watch_steps();
   const auto [voters, warning] = without_gil([&] { return data.visit(vote); });
   return nb::make_tuple(export_matrix(voters), warning);
 }

@@ -89,6 +89,7 @@ nb::dict forge_matrix(nb::handle matrix, const std::vector<ChosenPart>& parts,
   const Input nothing;
   const MethodInput input{graph, nothing.kernels, graph.size(), nothing.names, nothing.known};
   const Watcher watcher(callback);
+  const StepWatcher steps = watcher.watch_steps();
   const auto learned = without_gil([&] {
     const Silence silence;
     measure_radius(graph, settings);
@@ -240,6 +241,7 @@ nb::dict fit_matrices(const nb::list& matrices, const std::vector<ChosenPart>& p
                       const nb::dict& parameters, nb::handle callback, nb::handle known) {
   Fit fit(matrices, parameters, known);
   const Watcher watcher(callback);
+  const StepWatcher steps = watcher.watch_steps();
   without_gil([&] { fit.run(parts, watcher); });
   return std::move(fit).export_outcome();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gramsmith/framework/base/long_step.hpp>
+
 #include "bindings.hpp"
 
 namespace gramsmith::detail {
@@ -21,6 +23,11 @@ class Watcher {
         throw nb::python_error();
       }
     }
+  }
+
+  /// While the result lives, long steps answer signals too.
+  [[nodiscard]] StepWatcher watch_steps() const {
+    return StepWatcher([this](const StepProgress& /*step*/) { answer_signals(); });
   }
 
   Control operator()(const Progress& progress) {

@@ -63,7 +63,7 @@ TEST_CASE("a sparse graph is normalised and thinned as its dense twin is") {
                   arma::mat(keep_strongest_edges(graph, 3))));
   CHECK(keep_strongest_edges(arma::sp_mat(4, 4), 2).n_nonzero == 0);
   CHECK_REJECTS(normalize_symmetric(arma::sp_mat(-sparse)), "row 1, column 1");
-  CHECK_REJECTS(normalize_symmetric(arma::sp_mat(300'000, 300'000)), "limit of 250000");
+  CHECK_REJECTS(normalize_symmetric(arma::sp_mat(10'000'001, 10'000'001)), "limit of 10000000");
   CHECK(identical(normalize_symmetric({{0, 4}, {4, 0}}), {{0, 1}, {1, 0}}));
 }
 

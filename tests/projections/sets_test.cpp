@@ -83,7 +83,7 @@ TEST_CASE("the trace norm has the same bits wherever its memory lies") {
 
 TEST_CASE("pairs reach as far as sparse graphs do") {
   CHECK(CannotLink(std::vector<Pair>{{40'000, 1}}).bounds(1, 40'000).upper == 0.0);
-  CHECK_THROWS_AS(CannotLink(std::vector<Pair>{{250'000, 1}}), InputError);
+  CHECK_THROWS_AS(CannotLink(std::vector<Pair>{{10'000'000, 1}}), InputError);
 }
 
 }  // namespace

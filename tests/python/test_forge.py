@@ -173,7 +173,7 @@ def test_a_factored_graph_acts_as_its_matrix(kernel):
         ([[1, np.nan], [0, 1]], [gs.PSD()], {}, "row 1, column 2"),
         ([["a"]], [gs.PSD()], {}, "real numbers"),
         (EYE * 1j, [gs.PSD()], {}, "real numbers"),
-        (sparse.eye(250_001), NLK, {}, "limit of 250000"),
+        (sparse.csc_array((10_000_001, 10_000_001)), NLK, {}, "limit of 10000000"),
         (sparse.csc_array(([1.0, 1.0], [0, 2], [0, 1, 2]), shape=(2, 2)), NLK, {}, "indices"),
         (EYE, [gs.RowSums(np.ones((3, 4)))], {}, "must be a vector"),
         (EYE, [], {}, "one set or more"),

@@ -21,6 +21,7 @@ LAYERS = [
     "solvers/admm solvers/factored solvers/log_det solvers/low_rank solvers/newton",
     "solvers",
     "solvers/alternation solvers/expressions",
+    "learners/neighbors",
     "learners/affinities",
     "learners/embedding",
     "learners/classification",

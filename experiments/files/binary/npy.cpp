@@ -11,6 +11,8 @@
 #include <gramsmith/experiments/files/binary/npy.hpp>
 #include <gramsmith/experiments/files/binary/stack.hpp>
 #include <gramsmith/experiments/files/io/numbers.hpp>
+#include <gramsmith/experiments/files/io/parallel.hpp>
+#include <gramsmith/framework/base/long_step.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -145,20 +147,27 @@ std::uint64_t NpyArray::checked_count() const {
 /// `by_columns` is the order to fill `values` in.
 void NpyArray::decode(bool by_columns, double* values) const {
   const Decoder read = decoder_for(type_);
-  const auto [rows, columns, slices] = three_sizes(shape_);
+  const std::uint64_t rows = three_sizes(shape_)[0];
+  const std::uint64_t columns = three_sizes(shape_)[1];
+  const std::uint64_t slices = three_sizes(shape_)[2];
   // A band of rows at a time, so that a transposition stays in the cache.
   constexpr std::uint64_t band = 64;
-  for (std::uint64_t top = 0; top < rows; top += band) {
-    for (std::uint64_t jk = 0; jk < columns * slices; ++jk) {
-      const std::uint64_t across = (jk / columns) + (slices * (jk % columns));
-      for (std::uint64_t i = top; i < std::min(top + band, rows); ++i) {
-        const std::uint64_t in_fortran = i + (rows * jk);
-        const std::uint64_t in_c = across + (slices * columns * i);
-        values[by_columns ? in_fortran : in_c] =
-            read(&data_[(by_columns_ ? in_fortran : in_c) * item_size_], swapped_);
+  LongStep step("reading", rows);
+  share_among_cores((rows + band - 1) / band, band * columns * slices, [&](auto first, auto end) {
+    for (std::uint64_t top = first * band; top < end * band; top += band) {
+      const std::uint64_t bottom = std::min(top + band, rows);
+      for (std::uint64_t jk = 0; jk < columns * slices; ++jk) {
+        const std::uint64_t across = (jk / columns) + (slices * (jk % columns));
+        for (std::uint64_t i = top; i < bottom; ++i) {
+          const std::uint64_t in_fortran = i + (rows * jk);
+          const std::uint64_t in_c = across + (slices * columns * i);
+          values[by_columns ? in_fortran : in_c] =
+              read(&data_[(by_columns_ ? in_fortran : in_c) * item_size_], swapped_);
+        }
       }
+      step.advance(bottom - top);
     }
-  }
+  });
 }
 
 arma::mat NpyArray::matrix() const {

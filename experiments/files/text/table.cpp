@@ -7,6 +7,7 @@
 #include <gramsmith/experiments/files/io/cell_values.hpp>
 #include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/pipeline/message.hpp>
+#include <gramsmith/framework/base/long_step.hpp>
 #include <gramsmith/framework/base/thread_pool.hpp>
 
 namespace gramsmith::detail {
@@ -75,7 +76,9 @@ class TableBuilder {
     bool more = lines.next_batch(batch_bytes, batches[0]);
     // One thread reads the next batch while the caller parses this one.
     ThreadPool pool(std::min<std::size_t>(thread_count(), more ? 2 : 1), ThreadPool::Tasks::plain);
+    LongStep step("reading");
     for (std::size_t turn = 0; more; turn = 1 - turn) {
+      step.advance();
       pool.run(2, [&](std::size_t task, std::size_t /*thread*/) {
         if (task == 0) {
           add_batch(batches.at(turn), rows, row);

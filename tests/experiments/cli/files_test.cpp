@@ -76,8 +76,8 @@ TEST_CASE_FIXTURE(Program, "a problem past the limits is refused before any matr
   for (const std::string output : {"g.npz", "g.npy --keep-edges 3", "g.csv --method none"}) {
     CHECK_MENTIONS(run("forge @big.mtx -o @" + output).err, "with --keep-edges, and");
   }
-  put("vast.mtx", "%%MatrixMarket matrix coordinate real symmetric\n300000 300000 1\n2 1 1\n");
-  CHECK_MENTIONS(run("cluster @vast.mtx -k 2").err, "limit of 250000");
+  put("vast.mtx", "%%MatrixMarket matrix coordinate real symmetric\n10000001 10000001 1\n2 1 1\n");
+  CHECK_MENTIONS(run("cluster @vast.mtx -k 2").err, "limit of 10000000");
 }
 
 TEST_CASE_FIXTURE(Program, "Ctrl-C or SIGTERM ends a solve with its current result") {
