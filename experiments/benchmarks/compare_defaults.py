@@ -6,7 +6,6 @@ same features and splits, and all scores are computed here. Prints Markdown tabl
 
 import argparse
 import itertools
-import os
 import statistics
 import subprocess
 import sys
@@ -21,16 +20,14 @@ from pathlib import Path
 import graphlearning
 import numpy as np
 import scipy.sparse
-from public_data import HELD_OUT, READERS, Array, Classes, read_set
-from scipy.optimize import linear_sum_assignment
+from public_data import HELD_OUT, READERS, Array, Classes, add_data_option, read_set
+from scoring import UNKNOWN, matched_accuracy, print_row, second_column, split
 from sklearn.cluster import SpectralClustering
-from sklearn.metrics.cluster import contingency_matrix
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import scale
 from sklearn.semi_supervised import LabelSpreading
 
 OURS = "Gramsmith"
-UNKNOWN = -1
 FEATURE_FORMS = ("raw", "standardised")
 ROUNDING = "Roundings of our graph"
 ROUNDINGS = ("kmeans", "cluster_qr", "discretize")
@@ -39,10 +36,6 @@ LABEL_AMOUNTS = {"1 label a class": 1, "3 labels a class": 3, "30% labels": 0.3}
 # Mean accuracy by task, then by side and form of the features, then by data set.
 Side = dict[str, dict[str, float]]
 Scores = dict[str, dict[str, Side]]
-
-
-def second_column(table: str) -> Classes:
-    return np.array([int(row.split(",")[1] or UNKNOWN) for row in table.split()[1:]])
 
 
 @dataclass
@@ -101,21 +94,6 @@ def poisson_learning(features: Array) -> Callable[[Classes], Classes]:
     return classify
 
 
-def matched_accuracy(truth: Classes, clusters: Classes) -> float:
-    counts = contingency_matrix(truth, clusters)
-    return float(counts[linear_sum_assignment(-counts)].sum() / len(truth))
-
-
-def split(truth: Classes, amount: float, seed: int) -> Classes:
-    """Labels that share of each class or, from 1 up, that many points of it."""
-    generator = np.random.default_rng(seed)
-    known = np.full_like(truth, UNKNOWN)
-    for label in np.unique(truth):
-        members = generator.permutation(np.flatnonzero(truth == label))
-        known[members[: max(1, round(amount if amount >= 1 else amount * len(members)))]] = label
-    return known
-
-
 def score_set(name: str, arguments: argparse.Namespace, program: Program, scores: Scores) -> None:
     features, truth = read_set(name, arguments.data)
     program.give(features)
@@ -153,10 +131,6 @@ def score_set(name: str, arguments: argparse.Namespace, program: Program, scores
     for (task, side, form), accuracies in trials.items():
         by_form = scores.setdefault(task, {}).setdefault(side, {})
         by_form.setdefault(form, {})[name] = statistics.mean(accuracies)
-
-
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|")
 
 
 def print_task(task: str, sides: dict[str, Side], names: list[str]) -> None:
@@ -211,17 +185,14 @@ def print_times(folder: Path, program: Program) -> None:
 
 
 def main() -> None:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gramsmith"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/gramsmith")
-    parser.add_argument("--data", type=Path, default=cache)
+    add_data_option(parser)
     parser.add_argument("--sets", nargs="*", choices=list(READERS), default=list(READERS))
     parser.add_argument("--seeds", type=int, default=10, help="for clustering")
     parser.add_argument("--splits", type=int, default=10, help="for each amount of labels")
     parser.add_argument("--no-times", action="store_true", help="leave out the times on Pendigits")
     arguments = parser.parse_args()
-    if not arguments.data.is_dir():
-        sys.exit(f"{arguments.data} is no folder; download the data by: gramsmith fetch")
     # The peers warn of every graph with several components.
     warnings.simplefilter("ignore")
 

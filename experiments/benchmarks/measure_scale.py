@@ -7,9 +7,7 @@ at the rate that NumPy's sgemm reaches just before the run.
 import argparse
 import csv
 import json
-import os
 import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -17,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
+from whole_command import run_command
 
 CLUSTERS = 20
 DIMENSIONS = 10
@@ -78,12 +77,7 @@ def measure(program: str, count: int, threads: int, folder: Path) -> Run:
     command += ["--affinity", "knn"]
     command += ["--threads", str(threads), "-o", str(folder / "clusters.csv")]
     command += ["--report", str(report), "--history", str(history)]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=sys.stderr) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    elapsed = time.perf_counter() - start
-    if status != 0:
-        raise SystemExit(f"the run on {count} points failed")
+    cost = run_command(command)
     outcome = json.loads(report.read_text())
     with history.open(newline="") as stream:
         rows = list(csv.DictReader(stream))
@@ -94,8 +88,8 @@ def measure(program: str, count: int, threads: int, folder: Path) -> Run:
         rank=outcome["rank"],
         iterations=outcome["iterations"],
         seconds=outcome["seconds"],
-        command_seconds=elapsed,
-        gibibytes=usage.ru_maxrss / 2**20,
+        command_seconds=cost.seconds,
+        gibibytes=cost.gibibytes,
         mean_over_floor=outcome["seconds"] / floors.sum(),
         # The first iteration finds the basis, and the last makes the check in double precision.
         worst_over_floor=float((durations / floors)[1:-1].max()),

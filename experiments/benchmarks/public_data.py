@@ -1,6 +1,8 @@
 """Reads the sets of the accuracy comparisons, most from the folder that `gramsmith fetch` fills."""
 
+import argparse
 import gzip
+import os
 import zipfile
 from collections.abc import Callable
 from functools import partial
@@ -111,3 +113,14 @@ OTHER_READERS: dict[str, Callable[[Path], Table]] = {
 def read_set(name: str, folder: Path) -> tuple[Array, Classes]:
     features, classes = (READERS | VIEW_READERS | OTHER_READERS)[name](folder)
     return np.asarray(features, np.float64), np.unique(np.ravel(classes), return_inverse=True)[1]
+
+
+def data_folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is no folder; download it by: gramsmith fetch")
+    return Path(text)
+
+
+def add_data_option(parser: argparse.ArgumentParser) -> None:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gramsmith"
+    parser.add_argument("--data", type=data_folder, default=str(cache))

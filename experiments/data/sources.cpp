@@ -18,7 +18,7 @@ constexpr const char* yeast_origin =
     "Baro1502/Yeasts-Classification/2c3156166897bc0df0aa40f1861a29d277fa0b54/";
 constexpr const char* pendigits_origin =
     "schowdhury671/SMAI_Assignments/725b97e7b89ceb21634c91a4b2a2db6892a1c7f9/";
-constexpr const char* msrc_origin =
+constexpr const char* views_origin =
     "weilyshmtu/Multi-view-DataSets/300b5178c5e7f55b8baa247269ee4c566aeb4356/";
 constexpr const char* email_origin =
     "AashwinS05/Social-Network-Analysis/4277de0d659c95dc71447bc9701126ea928bc7b5/";
@@ -27,6 +27,11 @@ DataSource prepared_by_du(const char* key, const char* title, const char* file,
                           const char* sha256) {
   const char* credit = "As prepared by Du et al., IJCAI 2015";
   return {key, title, credit, DataSource::Layout::plain, "", {{file, rmkkm_origin, sha256}}};
+}
+
+DataSource of_views(const char* key, const char* title, const char* credit, const char* file,
+                    const char* sha256) {
+  return {key, title, credit, DataSource::Layout::plain, "", {{file, views_origin, sha256}}};
 }
 
 }  // namespace
@@ -108,13 +113,15 @@ const std::vector<DataSource>& data_sources() {
        "last",
        {{"pendigits.tra", pendigits_origin,
          "e2b9eb9f0d0467e2b64a4816a3420edf2b8043447576f4b84337aba44a9f97d3"}}},
-      {"msrc",
-       "MSRC-v1",
-       "Microsoft Research",
-       Layout::plain,
-       "",
-       {{"MSRC-v1.mat", msrc_origin,
-         "8710728172bdd4f90c8735b2889baecead85d6dbe8bc6200547d765ae937a770"}}},
+      of_views("msrc", "MSRC-v1", "Microsoft Research", "MSRC-v1.mat", "8710728172bdd4f90c8735b2889baecead85d6dbe8bc6200547d765ae937a770"),
+      of_views("leaves", "100Leaves", "Mallah, Cope and Orwell", "views/100Leaves.mat", "4af6d9f6588a720df763580d273dc08014476ac5f64570b0bada8b63b9952f45"),
+      of_views("acm", "ACM", "Wang and others, 2019", "views/ACM.mat", "026829f1ca80cae76c0298b2cd135dc851b9dfcf927a9550f0db543b9ecfbd89"),
+      of_views("bbcsport", "BBCSport", "Greene and Cunningham", "views/BBCSport.mat", "98dbf2c405c132cc7e6558fd5da904626e7069915c510392e71baeaf4925d708"),
+      of_views("orl", "ORL views", "Descriptors of the AT&T faces", "views/ORL_4views.mat", "dfd54e098f4504e617cecd084ca6319bd84ec1e6f9b2d950e1dc65f5ab49b80e"),
+      of_views("prokaryotic", "Prokaryotic", "Brbić and others", "views/Prokaryotic.mat", "20471598a8c819fb35e94f102cda4300a3b4f2cd185d3cbe0ea06e0349a7ed7c"),
+      of_views("reuters", "Reuters", "Amini, Usunier and Goutte", "views/Reuters-1200.mat", "cf549b72a66d7418a639a940899993c052bab9ec868fd493451cf85cd0d81d14"),
+      of_views("webkb", "WebKB", "Blum and Mitchell", "views/WebKB.mat", "a1a3e7c50dac79ade224d556e1ff371a190fbb56c174eadfe05bad74bcec52ea"),
+      of_views("wikipedia", "Wikipedia", "Rasiwasia and others", "views/Wikipedia-test.mat", "c31d313a4e0e2ad699446782ac492119bc57e8b23ce620e4326cafb560870552"),
       {"email",
        "email-Eu-core",
        "Stanford Network Analysis Project",

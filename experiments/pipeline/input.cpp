@@ -304,8 +304,8 @@ InputForm affordable_form(const std::deque<View>& views, const Settings& setting
       require_within_limit(points);
       require_memory(points, method_matrices + input_matrices(views, settings, as_kernels));
     } catch (const InputError& error) {
-      reject(error, "; on a neighbour graph or a sparse file, the methods nlk, nlk-semi and ",
-             "none need no dense matrix");
+      reject(error, "; on a neighbour graph or a sparse file, the methods nlk, nlk-semi, ",
+             "nlk-factor and none need no dense matrix");
     }
   } else if (settings.kind == DataKind::distance &&
              !std::ranges::all_of(views, &Dataset::is_sparse, &View::data)) {

@@ -209,7 +209,7 @@ void resolve_storage(Settings& settings, const Method& method) {
     reject(OptionName{"precision"}, " does not apply to ", settings.method_option());
   }
   if (method.outline && method.outline->plan.on_factor) {
-    require_factor_parts(*method.outline, settings.solver);
+    require_factor_parts(*method.outline);
   }
   if (settings.storage == Storage::factored &&
       (!method.outline || !may_factor(*method.outline, settings.solver))) {
@@ -289,12 +289,17 @@ std::optional<std::string> choose_default_method(Settings& settings) {
       return option_named(name).details.for_default_method;
     });
   };
+  if (first_given(ForDefaultMethod::asks_for_factor) != settings.given.end()) {
+    settings.method = "nlk-factor";
+    return std::nullopt;
+  }
   settings.automatic =
       (settings.command == Command::cluster || settings.command == Command::classify) &&
       first_given(ForDefaultMethod::asks_for_nlk) == settings.given.end();
-  settings.method = settings.automatic ? "none" : "nlk";
+  const std::string_view by_default = settings.command == Command::cluster ? "nlk-factor" : "none";
+  settings.method = settings.automatic ? by_default : "nlk";
   const auto idle = first_given(ForDefaultMethod::has_no_effect);
-  if (!settings.automatic || idle == settings.given.end()) {
+  if (settings.traits().forges || idle == settings.given.end()) {
     return std::nullopt;
   }
   return settings.spell("the default solves nothing, so ", OptionName{*idle},

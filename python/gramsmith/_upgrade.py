@@ -12,7 +12,7 @@ def upgrade_from_format_1(estimator: Any) -> None:
     """Spells out the defaults of that time, so that a new fit has the settings of the old one."""
     _spell_out_defaults(estimator)
     vars(estimator).update(feature_columns=None, drop=None, id_column=None, missing="refuse")
-    vars(estimator).update(_column_names=None, _estimates=[])
+    vars(estimator).update(_column_names=None, _estimates=[], rank=None)
     for metrics in getattr(estimator, "_metrics", None) or []:
         for metric in metrics:
             metric.update(codes=[], weights=np.zeros(0))
@@ -42,5 +42,6 @@ def _spell_out_defaults(old: Any) -> None:
             old.trace_norm = float(clusters)
     if old._command == "cluster":
         old.keep_strays = True
+        old.method = "none" if automatic else old.method
     elif old._command == "classify":
         old.learner = old.learner or ("centered" if automatic else "gfhf")

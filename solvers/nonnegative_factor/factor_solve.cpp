@@ -42,6 +42,11 @@ class FactorIteration final : public Iteration {
 
   void finish(bool /*vanished*/, const Repair& /*repair*/, ResultData& result) override {
     result.factored = product_graph(descent_.take_factor());
+    if (task_.options.storage == Storage::dense) {
+      result.graph = result.factored->dense();
+      result.factor = result.factored->factor();
+      result.factored.reset();
+    }
     for (const AnySet& set : task_.problem.sets) {
       result.constraints.push_back({set.name, set.on_rows() ? facts_.row_distance : 0.0,
                                     multiplier_of(set), result.last.seconds});
@@ -105,7 +110,7 @@ double factor_bytes(double points, double entries, double width) {
 
 ResultData solve_on_factor(const Task& task) {
   const Options& options = task.options;
-  require_factor_parts(task.problem, options);
+  require_factor_parts(task.problem);
   const FactorModel model = factor_model_of(task.problem, task.input.matrix());
   if (const auto conflict = factor_conflict(task.problem, model)) {
     return infeasible_result(task, model, *conflict);

@@ -117,7 +117,7 @@ std::optional<Conflict> conflict_with_rows(const Problem& problem, const FactorM
 
 }  // namespace
 
-void require_factor_parts(const Problem& problem, const Options& options) {
+void require_factor_parts(const Problem& problem) {
   const std::string factor = problem.names({problem.of_kind(problem.all(), SetKind::factor)[0]});
   for (const AnyTerm& term : problem.objective.terms) {
     if (!term.folds()) {
@@ -131,8 +131,8 @@ void require_factor_parts(const Problem& problem, const Options& options) {
              "trace-bounds, trace-norm, fixed row sums, label-zero and cannot-link");
     }
   }
-  if (!problem.plan.fused || options.storage == Storage::dense) {
-    reject(factor, " has an algorithm of its own, so it takes neither dense storage nor the ", "unfused plan of the paper's algorithm");
+  if (!problem.plan.fused) {
+    reject(factor, " has an algorithm of its own, so it does not take the paper's");
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include <gramsmith/framework/base/options.hpp>
 #include <gramsmith/solvers/feasibility/contradictions.hpp>
 #include <gramsmith/solvers/nonnegative_factor/factor_model.hpp>
 
@@ -10,7 +9,7 @@
 namespace gramsmith::detail {
 
 /// Refuses, by name, the parts that do not combine with the factor. They need not be bound yet.
-void require_factor_parts(const Problem& problem, const Options& options);
+void require_factor_parts(const Problem& problem);
 
 /// It may refer to `input`.
 FactorModel factor_model_of(const Problem& problem, const InputMatrix& input);

@@ -18,6 +18,7 @@ LAYERS = [
     "solvers/feasibility",
     "solvers/bounds",
     "solvers/driver",
+    "solvers/nonnegative_factor",
     "solvers/admm solvers/factored solvers/log_det solvers/low_rank solvers/newton",
     "solvers",
     "solvers/alternation solvers/expressions",
