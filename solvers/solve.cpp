@@ -131,7 +131,8 @@ ResultData iterate(const Task& task) {
 }
 
 Result solve_problem(const Task& task) {
-  ResultData result = task.problem.plan.on_factor ? solve_on_factor(task) : solve_by_splitting(task);
+  ResultData result =
+      task.problem.plan.on_factor ? solve_on_factor(task) : solve_by_splitting(task);
   // Whoever gives a dense matrix will want one back, and the time should count it.
   if (!task.input.matrix().given_sparse()) {
     std::ignore = result.dense_graph();

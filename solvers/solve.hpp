@@ -11,7 +11,8 @@ namespace gramsmith::detail {
 
 /// Whether the plan and the options allow factored storage, whatever the input.
 inline bool may_factor(const Problem& problem, const Options& options) {
-  return problem.plan.on_factor || (problem.plan.allows_factored && options.storage != Storage::dense);
+  return problem.plan.on_factor ||
+         (problem.plan.allows_factored && options.storage != Storage::dense);
 }
 
 /// Refuses a problem that its storage cannot hold. Its parts need not be bound yet.

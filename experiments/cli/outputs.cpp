@@ -97,7 +97,8 @@ std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& sett
   std::string title = concat("After: ", settings.method);
   if (input.plain_graph.size() > 0) {
     graphs.push_back({"Before: plain neighbours", WeightedGraph(input.plain_graph)});
-    title = concat("After: the learned metric", settings.traits().forges ? concat(" and ", settings.method) : "");
+    title = concat("After: the learned metric",
+                   settings.traits().forges ? concat(" and ", settings.method) : "");
   } else if (!settings.traits().forges) {
     title = "The graph";
   } else if (input.kernels.size() > 0) {

@@ -27,7 +27,8 @@ std::vector<std::string> warnings_of_solve(const Result& result, const Settings&
     warnings.push_back(settings.spell(
         "the forged graph has rank ", *rank, ", so clusters beyond that are noise; ",
         settings.trace_norm
-            ? Message("a larger ", OptionName{settings.rank == rank ? "rank" : "trace-norm"}, " raises")
+            ? Message("a larger ", OptionName{settings.rank == rank ? "rank" : "trace-norm"},
+                      " raises")
             : Message("looser spectral sets or smaller weights on spectral terms raise"),
         " the rank"));
   }
@@ -36,7 +37,8 @@ std::vector<std::string> warnings_of_solve(const Result& result, const Settings&
         settings.spell(settings.method_option(),
                        " strengthens the edges between groups, which makes them harder to find"));
   }
-  if (result.status() == Status::stationary && result.error_estimate() > settings.solver.tolerance) {
+  if (result.status() == Status::stationary &&
+      result.error_estimate() > settings.solver.tolerance) {
     warnings.emplace_back("the iteration stalled, and the result may miss the tolerance");
   } else if (result.status() == Status::stationary && !on_factor) {
     warnings.emplace_back("a set or a term is not convex, so a better graph may exist");

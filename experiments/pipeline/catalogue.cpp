@@ -9,8 +9,8 @@
 namespace gramsmith::detail {
 namespace {
 
-constexpr std::array<std::string_view, 7> kind_names{"entrywise", "spectral", "row sums",
-                                                     "general",   "row sums", "mapped", "factor"};
+constexpr std::array<std::string_view, 7> kind_names{"entrywise", "spectral", "row sums", "general",
+                                                     "row sums",  "mapped",   "factor"};
 
 /// `Make` builds the part from its parameters, and its return type says which part that is.
 /// Without a `doc`, the formula is the docstring.

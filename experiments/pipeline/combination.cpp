@@ -31,7 +31,7 @@ ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSo
   const Needs without_value{.radius = takes(StandIn::radius),
                             .labels = takes(StandIn::known_labels),
                             .k = takes(StandIn::clusters),
-.width = takes(StandIn::width)};
+                            .width = takes(StandIn::width)};
   return {has_value ? Needs{} : without_value, item.outline,
           [&item, source = std::move(parameters)](const PartContext& context, RuntimeALM& solver) {
             try {

@@ -168,7 +168,8 @@ void check_needs(const Settings& settings, const Needs& needs) {
   }
   if (settings.rank && !needs.width && settings.left_out.empty()) {
     reject(settings.method_option(), " has no factor for ", OptionName{"rank"}, " to set; ",
-           OptionName{"method", "nlk-factor"}, " has, as does a nonnegative-factor without a number");
+           OptionName{"method", "nlk-factor"},
+           " has, as does a nonnegative-factor without a number");
   }
   if (needs.kernels) {
     return;
@@ -187,7 +188,8 @@ void check_needs(const Settings& settings, const Needs& needs) {
   }
   if (settings.command == Command::forge && settings.clusters && !needs.k && !needs.width) {
     reject("forge takes ", OptionName{"k"},
-           " for smkl, for nlk-factor and for a trace, fantope or rank without a number, as peng-wei has; NLK's "
+           " for smkl, for nlk-factor and for a trace, fantope or rank without a number, as "
+           "peng-wei has; NLK's "
            "rank follows ",
            OptionName{"trace-norm"});
   }
@@ -364,12 +366,12 @@ void resolve_rank(Settings& settings, const Method& method, std::optional<arma::
 
 void measure_radius(const InputMatrix& graph, Settings& settings) {
   if (settings.radius_rule == RadiusRule::clusters || settings.radius_rule == RadiusRule::rank) {
-    const double clusters = settings.radius_rule == RadiusRule::clusters
-                                ? static_cast<double>(settings.clusters.value_or(0))
-                                : static_cast<double>(settings.rank.value_or(0)) / factor_rank_per_cluster;
+    const double clusters =
+        settings.radius_rule == RadiusRule::clusters
+            ? static_cast<double>(settings.clusters.value_or(0))
+            : static_cast<double>(settings.rank.value_or(0)) / factor_rank_per_cluster;
     settings.trace_norm =
-        clusters *
-        (settings.normalize == Normalization::symmetric ? 1.0 : spectral_norm(graph));
+        clusters * (settings.normalize == Normalization::symmetric ? 1.0 : spectral_norm(graph));
   } else if (settings.trace_fraction || settings.radius_rule == RadiusRule::spectrum) {
     const MeasuredNorm norm = graph.given_sparse() ? sparse_trace_norm(graph.sparse())
                                                    : MeasuredNorm{trace_norm(graph.dense()), false};

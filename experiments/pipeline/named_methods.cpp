@@ -32,7 +32,9 @@ struct AliasCall : MethodCall {
   // in.
   [[nodiscard]] TraceNormBall ball() const { return TraceNormBall{settings.trace_norm.value()}; }
   [[nodiscard]] LabelZero labels() const { return LabelZero{input.known.value()}; }
-  [[nodiscard]] NonnegativeFactor factor() const { return NonnegativeFactor{settings.rank.value()}; }
+  [[nodiscard]] NonnegativeFactor factor() const {
+    return NonnegativeFactor{settings.rank.value()};
+  }
   [[nodiscard]] Trace trace() const {
     return Trace{static_cast<double>(settings.clusters.value())};
   }

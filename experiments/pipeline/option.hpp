@@ -145,7 +145,12 @@ enum class Recorded : unsigned char {
 };
 
 /// What giving an option means to the default method of `cluster` and `classify`.
-enum class ForDefaultMethod : unsigned char { nothing, asks_for_nlk, asks_for_factor, has_no_effect };
+enum class ForDefaultMethod : unsigned char {
+  nothing,
+  asks_for_nlk,
+  asks_for_factor,
+  has_no_effect
+};
 
 /// What only some options need.
 struct OptionDetails {

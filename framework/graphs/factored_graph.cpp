@@ -70,7 +70,8 @@ detail::Components components_by_columns(const arma::mat& factor) {
       }
     }
   }
-  marks.transform([&](arma::uword mark) { return mark < factor.n_cols ? columns.root(mark) : mark; });
+  marks.transform(
+      [&](arma::uword mark) { return mark < factor.n_cols ? columns.root(mark) : mark; });
   return components_by_mark(std::move(marks), factor.n_cols + n);
 }
 
@@ -92,7 +93,8 @@ struct FactoredGraph::Shared {
 };
 
 FactoredGraph::FactoredGraph(detail::GraphFactors factors) : shared_(std::make_shared<Shared>()) {
-  factors.product = std::ranges::all_of(factors.listed, std::ranges::empty) && std::isinf(factors.usual.upper) &&
+  factors.product = std::ranges::all_of(factors.listed, std::ranges::empty) &&
+                    std::isinf(factors.usual.upper) &&
                     std::ranges::all_of(factors.factor, [](double entry) { return entry >= 0.0; });
   shared_->factors = std::move(factors);
 }

@@ -93,8 +93,8 @@ concept FactorSet = Named<S> && LimitsFactor<S> && (kinds_of_set<S> == 0);
 
 /// A set of exactly one kind, on the graph or on a map of it.
 template <class S>
-concept ConstraintSet =
-    detail::PlainSet<S> || detail::FactorSet<S> || (detail::Mapped<S> && detail::PlainSet<typename S::MappedPart>);
+concept ConstraintSet = detail::PlainSet<S> || detail::FactorSet<S> ||
+                        (detail::Mapped<S> && detail::PlainSet<typename S::MappedPart>);
 
 namespace detail {
 template <class F>

@@ -30,8 +30,8 @@ using MapOf = decltype(T::map);
 
 template <class S>
 constexpr SetTraits set_traits() {
-  SetTraits traits{SetKind::general, !Nonconvex<S>, ImpliesPsd<S>, ConstantRowSums<S>,
-                   ImpliesNonnegative<S>, LimitsFactor<S> || RowSumSet<S>};
+  SetTraits traits{SetKind::general,   !Nonconvex<S>,         ImpliesPsd<S>,
+                   ConstantRowSums<S>, ImpliesNonnegative<S>, LimitsFactor<S> || RowSumSet<S>};
   if constexpr (Mapped<S>) {
     traits = traits_through(map_kind<MapOf<S>>(), set_traits<typename S::MappedPart>());
   } else if constexpr (EntrywiseSet<S>) {

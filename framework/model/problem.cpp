@@ -180,7 +180,8 @@ std::string Problem::names(const Members& members) const { return names_in(*this
 
 std::string Problem::describe() const {
   if (plan.on_factor) {
-    return concat(objective.name(), " objective, solved by gradient steps on a nonnegative factor\n",
+    return concat(objective.name(),
+                  " objective, solved by gradient steps on a nonnegative factor\n",
                   "each step: ", names(all()), '\n');
   }
   std::string text = concat(objective.name(), " objective, solved by ", algorithms_of(plan), '\n');

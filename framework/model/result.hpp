@@ -30,12 +30,12 @@ std::ostream& operator<<(std::ostream& stream, Status status);
 
 /// The algorithms of docs/method.md.
 enum class Algorithm : unsigned char {
-  projection,     ///< The problem was a single projection.
-  admm,           ///< ADMM on dense matrices.
-  factored,       ///< The primal-dual iteration on a low-rank factor.
-  newton,         ///< Newton's method on the dual.
-  low_rank,       ///< Coordinate descent on a factor with rows of fixed length.
-  dual_gradient,  ///< Gradient steps on the dual of a log determinant.
+  projection,          ///< The problem was a single projection.
+  admm,                ///< ADMM on dense matrices.
+  factored,            ///< The primal-dual iteration on a low-rank factor.
+  newton,              ///< Newton's method on the dual.
+  low_rank,            ///< Coordinate descent on a factor with rows of fixed length.
+  dual_gradient,       ///< Gradient steps on the dual of a log determinant.
   nonnegative_factor,  ///< Projected gradient steps on a nonnegative factor.
 };
 

@@ -6,7 +6,15 @@ namespace gramsmith::detail {
 
 /// `row_sums` are equations. `row_bounds` are inequalities on them, or bounds on their total.
 /// The `factor` has no projection, and brings its own algorithm.
-enum class SetKind : unsigned char { entrywise, spectral, row_sums, general, row_bounds, mapped, factor };
+enum class SetKind : unsigned char {
+  entrywise,
+  spectral,
+  row_sums,
+  general,
+  row_bounds,
+  mapped,
+  factor
+};
 
 struct SetTraits {
   SetKind kind = SetKind::general;

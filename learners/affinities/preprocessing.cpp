@@ -3,9 +3,9 @@
 #include <utility>
 #include <vector>
 
-#include <gramsmith/framework/graphs/largest_products.hpp>
 #include <gramsmith/framework/base/blocks.hpp>
 #include <gramsmith/framework/base/vectorized.hpp>
+#include <gramsmith/framework/graphs/largest_products.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/sparse_columns.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>

@@ -19,7 +19,9 @@ constexpr double step_caution = 1.1;
 /// A factor of a smaller norm counts as nearly zero.
 constexpr double least_norm = 1e-3;
 
-std::size_t tile_rows(std::size_t stride) { return std::max<std::size_t>(tile_entries / stride, 1); }
+std::size_t tile_rows(std::size_t stride) {
+  return std::max<std::size_t>(tile_entries / stride, 1);
+}
 
 std::size_t chunk_count(std::size_t rows, std::size_t stride) {
   return std::max<std::size_t>(rows / (chunk_rows_per_column * stride), rows > 256 ? 2 : 1);
@@ -160,7 +162,9 @@ FactorFacts FactorDescent<Real>::judge() {
       .step = std::sqrt(sums.move) / norm,
       .row_distance = model_.graph_unit * rows_.violation() * std::sqrt(2 / n),
       .of_trace = unit * std::abs(trace_multiplier_) * std::sqrt(n),
-      .of_rows = unit * std::sqrt(2 * n * std::inner_product(rows_.values().begin(), rows_.values().end(), rows_.values().begin(), 0.0)),
+      .of_rows = unit * std::sqrt(2 * n *
+                                  std::inner_product(rows_.values().begin(), rows_.values().end(),
+                                                     rows_.values().begin(), 0.0)),
       .of_zeros = unit * std::sqrt(blocked) / norm,
       .gradient_scale = unit * scale};
 

@@ -43,7 +43,8 @@ class RowSupport {
     return {offsets_.data(), count};
   }
 
-  [[gnu::always_inline]] Mix<Real> nonzeros(const Real* row, std::span<const std::uint32_t> within) {
+  [[gnu::always_inline]] Mix<Real> nonzeros(const Real* row,
+                                            std::span<const std::uint32_t> within) {
     std::uint32_t* columns = columns_.data();
     Real* entries = entries_.data();
     std::size_t count = 0;

@@ -8,7 +8,8 @@ namespace {
 
 constexpr double first_penalty = 0.5;
 constexpr double most_penalty = 100.0;
-/// The penalty grows by this factor after a round that leaves more than this share of the violation.
+/// The penalty grows by this factor after a round that leaves more than this share of the
+/// violation.
 constexpr double penalty_growth = 1.5;
 constexpr double wanted_shrinkage = 0.7;
 constexpr std::size_t shortest_round = 5;

@@ -30,10 +30,10 @@ double rough_spectral_norm(const arma::sp_mat& matrix) {
 /// About the largest eigenvalue that the answer will have.
 double graph_unit_of(const FactorModel& model, double target_norm) {
   const double free = model.curvature > 0.0 ? target_norm / model.curvature : model.trace.upper;
-  const double unit =
-      model.row_sums.is_empty()
-          ? std::clamp(free, model.trace.lower / static_cast<double>(model.width), model.trace.upper)
-          : arma::mean(model.row_sums);
+  const double unit = model.row_sums.is_empty()
+                          ? std::clamp(free, model.trace.lower / static_cast<double>(model.width),
+                                       model.trace.upper)
+                          : arma::mean(model.row_sums);
   return unit > 0.0 && std::isfinite(unit) ? unit : 1.0;
 }
 
@@ -52,7 +52,8 @@ void start_from_groups(const Coarsening& coarse, const arma::vec& row_sums,
     totals[coarse.group[point]] += weights[point] * (row_sums.is_empty() ? weights[point] : 1.0);
   }
   for (arma::uword point = 0; point < weights.n_elem; ++point) {
-    if (const std::uint32_t group = coarse.group[point]; group < scaled.width && totals[group] > 0) {
+    if (const std::uint32_t group = coarse.group[point];
+        group < scaled.width && totals[group] > 0) {
       scaled.start[scaled.places[point]][group] =
           static_cast<Real>(weights[point] / std::sqrt(totals[group]));
     }

@@ -86,8 +86,9 @@ double ZeroPattern<Real>::separate_pairs(PaddedRows<Real>& factor) const {
     const Paired* point;
   };
   const auto is_contested = [&](const Claim& claim) {
-    return std::ranges::any_of(claim.point->partners,
-                               [&](std::uint32_t other) { return factor[other][claim.column] > 0; });
+    return std::ranges::any_of(claim.point->partners, [&](std::uint32_t other) {
+      return factor[other][claim.column] > 0;
+    });
   };
   std::vector<Claim> claims;
   for (const Paired& point : paired_) {

@@ -26,8 +26,8 @@ FactorConditions conditions_of(const arma::mat& factor, const arma::mat& input,
   const arma::mat gradient = (factor * factor.t() - input) * factor;
   const double multiplier = -arma::dot(gradient, factor) / arma::dot(factor, factor);
   const arma::mat whole = gradient + multiplier * factor;
-  const arma::mat error =
-      whole % (factor > 0.0) + arma::clamp(whole, -arma::datum::inf, 0.0) % (factor == 0.0) % is_free;
+  const arma::mat error = whole % (factor > 0.0) +
+                          arma::clamp(whole, -arma::datum::inf, 0.0) % (factor == 0.0) % is_free;
   return {arma::norm(error, "fro") / arma::norm(input * factor, "fro"), multiplier};
 }
 
