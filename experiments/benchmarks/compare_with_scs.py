@@ -12,7 +12,7 @@ import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import cvxpy as cp
@@ -177,7 +177,8 @@ def run(model: Model, n: int, **options: Any) -> Run:
     found = Run(time.perf_counter() - began, problem.status, problem.solver_stats.num_iters or 0)
     if (G := problem.variables()[0].value) is not None:
         found.objective = model.value(G)
-        found.violation = max((rule.distance(G) for rule in model.rules), default=0.0) / norm(G)
+        distance = max((rule.distance(G) for rule in model.rules), default=0.0)
+        found.violation = distance / (norm(G) or 1.0)
     if "method" in options:
         found.gap = problem.solver_stats.extra_stats["relative_gap"]
     return found
@@ -190,25 +191,42 @@ def sampled_correlations(n: int) -> Any:
     return np.corrcoef(np.linalg.solve(np.linalg.cholesky(precision).T, noise))
 
 
+def lasso_by_gramsmith(S: Any, tolerance: float) -> tuple[float, Any]:
+    problem = lasso_of(S).problem(len(S))
+    began = time.perf_counter()
+    problem.solve(method="gramsmith", tolerance=tolerance)
+    return time.perf_counter() - began, problem.variables()[0].value
+
+
 def compare_lasso(name: str, S: Any) -> None:
-    """Gives scikit-learn the loosest tolerance that brings its objective within 1e-5 of ours."""
-    ours = run(lasso_of(S), len(S), method="gramsmith")
-    print(f"\nthe graphical lasso on {name}\n  gramsmith: {ours}")
+    """For each of scikit-learn's answers, times our loosest solve that is as near the optimum."""
+    print(f"\nthe graphical lasso on {name}")
+    optimum = cache(lambda: lasso_by_gramsmith(S, 1e-6)[1])
+    ours = cache(partial(lasso_by_gramsmith, S))
+
+    def error_of(G: Any) -> Any:
+        return norm(G - optimum()) / norm(optimum())
+
     # It puts no weight on the diagonal. The diagonal is positive, so that weight is a cost.
     shifted = S + LASSO_WEIGHT * np.identity(len(S))
-    for tolerance, inner in ((1.0, 1e-4), (1e-2, 1e-4), (1e-2, 1e-6), (1e-4, 1e-8)):
-        print(f"  scikit-learn with tol {tolerance:g} and enet_tol {inner:g}: ", end="")
+    for outer, inner in ((1.0, 1e-4), (1e-2, 1e-4), (1e-2, 1e-6), (1e-4, 1e-8)):
+        print(f"  scikit-learn with tol {outer:g} and enet_tol {inner:g}: ", end="")
         began = time.perf_counter()
         try:
-            _, precision = graphical_lasso(shifted, LASSO_WEIGHT, tol=tolerance, enet_tol=inner)
+            _, precision = graphical_lasso(shifted, LASSO_WEIGHT, tol=outer, enet_tol=inner)
         except FloatingPointError:
             print("it fails, calling the system too ill-conditioned")
             continue
-        seconds, value = time.perf_counter() - began, lasso_value(S, precision)
-        print(f"{seconds:.4f} s, {value:.7g}", flush=True)
-        if value <= ours.objective + 1e-5 * abs(ours.objective):
-            print(f"  speed-up: {seconds / ours.seconds:.1f}")
-            return
+        seconds, error = time.perf_counter() - began, error_of(precision)
+        tolerance = 1e-2
+        while error_of(ours(tolerance)[1]) > error:
+            tolerance *= 0.6
+        own_seconds, G = ours(tolerance)
+        print(
+            f"{seconds:.2f} s, error {error:.1e}; gramsmith {own_seconds:.2f} s, "
+            f"error {error_of(G):.1e}; speed-up {seconds / own_seconds:.2f}",
+            flush=True,
+        )
 
 
 def main() -> None:

@@ -52,9 +52,12 @@ arma::uvec round_by_pivots(const arma::mat& vectors) {
   return arma::index_max(directions * centres, 1);
 }
 
-/// Of the first few after the trivial one. It is 1.5 for a wave and 3 for a Gaussian.
-double mean_kurtosis(const arma::mat& vectors) {
-  arma::mat squares = arma::square(vectors.cols(1, std::min<arma::uword>(5, vectors.n_cols - 1)));
+/// Of the first few after the trivial one. It is 1.5 for a wave and 3 for a Gaussian. Those that
+/// the graph maps to zero are left out, since rounding decides which of them come first.
+double mean_kurtosis(const SpectralEmbedding& embedding) {
+  const arma::uword telling = arma::accu(embedding.eigenvalues < 1.0 - 1e-9);
+  arma::mat squares =
+      arma::square(embedding.vectors.cols(1, std::clamp<arma::uword>(telling, 2, 6) - 1));
   squares.each_row() /= arma::mean(squares);
   return arma::mean(arma::vectorise(arma::square(squares)));
 }
@@ -99,7 +102,7 @@ GapScores gap_scores(const TrimmedGraph& trimmed, arma::uword least, arma::uword
       if (score > best) {
         best = score;
         found.eigenvalues = values;
-        found.kurtosis = mean_kurtosis(embedding.vectors);
+        found.kurtosis = mean_kurtosis(embedding);
         found.groups = std::move(groups);
       }
     }

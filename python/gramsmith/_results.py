@@ -14,6 +14,9 @@ from ._pickling import stamped, unstamped
 Status: TypeAlias = Literal[
     "optimal", "stationary", "infeasible", "iteration-limit", "time-limit", "interrupted"
 ]
+Algorithm: TypeAlias = Literal[
+    "projection", "admm", "factored", "newton", "low-rank", "dual-gradient"
+]
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Result(_Solve):
     conflict: list[str] = field(repr=False)
     # None in a result that an earlier version pickled without them.
     relative_gap: float | None = None
-    algorithm: Literal["projection", "admm", "factored", "newton", "low-rank"] | None = None
+    algorithm: Algorithm | None = None
     _graph: Floats | FactoredGraph = field(repr=False)
     _factor: Floats | None = field(repr=False)
     _resumable: _core.Resumable | None = field(default=None, repr=False)

@@ -46,7 +46,31 @@ double log_det_in_place(arma::mat& matrix) {
                                              : -arma::datum::inf;
 }
 
-/// A Y, and what comes with it.
+/// The sum of `entry(k)` over the places k of a symmetric matrix, from its lower triangle.
+template <class Entry>
+double symmetric_sum(arma::uword n, const Entry& entry) {
+  double sum = 0.0;
+  for (arma::uword j = 0; j < n; ++j) {
+    double below = 0.0;
+#pragma omp simd reduction(+ : below)
+    for (arma::uword k = (j * n) + j + 1; k < (j + 1) * n; ++k) {
+      below += entry(k);
+    }
+    sum += entry((j * n) + j) + (2 * below);
+  }
+  return sum;
+}
+
+double symmetric_dot(const arma::mat& one, const arma::mat& other) {
+  return symmetric_sum(one.n_rows, [&](arma::uword k) { return one[k] * other[k]; });
+}
+
+double symmetric_squared_distance(const arma::mat& one, const arma::mat& other) {
+  return symmetric_sum(one.n_rows,
+                       [&](arma::uword k) { return (one[k] - other[k]) * (one[k] - other[k]); });
+}
+
+/// A Y, and what comes with it. Only the graph has its upper triangle.
 struct DualPoint {
   arma::mat slope;
   /// The G at which Y is a subgradient of g, and that before its clamp.
@@ -56,6 +80,8 @@ struct DualPoint {
   arma::mat inverse;
   double step = 0.0;
   double cost = 0.0;
+  /// Of X⁻¹.
+  double log_det = 0.0;
   double value = -arma::datum::inf;
 };
 
@@ -97,30 +123,33 @@ class DualGradient final : public Iteration {
       return false;
     }
     accept(point_);
-    first_norm_ = arma::norm(point_.slope, "fro");
+    first_squares_ = symmetric_dot(point_.slope, point_.slope);
     return true;
   }
 
   StepOutcome step(Progress& progress, bool /*certify*/) override {
     if (!climb() || monitor_.steps().size() >= most_steps ||
-        arma::norm(trial_.slope, "fro") > most_growth * first_norm_) {
+        symmetric_dot(trial_.slope, trial_.slope) > most_growth * most_growth * first_squares_) {
       return {.gave_up = true};
     }
     accept(trial_);
-    const arma::mat change = trial_.slope - point_.slope;
-    const arma::mat reply = point_.inverse - trial_.inverse;
+    const double change = symmetric_squared_distance(trial_.slope, point_.slope);
+    const double reply = symmetric_squared_distance(trial_.inverse, point_.inverse);
+    const double bend = symmetric_sum(n_, [&](arma::uword k) {
+      return (trial_.slope[k] - point_.slope[k]) * (point_.inverse[k] - trial_.inverse[k]);
+    });
     // The long and the short step of Barzilai and Borwein, in turns.
-    if (const double bend = arma::dot(change, reply); bend > 0.0) {
-      step_ = monitor_.steps().size() % 2 == 1 ? arma::dot(change, change) / bend
-                                               : bend / arma::dot(reply, reply);
+    if (bend > 0.0) {
+      step_ = monitor_.steps().size() % 2 == 1 ? change / bend : bend / reply;
     }
     std::swap(point_, trial_);
 
     // ‖X − G‖ after the step can be small by chance, but hardly before it as well.
-    const double residual = std::max(arma::norm(point_.inverse - point_.graph, "fro"),
-                                     arma::norm(change, "fro") / point_.step);
-    monitor_.set_graph_norm(arma::norm(point_.graph, "fro"));
-    monitor_.record({.primal = residual, .step = arma::norm(reply, "fro")}, 1.0, progress);
+    const double residual =
+        std::max(std::sqrt(symmetric_squared_distance(point_.inverse, point_.graph)),
+                 std::sqrt(change) / point_.step);
+    monitor_.set_graph_norm(std::sqrt(symmetric_dot(point_.graph, point_.graph)));
+    monitor_.record({.primal = residual, .step = std::sqrt(reply)}, 1.0, progress);
     record_bound(point_.value - rounding(), true, progress);
     estimate_error(progress);
     return {};
@@ -148,25 +177,33 @@ class DualGradient final : public Iteration {
   /// Sets the trial point, one step from `slope` along `gradient`.
   void move(const arma::mat& slope, const arma::mat& gradient) {
     trial_.step = step_;
-    trial_.unclamped = gradient + slope / step_;
-    terms_.prox(trial_.unclamped, 1.0 / step_);
-    trial_.graph = trial_.unclamped;
-    bounds_.clamp(trial_.graph);
+    for (arma::mat* matrix : {&trial_.slope, &trial_.graph, &trial_.unclamped, &trial_.inverse}) {
+      matrix->set_size(n_, n_);
+    }
+    for (arma::uword j = 0; j < n_; ++j) {
+      const arma::span rows(j, n_ - 1);
+      trial_.unclamped(rows, j) = gradient(rows, j) + slope(rows, j) * (1.0 / step_);
+      terms_.prox(j, 1.0 / step_, {&trial_.unclamped.at(j, j), n_ - j});
+      const ColumnBounds bounds = bounds_.column(j);
+      for (arma::uword i = j; i < n_; ++i) {
+        trial_.graph.at(i, j) = bounds.clamp(trial_.unclamped.at(i, j), i - j);
+      }
+      trial_.slope(rows, j) = slope(rows, j) + step_ * (gradient(rows, j) - trial_.graph(rows, j));
+      trial_.inverse(rows, j) = trial_.slope(rows, j);
+    }
     mirror_lower(trial_.graph, trial_.graph);
-    trial_.slope = slope + step_ * (gradient - trial_.graph);
     trial_.cost = terms_.value(trial_.graph);
-    trial_.inverse = trial_.slope;
-    const double of_barrier =
-        log_det_in_place(trial_.inverse) + (static_cast<double>(n_) * (1 - std::log(weight_)));
-    trial_.value =
-        constant_ + (weight_ * of_barrier) + trial_.cost - arma::dot(trial_.slope, trial_.graph);
+    trial_.log_det =
+        log_det_in_place(trial_.inverse) - (static_cast<double>(n_) * std::log(weight_));
+    trial_.value = constant_ + (weight_ * trial_.log_det) + work() + trial_.cost -
+                   symmetric_dot(trial_.slope, trial_.graph);
   }
 
   bool climb() {
     const double to_beat = std::ranges::min(values_) - rounding();
     for (int halving = 0; halving < most_halvings; ++halving) {
       move(point_.slope, point_.inverse);
-      const double promise = arma::accu(arma::square(trial_.slope - point_.slope)) / step_;
+      const double promise = symmetric_squared_distance(trial_.slope, point_.slope) / step_;
       if (std::isfinite(trial_.value) && trial_.value >= to_beat + (sufficient_rise * promise)) {
         return true;
       }
@@ -177,8 +214,9 @@ class DualGradient final : public Iteration {
 
   void accept(DualPoint& point) {
     invert_from_cholesky(lower(point.inverse));
-    mirror_lower(point.inverse, point.inverse);
-    point.inverse *= weight_;
+    for (arma::uword j = 0; j < n_; ++j) {
+      point.inverse(arma::span(j, n_ - 1), j) *= weight_;
+    }
     values_.push_back(point.value);
     if (values_.size() > remembered_values) {
       values_.pop_front();
@@ -196,8 +234,9 @@ class DualGradient final : public Iteration {
 
   void estimate_error(Progress& progress) const {
     progress.error_estimate = error_per_residual * progress.primal_residual;
-    if (progress.error_estimate <= task_.options.tolerance || task_.options.observer ||
-        task_.policies.stop) {
+    // The barrier at G takes another factorisation, so until the end it is taken at X.
+    progress.objective = constant_ + (weight_ * point_.log_det) + point_.cost;
+    if (progress.error_estimate <= task_.options.tolerance || task_.policies.stop) {
       progress.objective = objective();
       const double size = std::clamp(std::abs(progress.objective), 1e-3 * work(), work());
       progress.error_estimate =
@@ -217,7 +256,7 @@ class DualGradient final : public Iteration {
   DualPoint point_;
   DualPoint trial_;
   double step_ = 0.0;
-  double first_norm_ = 0.0;
+  double first_squares_ = 0.0;
   std::deque<double> values_;
 };
 

@@ -66,7 +66,7 @@ TEST_CASE("two moons are two clusters") {
 }
 
 TEST_CASE("a count without evidence says so") {
-  const arma::mat pairs_of_groups = cliques(4, 10) + 0.12 * cliques(2, 20) + 0.002;
+  const arma::mat pairs_of_groups = cliques(4, 10) + 0.06 * cliques(2, 20) + 0.0002;
   CHECK_MENTIONS(count_clusters(pairs_of_groups).warnings.at(0), "a guess");
   CHECK_MENTIONS(count_clusters(cliques(8, 6), 5).warnings.at(0), "more than 5 parts");
   CHECK_REJECTS(count_clusters(cliques(1, 3)), "at least 4 points");
