@@ -70,7 +70,7 @@ nb::tuple voters_under_metric(const nb::dict& mapped, nb::handle features) {
     arma::sp_mat voters = nearest_voters(old.coordinates, old.metric.map(rows));
     return std::pair(std::move(voters), outlier_warning(old.metric, rows));
   };
-  const Watcher watcher(nb::none());
+  const Watcher watcher{nb::none()};
   const StepWatcher steps = watcher.watch_steps();
   const auto [voters, warning] = without_gil([&] { return data.visit(vote); });
   return nb::make_tuple(export_matrix(voters), warning);

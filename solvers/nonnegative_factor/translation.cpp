@@ -97,7 +97,7 @@ std::optional<Conflict> conflict_with_rows(const Problem& problem, const FactorM
   }
   // Every eigenvalue is at most the largest sum, and one is at least ‖s‖² / Σs.
   const double least = sums.is_zero() ? 0.0 : arma::dot(sums, sums) / arma::accu(sums);
-  const double most = arma::accu(arma::sort(sums, "descend").eval().head(model.width));
+  const double most = arma::accu(arma::vec(arma::sort(sums, "descend")).head(model.width));
   if (model.trace.upper < (1 - rounding) * least || model.trace.lower > (1 + rounding) * most) {
     return Conflict{
         factor_and(problem, [](const AnySet& set) { return set.on_rows() || bounds_trace(set); }),
