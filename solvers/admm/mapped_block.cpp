@@ -20,6 +20,9 @@ namespace {
 
 /// An equation is best met almost exactly in every step.
 constexpr double equation_gain = 10.0;
+/// A set is one point if two opposite images project to the same. They must lie this far out, or
+/// both could be on one side of a bound.
+constexpr double beyond_any_bound = 1e50;
 
 /// Each solve starts from the last, and removes this share of what that leaves.
 constexpr double cg_reduction = 1e-3;
@@ -67,8 +70,8 @@ struct MappedPart {
     const arma::mat slope = noise(arma::size(image));
     const double stretch = std::max(length(image) / length(graph),
                                     length(symmetric_part(map.adjoint(slope, n))) / length(slope));
-    arma::mat one = slope;
-    arma::mat other = -slope;
+    arma::mat one = beyond_any_bound * slope;
+    arma::mat other = -one;
     equation = member && function.prox(one, 1.0) && function.prox(other, 1.0) &&
                arma::accu(one != other) == 0;
     scale = stretch > 0.0 ? gain() / stretch : 1.0;

@@ -449,7 +449,8 @@ def test_one_point():
     assert solved(minimize(cp.sum_squares(g - 3) + cp.normNuc(g), g >> 0, cp.sum(g) <= 2)) == 2
 
 
-@pytest.mark.parametrize("seed", range(40))
+# The last has a half-space whose bound is far from zero, which must not be taken for an equation.
+@pytest.mark.parametrize("seed", [*range(40), 3676])
 def test_a_random_model_agrees_with_an_oracle(seed):
     verdict = check(seed, Oracles())
     assert verdict.judged
