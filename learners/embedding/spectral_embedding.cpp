@@ -74,11 +74,11 @@ class NormalizedGraph {
   /// The `count` top eigenvectors, if the graph is a product BBᵀ of at least that rank. They are
   /// singular vectors of the scaled B, which need no iteration.
   [[nodiscard]] std::optional<arma::mat> eigenvectors_of_factor(arma::uword count) const {
-    std::optional<arma::mat> factor = graph_.factor();
-    if (!factor || factor->n_cols < count || has_lone_nodes_) {
+    arma::mat factor = graph_.factor();
+    if (factor.n_cols < count || has_lone_nodes_) {
       return std::nullopt;
     }
-    arma::mat scaled = merged(std::move(*factor));
+    arma::mat scaled = merged(std::move(factor));
     scaled.each_col() %= scale_;
     arma::mat directions = scaled.t() * scaled;
     const arma::vec values = decompose_in_place(directions).tail(count);

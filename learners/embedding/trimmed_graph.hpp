@@ -57,6 +57,9 @@ class TrimmedGraph {
   [[nodiscard]] SpectralEmbedding embed(arma::uword count, bool regularized = false,
                                         double residual = EmbeddingOptions{}.residual) const;
 
+  /// For a product BBᵀ. A node counts for less if its group is small beside `count` equal clusters.
+  [[nodiscard]] SpectralEmbedding embed_by_size(arma::uword count) const;
+
   /// Those of `groups` that are strays beside clusters of this size. A fragment is too small or too
   /// thin to count as a group.
   [[nodiscard]] Groups strays_among(const Groups& groups, double cluster_size,

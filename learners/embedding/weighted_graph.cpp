@@ -110,12 +110,12 @@ arma::mat WeightedGraph::times(const arma::mat& block) const {
                     : detail::symmetric_times(weights_.sparse(), block);
 }
 
-std::optional<arma::mat> WeightedGraph::factor() const {
-  const FactoredGraph* factored = weights_.factored();
-  if (factored == nullptr || !detail::is_product(*factored)) {
-    return std::nullopt;
-  }
-  return factored->factor().rows(nodes_);
+bool WeightedGraph::is_product() const {
+  return weights_.factored() != nullptr && detail::is_product(*weights_.factored());
+}
+
+arma::mat WeightedGraph::factor() const {
+  return is_product() ? arma::mat(weights_.factored()->factor().rows(nodes_)) : arma::mat();
 }
 
 arma::vec WeightedGraph::degrees() const {

@@ -55,8 +55,9 @@ class WeightedGraph {
   [[nodiscard]] std::function<arma::mat(const arma::mat&)> quick_solver(
       const arma::vec& excess, arma::uword most_left) const;
 
-  /// B, if the graph with its loops is BBᵀ for a nonnegative B.
-  [[nodiscard]] std::optional<arma::mat> factor() const;
+  /// Whether the graph with its loops is BBᵀ for a nonnegative B, and if so, B.
+  [[nodiscard]] bool is_product() const;
+  [[nodiscard]] arma::mat factor() const;
 
   /// Whether it holds an n × n array.
   [[nodiscard]] bool is_dense() const { return weights_.is_dense(); }

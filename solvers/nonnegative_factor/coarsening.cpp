@@ -57,7 +57,7 @@ struct Link {
 struct Level {
   /// Without loops.
   SparseRows<float> edges;
-  /// The degrees of each node's members, added up.
+  /// The degrees of each node's members, added up. A loop would keep an outlier from merging.
   std::vector<float> volumes;
 
   /// Each node's best link, if it has any, from the strongest down.
@@ -115,17 +115,18 @@ Level finest_level(const arma::sp_mat& graph, double weight, arma::vec& degrees)
   Level level;
   level.edges.reserve(graph.n_cols, graph.n_nonzero);
   degrees.zeros(graph.n_cols);
+  level.volumes.resize(graph.n_cols);
   for (arma::uword node = 0; node < graph.n_cols; ++node) {
     for (arma::uword entry = graph.col_ptrs[node]; entry < graph.col_ptrs[node + 1]; ++entry) {
       const double value = scale * graph.values[entry];
       degrees[node] += std::max(value, 0.0);
       if (value > faintest && graph.row_indices[entry] != node) {
         level.edges.add(graph.row_indices[entry], value);
+        level.volumes[node] += static_cast<float>(value);
       }
     }
     level.edges.end_row();
   }
-  level.volumes = arma::conv_to<std::vector<float>>::from(degrees);
   return level;
 }
 
