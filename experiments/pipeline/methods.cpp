@@ -333,7 +333,9 @@ void resolve_method(Settings& settings, const Method& method) {
     resolve_smkl(settings);
     resolve_limits(settings, AlternatingOptions{});
   } else {
-    resolve_limits(settings, Options{});
+    const bool is_rough =
+        method.outline && method.outline->plan.on_factor && !settings.returns_graph();
+    resolve_limits(settings, is_rough ? Options{.tolerance = learner_factor_tolerance} : Options{});
   }
   check_options(settings.solver);
 }

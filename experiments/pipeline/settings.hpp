@@ -98,6 +98,9 @@ enum class RadiusRule : unsigned char {
 /// the default rank if there is none of these.
 inline constexpr arma::uword factor_rank_per_cluster = 4;
 inline constexpr arma::uword default_factor_rank = 64;
+/// For a factor that is cut or classified on. A tighter one takes five times as many iterations,
+/// and gives no better clusters.
+inline constexpr double learner_factor_tolerance = 1e-2;
 
 /// What a method learns from. Distances are squared, and the covariance is that between the points.
 enum class InputForm : unsigned char { dense_graph, sparse_graph, kernels, distances, covariance };
@@ -397,7 +400,8 @@ inline std::vector<Option> solver_options() {
       {"storage", &Settings::storage, all_methods, "n by n matrices, or a low-rank factor"},
       {"precision", &Settings::precision, all_methods, "Of a factor: single where safe, or double"},
       {"tolerance", &Settings::tolerance, all_methods, "Relative distance to the optimum",
-       {.by_default = concat(Options{}.tolerance, "; SMKL ", AlternatingOptions{}.tolerance),
+       {.by_default = concat(Options{}.tolerance, "; SMKL ", AlternatingOptions{}.tolerance,
+                             "; to cluster or classify on a factor ", learner_factor_tolerance),
         .for_default_method = needs_a_solve}},
       {"max-iterations", &Settings::max_iterations, all_methods, "The iteration limit",
        {.by_default = concat(Options{}.max_iterations, "; SMKL ",

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/long_step.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
 
@@ -70,6 +71,33 @@ struct WorstPair {
                   column, ", ", row, ") and (", row, ", ", column, ") differ most, by ", gap);
   }
 };
+
+/// Averages each entry with its mirror image in place, which spares several copies of a large
+/// graph. It stops and returns false at an entry that has none, or that cancels with it.
+bool average_pairs(arma::sp_mat& matrix, WorstPair& worst) {
+  matrix.sync();
+  // The mirror images of a row's entries lie in order down its column.
+  std::vector<arma::uword> next(matrix.col_ptrs, matrix.col_ptrs + matrix.n_cols);
+  LongStep step("checking that the graph is symmetric", matrix.n_cols);
+  bool paired = true;
+  for (arma::uword j = 0; paired && j < matrix.n_cols; ++j) {
+    for (arma::uword k = next[j]; paired && k < matrix.col_ptrs[j + 1]; ++k) {
+      const arma::uword i = matrix.row_indices[k];
+      const arma::uword mirror = next[i]++;
+      paired = mirror < matrix.col_ptrs[i + 1] && matrix.row_indices[mirror] == j &&
+               matrix.values[mirror] != -matrix.values[k];
+      if (paired && matrix.values[mirror] != matrix.values[k]) {
+        const double gap = matrix.values[mirror] - matrix.values[k];
+        worst.consider(gap, i, j);
+        arma::access::rw(matrix.values[mirror]) = arma::access::rw(matrix.values[k]) += gap / 2;
+      }
+    }
+    step.advance();
+  }
+  // This drops Armadillo's cache of the entries.
+  matrix *= 1.0;
+  return paired;
+}
 
 }  // namespace
 
@@ -173,8 +201,11 @@ std::optional<std::string> symmetrize(arma::mat& matrix) {
 
 std::optional<std::string> symmetrize(arma::sp_mat& matrix) {
   const double largest = std::max(matrix.max(), -matrix.min());
-  const arma::sp_mat gaps = matrix.t() - matrix;
   WorstPair worst;
+  if (average_pairs(matrix, worst)) {
+    return worst.warning(largest);
+  }
+  const arma::sp_mat gaps = matrix.t() - matrix;
   for (auto gap = gaps.begin(); gap != gaps.end(); ++gap) {
     worst.consider(*gap, gap.row(), gap.col());
   }

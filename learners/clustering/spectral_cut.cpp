@@ -6,6 +6,7 @@
 #include <gramsmith/learners/clustering/attachment.hpp>
 #include <gramsmith/learners/clustering/gap_scores.hpp>
 #include <gramsmith/learners/clustering/spectral_cut.hpp>
+#include <gramsmith/learners/embedding/factor_embedding.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -14,8 +15,6 @@ constexpr arma::uword most_trimming_rounds = 7;
 constexpr arma::uword most_rounds_in_networks = 2;
 /// A plain cut whose eigenvalues are all below this is clean, and regularising could only blur it.
 constexpr double clean_eigenvalue = 0.02;
-/// A factor falls clearly into k groups if its k-th eigenvalue is below this share of the next.
-constexpr double clear_eigenvalue_ratio = 0.7;
 constexpr double loose_conductance = 0.1;
 /// A regularised eigenvector dies away along a chain. Below this share of the mean row's length,
 /// what is left is rounding.
@@ -93,8 +92,8 @@ SpectralCut::Trial SpectralCut::try_cut(arma::uword k) const {
     return rounded({{0.0}, options_.embedding.rows(copies.originals(copies.place))}, false);
   }
   if (options_.strays == Strays::attach && trimmed_.graph().is_product() &&
-      !trimmed_.is_network() && k < trimmed_.distinct_points()) {
-    return cut_factor(k);
+      !trimmed_.is_network()) {
+    return rounded(embed_factor(trimmed_.graph(), trimmed_.copies(), k), false);
   }
   Trial plain = rounded(trimmed_.embed(k), false);
   if (options_.strays == Strays::keep || !trimmed_.is_network() ||
@@ -108,15 +107,6 @@ SpectralCut::Trial SpectralCut::try_cut(arma::uword k) const {
                  modularity(trimmed_.graph(), plain.groups())
              ? regularized
              : plain;
-}
-
-// Where no gap says which groups are the k, small and tight ones would win, such as near copies.
-SpectralCut::Trial SpectralCut::cut_factor(arma::uword k) const {
-  const SpectralEmbedding plain = trimmed_.embed(k + 1);
-  if (plain.eigenvalues[k - 1] < clear_eigenvalue_ratio * plain.eigenvalues[k]) {
-    return rounded({plain.eigenvalues.head(k), plain.vectors.head_cols(k), plain.converged}, false);
-  }
-  return rounded(trimmed_.embed_by_size(k), true);
 }
 
 SpectralCut::Trial SpectralCut::cut_between(const Groups& components, arma::uword k) const {

@@ -43,7 +43,6 @@ class SpectralCut {
 
   [[nodiscard]] Trial rounded(const SpectralEmbedding& embedding, bool regularized) const;
   [[nodiscard]] Trial try_cut(arma::uword k) const;
-  [[nodiscard]] Trial cut_factor(arma::uword k) const;
   [[nodiscard]] Trial cut_between(const Groups& components, arma::uword k) const;
   [[nodiscard]] Groups loose_strays(arma::uword k, arma::uword probes) const;
   void set_components_aside(const Groups& components, arma::uword k);

@@ -1,4 +1,5 @@
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/long_step.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/graphs/laplacian_solver.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
@@ -71,22 +72,26 @@ class NormalizedGraph {
     return scaled_on_both_sides(std::move(matrix), scale_);
   }
 
-  /// The `count` top eigenvectors, if the graph is a product BBᵀ of at least that rank. They are
-  /// singular vectors of the scaled B, which need no iteration.
-  [[nodiscard]] std::optional<arma::mat> eigenvectors_of_factor(arma::uword count) const {
+  /// The top `fewest` to `count` eigenpairs of this matrix, if the graph is a product BBᵀ of such a
+  /// rank. They come from the singular vectors of the scaled B, which need no iteration.
+  [[nodiscard]] std::optional<SpectralEmbedding> eigenpairs_of_factor(arma::uword fewest,
+                                                                      arma::uword count) const {
     arma::mat factor = graph_.factor();
-    if (factor.n_cols < count || has_lone_nodes_) {
+    if (factor.n_cols < fewest || has_lone_nodes_) {
       return std::nullopt;
     }
     arma::mat scaled = merged(std::move(factor));
     scaled.each_col() %= scale_;
     arma::mat directions = scaled.t() * scaled;
-    const arma::vec values = decompose_in_place(directions).tail(count);
-    if (values.front() <= least_factor_eigenvalue * values.back()) {
+    arma::vec values = arma::reverse(decompose_in_place(directions));
+    count = std::min(count, arma::accu(values > least_factor_eigenvalue * values.front()));
+    if (count < fewest) {
       return std::nullopt;
     }
-    directions = directions.tail_cols(count).eval().each_row() / arma::sqrt(values).t();
-    return scaled * arma::fliplr(directions);
+    values.resize(count);
+    directions =
+        arma::fliplr(directions.tail_cols(count)).eval().each_row() / arma::sqrt(values).t();
+    return SpectralEmbedding{values, scaled * directions};
   }
 
   /// About (I − this)⁻¹, if the graph has a quick factorisation and no damping.
@@ -129,28 +134,40 @@ class NormalizedGraph {
   bool has_lone_nodes_ = false;
 };
 
-}  // namespace
-
-SpectralEmbedding spectral_embedding(const WeightedGraph& graph, const Copies& copies,
-                                     arma::uword count, const EmbeddingOptions& options) {
-  const NormalizedGraph normalized(graph, copies, options.damping);
-  const bool is_damped = !options.damping.is_empty();
+/// Of the normalised graph itself, and not yet of its Laplacian.
+SpectralEmbedding top_eigenpairs(const WeightedGraph& graph, const NormalizedGraph& normalized,
+                                 arma::uword count, const EmbeddingOptions& options) {
+  if (auto found = normalized.eigenpairs_of_factor(options.fewest.value_or(count), count)) {
+    return std::move(*found);
+  }
   TopEigenvectors top;
-  if (auto vectors = normalized.eigenvectors_of_factor(count)) {
-    top = {std::move(*vectors), true};
-  } else if (graph.is_dense() || graph.size() <= max_direct_points) {
+  if (graph.is_dense() || graph.size() <= max_direct_points) {
     top = {top_eigenvectors(normalized.dense(), count), true};
   } else {
     // The eigensolver holds about ten blocks, each half as wide again as the embedding.
     require_bytes(15.0 * sizeof(double) * static_cast<double>(graph.size() * count),
                   concat(count, " eigenvectors of ", graph.size(), " points"));
-    top = filtered_eigenvectors([&](const arma::mat& block) { return normalized.times(block); },
-                                normalized.size(), count, options.residual,
-                                [&] { return is_damped ? nullptr : normalized.inverse(); });
+    LongStep step("finding eigenvectors");
+    top = filtered_eigenvectors(
+        [&](const arma::mat& block) {
+          step.advance();
+          return normalized.times(block);
+        },
+        normalized.size(), count, options.residual,
+        [&] { return options.damping.is_empty() ? normalized.inverse() : nullptr; });
   }
-  arma::vec values = arma::sum(top.vectors % normalized.times(top.vectors)).t();
-  values /= is_damped ? values.max() : 1.0;
-  return {arma::sort(arma::clamp(1.0 - values, 0.0, 2.0)),
+  const arma::vec values = arma::sum(top.vectors % normalized.times(top.vectors)).t();
+  return {values, std::move(top.vectors), top.converged};
+}
+
+}  // namespace
+
+SpectralEmbedding spectral_embedding(const WeightedGraph& graph, const Copies& copies,
+                                     arma::uword count, const EmbeddingOptions& options) {
+  const NormalizedGraph normalized(graph, copies, options.damping);
+  SpectralEmbedding top = top_eigenpairs(graph, normalized, count, options);
+  const double largest = options.damping.is_empty() ? 1.0 : top.eigenvalues.max();
+  return {arma::sort(arma::clamp(1.0 - top.eigenvalues / largest, 0.0, 2.0)),
           normalized.spread(std::move(top.vectors)), top.converged};
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <armadillo>
 
 #include <gramsmith/learners/affinities/copies.hpp>
@@ -20,6 +22,8 @@ struct EmbeddingOptions {
   /// scaled back to 1.
   arma::vec damping{};
   double residual = 1e-7;
+  /// A product BBᵀ of a lower rank than the count may give as few vectors as this.
+  std::optional<arma::uword> fewest{};
 };
 
 /// The top eigenvectors of D^-1/2 G D^-1/2, with the copies of a point merged into one node. Past

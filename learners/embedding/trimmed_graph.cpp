@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include <gramsmith/framework/base/blocks.hpp>
 #include <gramsmith/framework/graphs/components.hpp>
 #include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/learners/embedding/trimmed_graph.hpp>
@@ -23,19 +22,6 @@ constexpr double tiny_share_in_networks = 0.05;
 constexpr double real_group_size = 20.0;
 /// Of a node's degree, what all of its faint links together may weigh.
 constexpr double faint_share = 1e-3;
-/// In `embed_by_size`, a group of this share of a cluster's size has its eigenvalue halved.
-constexpr double halved_share = 0.125;
-
-/// For each row g of BBᵀ, (Σ g)² / Σ g²: the size of a clique that would give the same.
-arma::vec effective_group_sizes(const arma::mat& factor) {
-  const arma::mat gram = factor.t() * factor;
-  arma::vec sizes = arma::square(factor * arma::sum(factor).t());
-  for_each_block("measuring the groups", factor.n_rows, 4'096, [&](auto first, auto end) {
-    const arma::mat rows = factor.rows(first, end - 1);
-    sizes.subvec(first, end - 1) /= arma::sum((rows * gram) % rows, 1);
-  });
-  return sizes.transform([](double size) { return std::isfinite(size) ? std::max(size, 1.0) : 1.0; });
-}
 
 arma::uword size_of_group(const arma::uvec& group) { return group.n_elem; }
 
@@ -100,12 +86,6 @@ bool TrimmedGraph::is_network() const {
 SpectralEmbedding TrimmedGraph::embed(arma::uword count, bool regularized, double residual) const {
   return spectral_embedding(graph_, copies_, count,
                             {regularized ? degree_damping(edge_counts_) : arma::vec(), residual});
-}
-
-SpectralEmbedding TrimmedGraph::embed_by_size(arma::uword count) const {
-  const arma::vec sizes = effective_group_sizes(graph_.factor());
-  const double halved = halved_share * static_cast<double>(sizes.n_elem) / static_cast<double>(count);
-  return spectral_embedding(graph_, copies_, count, {arma::sqrt(sizes / (sizes + halved))});
 }
 
 bool TrimmedGraph::is_fragment(const arma::uvec& group, double cluster_size) const {

@@ -43,6 +43,7 @@ class TrimmedGraph {
 
   [[nodiscard]] const WeightedGraph& graph() const { return graph_; }
   [[nodiscard]] const arma::uvec& nodes() const { return nodes_; }
+  [[nodiscard]] const Copies& copies() const { return copies_; }
   [[nodiscard]] arma::uword distinct_points() const { return copies_.originals.n_elem; }
 
   /// Largest first. The copies of a point are in one.
@@ -56,9 +57,6 @@ class TrimmedGraph {
   /// With `regularized`, under `degree_damping`.
   [[nodiscard]] SpectralEmbedding embed(arma::uword count, bool regularized = false,
                                         double residual = EmbeddingOptions{}.residual) const;
-
-  /// For a product BBᵀ. A node counts for less if its group is small beside `count` equal clusters.
-  [[nodiscard]] SpectralEmbedding embed_by_size(arma::uword count) const;
 
   /// Those of `groups` that are strays beside clusters of this size. A fragment is too small or too
   /// thin to count as a group.

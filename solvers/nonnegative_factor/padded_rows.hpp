@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <sys/mman.h>
 #include <vector>
 
 #include <boost/align/aligned_allocator.hpp>
@@ -19,7 +21,17 @@ template <class Real>
 class PaddedRows {
  public:
   PaddedRows(std::size_t rows, std::size_t width)
-      : stride_((width + block_width - 1) / block_width * block_width), entries_(rows * stride_) {}
+      : stride_((width + block_width - 1) / block_width * block_width) {
+    entries_.reserve(rows * stride_);
+    // Rows are read at random, and with small pages nearly each would miss the page table's cache.
+    constexpr std::size_t huge_page = 2 << 20;
+    void* start = entries_.data();
+    std::size_t bytes = rows * stride_ * sizeof(Real);
+    if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
+      madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+    }
+    entries_.resize(rows * stride_);
+  }
 
   [[nodiscard]] std::size_t stride() const { return stride_; }
   [[nodiscard]] Real* operator[](std::size_t row) { return entries_.data() + (row * stride_); }

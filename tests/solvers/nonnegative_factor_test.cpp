@@ -178,7 +178,8 @@ TEST_CASE("the strongest edges, the cut and the labels of a factor are those of 
   const FactoredGraph graph = required(found.factored());
   CHECK(relative_error(arma::mat(keep_strongest_edges(graph, 5)),
                        arma::mat(keep_strongest_edges(found.graph(), 5))) < 1e-12);
-  CHECK(arma::all(ncut(graph, 3, {}, Strays::keep).clusters == ncut(found.graph(), 3, {}, Strays::keep).clusters));
+  CHECK(arma::all(ncut(graph, 3, {}, Strays::keep).clusters ==
+                  ncut(found.graph(), 3, {}, Strays::keep).clusters));
   const Labels known(detail::blobs(240, 3, 2.5, 8).some_labels());
   CHECK(relative_error(classify(graph, known, GFHF{}).scores,
                        classify(found.graph(), known, GFHF{}).scores) < 1e-5);
