@@ -143,6 +143,7 @@ Input load_input(Settings& settings, const Method& method, const Console& consol
   }
   const InputForm form =
       affordable_form(views, settings, input_form(settings, method), method.matrices());
+  require_room_for_factor(settings, method, input.points);
   build_input(std::move(views), settings, form, console, input);
   return input;
 }

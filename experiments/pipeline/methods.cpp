@@ -8,6 +8,7 @@
 #include <gramsmith/experiments/pipeline/point_matrix.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/graphs/sparse_trace_norm.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
@@ -15,6 +16,7 @@
 #include <gramsmith/learners/methods/smkl.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
+#include <gramsmith/solvers/nonnegative_factor/factor_solve.hpp>
 #include <gramsmith/solvers/nonnegative_factor/translation.hpp>
 
 namespace gramsmith::detail {
@@ -364,6 +366,19 @@ void resolve_rank(Settings& settings, const Method& method, std::optional<arma::
   }
   settings.rank =
       std::min(groups ? factor_rank_per_cluster * *groups : default_factor_rank, points);
+}
+
+void require_room_for_factor(const Settings& settings, const Method& method, arma::uword points) {
+  if (!method.needs.width) {
+    return;
+  }
+  const arma::uword rank = std::min(
+      settings.rank.value_or(factor_rank_per_cluster * settings.clusters.value_or(1)), points);
+  const auto entries =
+      static_cast<double>(points * std::min(settings.neighbors.value_or(0), points));
+  require_bytes((2 * sizeof(double) * entries) +
+                    factor_bytes(static_cast<double>(points), entries, static_cast<double>(rank)),
+                concat("a factor of rank ", rank, " on ", points, " points"));
 }
 
 void measure_radius(const InputMatrix& graph, Settings& settings) {

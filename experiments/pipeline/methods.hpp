@@ -103,6 +103,10 @@ InputForm input_form(const Settings& settings, const Method& method);
 void resolve_rank(Settings& settings, const Method& method, std::optional<arma::uword> classes,
                   arma::uword points);
 
+/// Refuses a factor that cannot fit beside its graph, before the graph takes time to build. Where
+/// the rank is not yet known, only the solver can tell.
+void require_room_for_factor(const Settings& settings, const Method& method, arma::uword points);
+
 /// Turns a share of the graph's trace norm, or a default rule, into a radius.
 void measure_radius(const InputMatrix& graph, Settings& settings);
 

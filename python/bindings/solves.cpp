@@ -185,6 +185,7 @@ class Fit {
     resolve_input(views_, settings_, method.needs.kernels);
     const InputForm form =
         affordable_form(views_, settings_, input_form(settings_, method), method.matrices());
+    require_room_for_factor(settings_, method, input_.points);
     build_input(std::move(views_), settings_, form, silence_.console, input_);
     add_warnings(input_.notes);
   }

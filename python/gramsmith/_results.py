@@ -15,7 +15,7 @@ Status: TypeAlias = Literal[
     "optimal", "stationary", "infeasible", "iteration-limit", "time-limit", "interrupted"
 ]
 Algorithm: TypeAlias = Literal[
-    "projection", "admm", "factored", "newton", "low-rank", "dual-gradient"
+    "projection", "admm", "factored", "newton", "low-rank", "dual-gradient", "nonnegative-factor"
 ]
 
 

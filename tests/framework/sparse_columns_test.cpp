@@ -1,5 +1,6 @@
 #include <gramsmith/framework/base/threads.hpp>
 #include <gramsmith/framework/linalg/block_products.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/sparse_columns.hpp>
 
 #include "support/checks.hpp"
@@ -32,6 +33,26 @@ TEST_CASE("sparse sums and symmetric parts are Armadillo's") {
     CHECK(relative_error(detail::sums_of_rows(one), one * arma::ones(n)) < 1e-14);
   }
   CHECK(detail::symmetric_part(arma::sp_mat(5, 5)).n_nonzero == 0);
+}
+
+TEST_CASE("a sparse matrix is made symmetric, whether or not its entries come in pairs") {
+  const arma::sp_mat unpaired = scattered_entries(200, 4);
+  const arma::sp_mat paired = unpaired + (0.5 * unpaired.t());
+  const arma::sp_mat cancelling = unpaired - unpaired.t();
+  for (const arma::sp_mat& given : {unpaired, paired, cancelling}) {
+    arma::sp_mat matrix = given;
+    // Writing an entry fills Armadillo's cache, from which single entries are then read.
+    matrix(0, 0) = 1.0;
+    const arma::mat expected = (arma::mat(matrix) + arma::mat(matrix).t()) / 2;
+    CHECK(detail::symmetrize(matrix));
+    CHECK(matrix.n_nonzero == arma::accu(expected != 0.0));
+    CHECK(matrix.is_symmetric());
+    arma::mat read(arma::size(matrix));
+    for (arma::uword entry = 0; entry < read.n_elem; ++entry) {
+      read[entry] = std::as_const(matrix)(entry);
+    }
+    CHECK(relative_error(read, expected) < 1e-15);
+  }
 }
 
 TEST_CASE("products in blocks are the plain ones") {

@@ -30,6 +30,34 @@ FactoredGraph groups_and_strays(arma::uword linked) {
   return clamped_product(factor);
 }
 
+/// Two groups of 600 points whose columns overlap by `blur`, then `knots` tight groups of 25.
+FactoredGraph groups_and_knots(double blur, arma::uword knots) {
+  arma::mat factor(1200 + (25 * knots), 2 + knots);
+  const arma::mat mixing{{1.0, blur}, {blur, 1.0}};
+  factor(0, 0, arma::size(1200, 2)) = arma::kron(mixing, arma::ones(600)) / std::sqrt(600);
+  for (arma::uword knot = 0; knot < knots; ++knot) {
+    factor(1200 + (25 * knot), 2 + knot, arma::size(25, 1)).fill(0.2);
+    factor(1200 + (25 * knot), knot % 2, arma::size(25, 1)).fill(0.002);
+  }
+  factor %= arma::exp(0.05 * detail::normal_matrix(factor.n_rows, factor.n_cols, 0));
+  return detail::product_graph(factor);
+}
+
+TEST_CASE("tight knots take no cluster of a factor, unless a gap shows that they are one") {
+  const FactoredGraph knotty = groups_and_knots(0.04, 3);
+  const arma::uvec plain = ncut(knotty, 2, {}, Strays::keep).clusters;
+  REQUIRE(arma::all(plain.head(1200) == plain[0]));
+  const arma::uvec found = ncut(knotty, 2).clusters;
+  CHECK(arma::all(found.head(600) == found[0]));
+  CHECK(arma::all(found.subvec(600, 1199) == 1 - found[0]));
+  CHECK(found[1200] == found[0]);
+  CHECK(found[1225] == found[600]);
+
+  const arma::uvec unequal = ncut(groups_and_knots(0.5, 1), 2).clusters;
+  CHECK(arma::all(unequal.head(1200) == unequal[0]));
+  CHECK(arma::all(unequal.tail(25) == 1 - unequal[0]));
+}
+
 TEST_CASE("a factored graph's products, columns and parts are those of its matrix") {
   const arma::mat factor = detail::normal_matrix(50, 4, 2);
   const arma::mat matrix = arma::clamp(factor * factor.t(), 0.0, arma::datum::inf);

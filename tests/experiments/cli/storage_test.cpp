@@ -61,6 +61,14 @@ TEST_CASE_FIXTURE(Program, "a sparse graph past the dense limit is cut, classifi
   CHECK(read_dataset(path("g.mtx")).sparse_values.n_nonzero == 2 * 32'998);
 }
 
+TEST_CASE_FIXTURE(Program, "a factor that cannot fit is refused before the graph is built") {
+  put("paths.edges", two_paths(400'000));
+  const Run refused = run("cluster @paths.edges -k 2 --rank 400000");
+  CHECK(refused.code == 2);
+  CHECK_MENTIONS(refused.err, "a factor of rank 400000 on 400000 points");
+  CHECK(refused.err.find("component") == std::string::npos);
+}
+
 TEST_CASE_FIXTURE(Program, "flags of storage that cannot apply are refused before reading") {
   for (const std::string flags : {"--method bbs", "--method none", "--algorithm paper"}) {
     CHECK_MENTIONS(run("cluster @absent.csv -k 2 --storage factored " + flags).err,
