@@ -101,7 +101,8 @@ endif()
 if(GRAMSMITH_FAISS AND FAISS_HEADERS AND FAISS_LIBRARY)
   add_library(gramsmith_faiss STATIC learners/neighbors/faiss_quantizer.cpp)
   target_include_directories(gramsmith_faiss SYSTEM PRIVATE ${FAISS_HEADERS})
-  target_link_libraries(gramsmith_faiss PUBLIC gramsmith PRIVATE ${FAISS_LIBRARY} gomp LAPACK::LAPACK)
+  # CMake keeps files in this order, but may put the target LAPACK::LAPACK before a static Faiss.
+  target_link_libraries(gramsmith_faiss PUBLIC gramsmith PRIVATE ${FAISS_LIBRARY} gomp ${LAPACK_LIBRARIES})
   # The library refers to it weakly, which alone would not make the linker take it.
   target_link_options(gramsmith_faiss INTERFACE LINKER:--undefined=gramsmith_faiss_quantizer)
 elseif(GRAMSMITH_FAISS AND NOT GRAMSMITH_FAISS STREQUAL "AUTO")
