@@ -45,8 +45,8 @@ def main() -> None:
         at_zero = (graph.data**2).sum()
         cells = []
         for width in (optimum.rank, 4 * classes):
-            factor = gs.forge(graph, [ball, gs.NonnegativeFactor(width)]).factor
-            # ‖BBᵀ − W‖² from the returned factor, not from the solver's own sums.
+            factor = np.asarray(gs.forge(graph, [ball, gs.NonnegativeFactor(width)]).factor)
+            # The objective from the returned factor, not from the solver's own sums.
             gain = 2 * (factor * (graph @ factor)).sum() - ((factor.T @ factor) ** 2).sum()
             cells.append(f"{at_zero - gain:.5g} ({gain / (at_zero - optimum.objective):.1%})")
         print_row(f"{name}, {rule}", optimum.rank, f"{optimum.objective:.5g}", *cells)

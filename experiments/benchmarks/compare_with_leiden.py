@@ -1,4 +1,4 @@
-"""Times `cluster` on all of Fashion-MNIST, beside 50 principal components, 15 neighbours and Leiden.
+"""Times `cluster` on Fashion-MNIST, beside 50 principal components, 15 neighbours and Leiden.
 
 Needs `pip install scanpy igraph`, and Debian's package dataset-fashion-mnist. Both sides start from
 one .npy file. Our time is that of the whole process. scanpy's leaves out its import, and it has

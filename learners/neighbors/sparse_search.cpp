@@ -15,6 +15,8 @@ namespace {
 constexpr arma::uword terms_per_measured_point = 64;
 constexpr arma::uword sparse_queries_at_once = 128;
 constexpr int term_bisections = 12;
+/// Below this, a search goes on past the usual limit of its effort. Raw counts need that.
+constexpr double needed_recall = 0.95;
 
 struct Posting {
   PointId point;
@@ -229,7 +231,9 @@ double find_sparse_candidates(const arma::sp_mat& points, arma::uword count,
   const PostingIndex index(points, count);
   arma::uword terms = effort.comparisons;
   double recall = sampled_recall(index, count, terms);
-  while (recall < wanted_recall && terms < most_extra_effort * effort.comparisons) {
+  for (arma::uword extra = 1; extra < most_extra_effort * most_extra_effort &&
+                              recall < (extra < most_extra_effort ? wanted_recall : needed_recall);
+       extra *= 2) {
     terms *= 2;
     recall = sampled_recall(index, count, terms);
   }

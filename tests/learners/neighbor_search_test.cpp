@@ -33,8 +33,8 @@ double true_recall(const detail::Neighborhoods& found, const arma::mat& features
   for (arma::uword point = 0; point < features.n_rows; point += 10) {
     const arma::vec distances = plain_distances(features, point);
     const arma::vec chosen = distances(neighbors_of(found, point));
-    CHECK(relative_error(arma::vec(&found.distances[found.starts[point]], chosen.n_elem), chosen) <
-          1e-12);
+    const arma::vec reported(&found.distances[found.starts[point]], chosen.n_elem);
+    CHECK(arma::norm(reported - chosen) <= 1e-12 * arma::norm(chosen));
     const auto within = arma::accu(chosen <= (1 + 1e-9) * arma::sort(distances).eval()[10]);
     recall(std::min(static_cast<double>(within - 1) / 10, 1.0));
   }
@@ -132,7 +132,7 @@ TEST_CASE(
     features.row(0).zeros();
     const detail::Neighborhoods found = search_on_threads(1, features);
     const double recall = true_recall(found, arma::mat(features));
-    CHECK(recall >= (features.max() > 1.0 ? 0.5 : 0.95));
+    CHECK(recall >= (features.max() > 1.0 ? 0.9 : 0.95));
     CHECK(std::abs(found.recall.value_or(0.0) - recall) < 0.05);
     CHECK(arma::diff(arma::uvec(found.starts)).eval().min() >= 13);
     CHECK(search_on_threads(3, features).neighbors == found.neighbors);

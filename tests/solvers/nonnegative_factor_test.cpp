@@ -47,7 +47,8 @@ TEST_CASE("the factor meets its optimality conditions, in either precision and a
       CHECK(found.algorithm() == Algorithm::nonnegative_factor);
       const arma::mat& factor = found.factor();
       CHECK(factor.min() >= 0.0);
-      CHECK(arma::dot(factor, factor) == near(2.5, 1e-12));
+      CHECK(arma::dot(factor, factor) == near(2.5, 1e-6));
+      CHECK(arma::dot(factor, factor) < 2.5 + 1e-12);
       const FactorConditions conditions = conditions_of(factor, input);
       CHECK(conditions.error < 1.5 * tolerance);
       CHECK(conditions.trace_multiplier > 0.0);

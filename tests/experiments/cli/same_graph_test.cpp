@@ -29,7 +29,8 @@ TEST_CASE_FIXTURE(WithPoints, "a method equals its sets spelt out") {
   for (const std::string command :
        {"cluster @x.csv -k 3 ", "classify @x.csv --labels @known.txt "}) {
     for (const auto& [named, spelt] : std::vector<std::pair<std::string, std::string>>{
-             {"", "--method none"},
+             {"", command.starts_with("cluster") ? "--method nlk-factor" : "--method none"},
+             {"--method nlk-factor", "--constraints trace-norm,nonnegative-factor"},
              {"--method none", "--constraints nonnegative"},
              {"--method nlk", "--constraints psd,trace-norm,nonnegative"},
              {"--method bbs", "--constraints nonnegative,bistochastic"},
@@ -103,7 +104,7 @@ TEST_CASE_FIXTURE(Program, "cosines may be negative") {
   const arma::mat points = detail::blobs(9, 3, 9.0, 0).features;
   const arma::mat directions = arma::normalise(points.each_row() - arma::mean(points), 2, 1);
   put_matrix("w.csv", directions * directions.t());
-  for (const std::string flags : {"", "--method nlk", "--normalize none"}) {
+  for (const std::string flags : {"", "--method nlk", "--method none --normalize none"}) {
     const Run outcome = succeed("cluster @w.csv -k 3 " + flags);
     CHECK(clusters_in(outcome.out) == "012012012");
     CHECK_MENTIONS(outcome.err, "taken as zero");
