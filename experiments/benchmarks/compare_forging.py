@@ -1,4 +1,4 @@
-"""Scores the default method against the same graph unforged, on random 80% subsamples of many sets.
+"""Scores nlk-factor against the same graph unforged, on random 80% subsamples of many sets.
 
     PYTHONPATH=build/python python experiments/benchmarks/compare_forging.py
 

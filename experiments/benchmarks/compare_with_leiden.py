@@ -47,7 +47,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         images, rows = Path(folder, "images.npy"), Path(folder, "clusters.csv")
         np.save(images, features)
-        for flags in ([], ["--method", "none"]):
+        for flags in (["--method", "nlk-factor"], []):
             cost = run_command([program, "cluster", images, "-k", "10", "-o", rows, *flags])
             show(" ".join(["cluster", *flags]), cost.seconds, second_column(rows.read_text()))
         by_leiden(images, WARM_UP_POINTS)

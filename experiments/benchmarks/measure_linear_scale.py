@@ -1,4 +1,4 @@
-"""Times the default `cluster`, from a .npy file to the rows, on 20 overlapping groups of points."""
+"""Times `cluster`, from a .npy file to the rows, on 20 overlapping groups of points."""
 
 import argparse
 import json
@@ -28,6 +28,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the gramsmith executable")
     parser.add_argument("sizes", type=int, nargs="+", metavar="N", help="numbers of points")
+    parser.add_argument("--method", default="nlk-factor")
     options = parser.parse_args()
     columns = ["n", "Seconds", "Relative", "Memory, GiB", "Iterations", "Solve, seconds", "Recall"]
     print_row(*columns, "Accuracy", "Accuracy of the true centres")
@@ -38,6 +39,7 @@ def main() -> None:
         for count in options.sizes:
             truth, nearest = save_groups(count, points)
             flags = ["-k", str(GROUPS), "-o", str(rows), "--report", str(report)]
+            flags += ["--method", options.method]
             cost = run_command([options.program, "cluster", points, *flags])
             times.append(cost.seconds)
             outcome = json.loads(report.read_text())

@@ -97,8 +97,7 @@ std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& sett
   std::string title = concat("After: ", settings.method);
   if (input.plain_graph.size() > 0) {
     graphs.push_back({"Before: plain neighbours", WeightedGraph(input.plain_graph)});
-    title = concat("After: the learned metric",
-                   settings.traits().forges ? concat(" and ", settings.method) : "");
+    title = "After: the learned metric";
   } else if (!settings.traits().forges) {
     title = "The graph";
   } else if (input.kernels.size() > 0) {

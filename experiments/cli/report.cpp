@@ -170,9 +170,7 @@ void write_summary(std::ostream& stream, const Input& input, const Settings& set
   text << "method      " << settings.objective.value_or(settings.method)
        << (settings.constraints.empty() ? "" : " with ")
        << boost::algorithm::join(settings.constraints, ", ")
-       << (settings.automatic
-               ? concat(" (the default", settings.traits().forges ? ")" : ": nothing is forged)")
-               : "")
+       << (settings.automatic ? " (the default: nothing is forged)" : "")
        << (settings.algorithm == SolverPath::paper ? " by the paper's algorithm" : "")
        << describe_normalization(input, settings)
        << (settings.trace_norm ? concat(", radius ", *settings.trace_norm) : "")

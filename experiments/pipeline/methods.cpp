@@ -300,10 +300,9 @@ std::optional<std::string> choose_default_method(Settings& settings) {
   settings.automatic =
       (settings.command == Command::cluster || settings.command == Command::classify) &&
       first_given(ForDefaultMethod::asks_for_nlk) == settings.given.end();
-  const std::string_view by_default = settings.command == Command::cluster ? "nlk-factor" : "none";
-  settings.method = settings.automatic ? by_default : "nlk";
+  settings.method = settings.automatic ? "none" : "nlk";
   const auto idle = first_given(ForDefaultMethod::has_no_effect);
-  if (settings.traits().forges || idle == settings.given.end()) {
+  if (!settings.automatic || idle == settings.given.end()) {
     return std::nullopt;
   }
   return settings.spell("the default solves nothing, so ", OptionName{*idle},

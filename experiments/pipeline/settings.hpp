@@ -170,7 +170,7 @@ struct Settings {
   std::optional<double> bandwidth;
   std::optional<bool> standardize;
 
-  /// Whether `cluster` or `classify` was left to choose the method.
+  /// Whether `cluster` or `classify` was left to choose the method, and so forges nothing.
   bool automatic = false;
   /// Empty until it is resolved, unless one was named. What follows from it is in `traits`.
   std::string method;
@@ -349,7 +349,7 @@ inline std::vector<Option> method_options() {
   using namespace used_in;
   return {
       {"method", &Settings::method, all_methods, "How to forge the graph",
-       {.by_default = "nlk", .other_in = cluster | classify, .other_default = "nlk-factor for cluster, none for classify",
+       {.by_default = "nlk", .other_in = cluster | classify, .other_default = "none",
         .choices = method_names(), .recorded = Recorded::always}},
       {"constraints", &Settings::constraints, all_methods,
        "Sets to add to a --method, or alone, as in psd,trace-norm=3; see gramsmith list"},

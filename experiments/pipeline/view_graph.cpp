@@ -75,7 +75,7 @@ SearchedGraph graph_of_features(const Matrix& features, arma::uword neighbors, V
   if (settings.affinity == AffinityKind::entropic) {
     return entropic_graph(features, view.copies_of_rows(), neighbors);
   }
-  if (settings.plot && (settings.automatic || !settings.traits().forges)) {
+  if (settings.plot && !settings.traits().forges) {
     add_to(input.plain_graph, KnnAffinity{}.sparse_from_features(features));
   }
   return adaptive_graph(adaptive_affinity(neighbors, settings), features, view.copies_of_rows(),

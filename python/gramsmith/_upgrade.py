@@ -42,6 +42,5 @@ def _spell_out_defaults(old: Any) -> None:
             old.trace_norm = float(clusters)
     if old._command == "cluster":
         old.keep_strays = True
-        old.method = "none" if automatic else old.method
     elif old._command == "classify":
         old.learner = old.learner or ("centered" if automatic else "gfhf")

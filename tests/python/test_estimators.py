@@ -152,7 +152,7 @@ def test_a_list_of_views_is_a_split_of_the_columns(blobs):
     X = blobs[0]
     listed = gs.GraphClustering(3).fit([X[:, :2], X[:, 2:]])
     split = gs.GraphClustering(3, views=[slice(2), slice(2, None)]).fit(X)
-    np.testing.assert_array_equal(listed.graph_, split.graph_)
+    assert (listed.graph_ != split.graph_).nnz == 0
     with pytest.raises(ValueError, match=r"have \[3, 3\] columns, but had \[2, 4\]"):
         listed.predict([X[:, :3], X[:, 3:]])
 
@@ -235,4 +235,4 @@ def test_warnings_name_the_users_classes_and_idle_parameters(blobs):
     with pytest.warns(gs.GraphWarning, match="'7' is the only labelled class"):
         gs.GraphClassifier().fit(blobs[0], np.where(np.arange(45) % 2 == 0, 7, -1))
     with pytest.warns(gs.GraphWarning, match="tolerance= needs a method"):
-        gs.GraphClassifier(tolerance=0.1).fit(*blobs)
+        gs.GraphClustering(3, tolerance=0.1).fit(blobs[0])

@@ -129,7 +129,7 @@ def test_new_points_may_list_their_neighbours_too(blobs):
     X, truth = blobs
     chain = make_pipeline(KNeighborsTransformer(), gs.GraphClustering(3, metric="precomputed"))
     assert adjusted_rand_score(truth, chain.fit(X).predict(X + 0.01)) == 1
-    assert chain[-1].result_.factored is not None
+    assert sparse.issparse(chain[-1].graph_)
     with pytest.warns(gs.GraphWarning, match="no label reaches 1"):
         assert chain[-1].predict(sparse.csr_array((1, 45))) == [-1]
 

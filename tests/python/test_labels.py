@@ -54,7 +54,7 @@ def test_frames_are_paired_by_their_index(blobs, kernel):
     first, second = pd.DataFrame(X[:, :3], index), pd.DataFrame(X[:, 3:], index)
     shuffled = second.sample(frac=1, random_state=0)
     fitted = gs.GraphClustering(3).fit([first, shuffled])
-    np.testing.assert_array_equal(fitted.graph_, gs.GraphClustering(3).fit([first, second]).graph_)
+    assert (fitted.graph_ != gs.GraphClustering(3).fit([first, second]).graph_).nnz == 0
     assert adjusted_rand_score(y, fitted.predict([first, shuffled])) == 1
 
     classifier = gs.GraphClassifier().fit([shuffled, first], pd.Series(y, index))

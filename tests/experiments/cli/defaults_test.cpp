@@ -31,14 +31,11 @@ TEST_CASE_FIXTURE(FourGroups, "without a method the defaults apply, and the outp
   CHECK(clusters_in(found.out).starts_with("0123012301230123"));
   CHECK_MENTIONS(found.err,
                  "learned from columns of equal range (4-dimensional) and the given units");
-  CHECK_MENTIONS(found.err, "nlk-factor (the default)");
-  CHECK(json("r.json").at("options").at("rank") == 16);
-  CHECK(json("r.json").at("warnings").empty());
+  CHECK_MENTIONS(found.err, "nothing is forged");
   CHECK(json("r.json").at("scalings") == nlohmann::json{"range", "given"});
-  CHECK(found.out == succeed("cluster @x.csv -k 4 --method nlk-factor --affinity adaptive").out);
+  CHECK(found.out == succeed("cluster @x.csv -k 4 --method none --affinity adaptive").out);
 
   const std::string classify = "classify @x.csv --labels @known.txt";
-  CHECK_MENTIONS(succeed(classify).err, "nothing is forged");
   CHECK(succeed(classify).out ==
         succeed(classify + " --method none --affinity adaptive --learner adaptive").out);
   CHECK(report_of("cluster @x.csv -k 4 --standardize").at("scalings") ==
@@ -101,7 +98,7 @@ TEST_CASE_FIXTURE(FourGroups, "--plot draws the graph before and after, for ever
        {std::pair("cluster @x.csv -k 4", "Before: plain neighbours"),
         {"cluster @x.csv -k 2 --method nlk", "After: nlk"},
         {"cluster @x.csv -k 4 --method smkl --tolerance 0.1", "Before: the mean kernel"},
-        {"cluster @x.csv -k 1 --affinity knn --method none", "The graph"},
+        {"cluster @x.csv -k 1 --affinity knn", "The graph"},
         {"classify @x.csv --labels @known.txt", "`touch"}}) {
     succeed(std::string(command) + " --plot @p.svg");
     for (const char* part : {before, "Eigenvalues", "Embedding"}) {

@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(Distances, "sparse distances are a neighbour list") {
   const Run listed = succeed("cluster @near.npz -k 3 --kind distance --report @r.json");
   CHECK(listed.out == succeed("cluster @all.csv -k 3 --kind distance").out);
   CHECK(json("r.json")["warnings"].empty());
-  CHECK(json("r.json")["storage"] == "factored");
+  CHECK(json("r.json")["storage"] == "sparse");
   CHECK_MENTIONS(run("cluster @near.npz -k 3").err, "say which with --kind distance");
   CHECK_MENTIONS(run("cluster @near.npz -k 3 --kind distance --method smkl").err, "of all pairs");
   put_matrix("near.csv", nearest(12));

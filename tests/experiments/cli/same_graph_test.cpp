@@ -29,10 +29,11 @@ TEST_CASE_FIXTURE(WithPoints, "a method equals its sets spelt out") {
   for (const std::string command :
        {"cluster @x.csv -k 3 ", "classify @x.csv --labels @known.txt "}) {
     for (const auto& [named, spelt] : std::vector<std::pair<std::string, std::string>>{
-             {"", command.starts_with("cluster") ? "--method nlk-factor" : "--method none"},
-             {"--method nlk-factor", "--constraints trace-norm,nonnegative-factor"},
+             {"", "--method none"},
              {"--method none", "--constraints nonnegative"},
              {"--method nlk", "--constraints psd,trace-norm,nonnegative"},
+             {"--method nlk-factor", "--constraints trace-norm,nonnegative-factor"},
+             {"--rank 7", "--method nlk --constraints nonnegative-factor=7"},
              {"--method bbs", "--constraints nonnegative,bistochastic"},
              {"--method kl-bistochastic", "--objective kl --constraints nonnegative,bistochastic"},
              {"--method bbs --constraints psd", "--method semidefinite-spectral"},
@@ -104,7 +105,7 @@ TEST_CASE_FIXTURE(Program, "cosines may be negative") {
   const arma::mat points = detail::blobs(9, 3, 9.0, 0).features;
   const arma::mat directions = arma::normalise(points.each_row() - arma::mean(points), 2, 1);
   put_matrix("w.csv", directions * directions.t());
-  for (const std::string flags : {"", "--method nlk", "--method none --normalize none"}) {
+  for (const std::string flags : {"", "--method nlk", "--normalize none"}) {
     const Run outcome = succeed("cluster @w.csv -k 3 " + flags);
     CHECK(clusters_in(outcome.out) == "012012012");
     CHECK_MENTIONS(outcome.err, "taken as zero");

@@ -61,6 +61,25 @@ TEST_CASE_FIXTURE(Program, "a sparse graph past the dense limit is cut, classifi
   CHECK(read_dataset(path("g.mtx")).sparse_values.n_nonzero == 2 * 32'998);
 }
 
+TEST_CASE_FIXTURE(Program, "a factor past the dense limit is cut, classified on and written") {
+  put("paths.edges", two_paths(33'000));
+  put("known.txt", "0 a\n32999 b\n");
+  const std::string input = " @paths.edges --method nlk-factor --report @r.json";
+  CHECK(clusters_in(succeed("cluster -k 2" + input).out) ==
+        std::string(16'500, '0') + std::string(16'500, '1'));
+  CHECK(json("r.json")["status"] == "stationary");
+  CHECK(json("r.json")["warnings"].empty());
+  CHECK(json("r.json")["options"]["rank"] == 8);
+  const Run classified = succeed("classify --labels @known.txt" + input);
+  CHECK_MENTIONS(classified.out, "\n100,a,");
+  CHECK_MENTIONS(classified.out, "\n32900,b,");
+  succeed("forge -k 2 --tolerance 0.01 -o @g.mtx --keep-edges 2 --factor @b.npy" + input);
+  const arma::mat factor = matrix("b.npy");
+  const arma::sp_mat written = read_dataset(path("g.mtx")).sparse_values;
+  CHECK(factor.min() >= 0.0);
+  CHECK(written.col(500).max() == near(arma::max(factor * factor.row(500).t()), 1e-9));
+}
+
 TEST_CASE_FIXTURE(Program, "a factor that cannot fit is refused before the graph is built") {
   put("paths.edges", two_paths(400'000));
   const Run refused = run("cluster @paths.edges -k 2 --rank 400000");

@@ -86,7 +86,7 @@ TEST_CASE_FIXTURE(Host, "a figure that fails leaves no file, and costs neither r
     CHECK(run_after(setup, detail::concat(cluster_points, " --plot p.png --report r.json")) == 1);
     CHECK(!std::filesystem::exists(path("p.png")));
     CHECK(clusters_in(read("c.csv")).size() == 45);
-    CHECK(json("r.json").at("status") == "stationary");
+    CHECK(json("r.json").at("status") == "optimal");
 
     put_study("trials = 2\nmethods = ['none']");
     CHECK(run_after(setup, "study study.toml --out out") == 0);
