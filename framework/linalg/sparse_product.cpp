@@ -1,6 +1,10 @@
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <numeric>
+#include <vector>
 
+#include <gramsmith/framework/base/padded_rows.hpp>
 #include <gramsmith/framework/base/thread_pool.hpp>
 #include <gramsmith/framework/base/vectorized.hpp>
 #include <gramsmith/framework/linalg/sparse_product.hpp>
@@ -8,53 +12,112 @@
 namespace gramsmith::detail {
 namespace {
 
-/// The columns go in panels of this many, with a cache line for each node.
-constexpr arma::uword panel_columns = 8;
+/// A node's numbers fill whole cache lines of this many.
+constexpr std::size_t line_columns = 8;
+/// The sums of more would not stay in the registers.
+constexpr std::size_t most_lines_at_once = 5;
+constexpr std::size_t nodes_in_task = 1'024;
 constexpr arma::uword least_threaded_products = 1'000'000;
 
 /// Left to itself, the compiler keeps the sums in memory.
-using HalfPanelRow = double __attribute__((vector_size(panel_columns * sizeof(double) / 2)));
+using HalfLine = double __attribute__((vector_size(line_columns * sizeof(double) / 2)));
 
-GRAMSMITH_VECTORIZED void multiply_panel(const arma::sp_mat& symmetric, const double* panel,
-                                         double* product) {
-  constexpr arma::uword half = panel_columns / 2;
-  for (arma::uword node = 0; node < symmetric.n_cols; ++node) {
-    HalfPanelRow left{};
-    HalfPanelRow right{};
-    for (arma::uword k = symmetric.col_ptrs[node]; k < symmetric.col_ptrs[node + 1]; ++k) {
-      const double* row = panel + (panel_columns * symmetric.row_indices[k]);
-      HalfPanelRow other{};
-      std::memcpy(&other, row, sizeof other);
-      left += symmetric.values[k] * other;
-      std::memcpy(&other, row + half, sizeof other);
-      right += symmetric.values[k] * other;
+/// Some columns of the block, where row `places[i]` is that of node i.
+struct Panel {
+  const PaddedRows<double>& rows;
+  const std::uint32_t* places;
+};
+
+template <std::size_t Lines>
+[[gnu::always_inline]] inline void multiply_node(const arma::sp_mat& symmetric, Panel panel,
+                                                 arma::uword node, double* product) {
+  std::array<HalfLine, 2 * Lines> sums{};
+  for (arma::uword k = symmetric.col_ptrs[node]; k < symmetric.col_ptrs[node + 1]; ++k) {
+    const double* row = panel.rows[panel.places[symmetric.row_indices[k]]];
+#pragma GCC unroll 10
+    for (std::size_t half = 0; half < sums.size(); ++half) {
+      HalfLine other{};
+      std::memcpy(&other, row + (half * line_columns / 2), sizeof other);
+      sums[half] += symmetric.values[k] * other;
     }
-    std::memcpy(product + (panel_columns * node), &left, sizeof left);
-    std::memcpy(product + (panel_columns * node) + half, &right, sizeof right);
+  }
+#pragma GCC unroll 10
+  for (std::size_t half = 0; half < sums.size(); ++half) {
+    const HalfLine sum = sums[half];
+    std::memcpy(product + (half * line_columns / 2), &sum, sizeof sum);
+  }
+}
+
+GRAMSMITH_VECTORIZED void multiply_nodes(const arma::sp_mat& symmetric, Panel panel,
+                                         std::span<const std::uint32_t> nodes, double* product) {
+  for (const std::uint32_t node : nodes) {
+    switch (panel.rows.stride() / line_columns) {
+      case 1:
+        multiply_node<1>(symmetric, panel, node, product);
+        break;
+      case 2:
+        multiply_node<2>(symmetric, panel, node, product);
+        break;
+      case 3:
+        multiply_node<3>(symmetric, panel, node, product);
+        break;
+      case 4:
+        multiply_node<4>(symmetric, panel, node, product);
+        break;
+      default:
+        multiply_node<most_lines_at_once>(symmetric, panel, node, product);
+    }
+    product += panel.rows.stride();
   }
 }
 
 }  // namespace
 
-arma::mat symmetric_times(const arma::sp_mat& symmetric, const arma::mat& block) {
+arma::mat symmetric_times(const arma::sp_mat& symmetric, const arma::mat& block,
+                          std::span<const std::uint32_t> order) {
   symmetric.sync();
-  arma::mat product(arma::size(block), arma::fill::none);
+  const std::size_t n = block.n_rows;
+  std::vector<std::uint32_t> places(n);
+  std::iota(places.begin(), places.end(), 0);
+  for (std::uint32_t place = 0; place < order.size(); ++place) {
+    places[order[place]] = place;
+  }
+  order = order.empty() ? places : order;
+
+  const std::size_t tasks = (n + nodes_in_task - 1) / nodes_in_task;
   const bool large = symmetric.n_nonzero * block.n_cols >= least_threaded_products;
-  const std::size_t panels = (block.n_cols + panel_columns - 1) / panel_columns;
-  ThreadPool pool(large ? std::min(thread_count(), panels) : 1);
-  pool.run(panels, [&](std::size_t task, std::size_t /*thread*/) {
-    const arma::uword first = task * panel_columns;
-    const arma::uword count = std::min(panel_columns, block.n_cols - first);
-    arma::mat panel(panel_columns, block.n_rows);
-    arma::mat result(arma::size(panel), arma::fill::none);
-    for (arma::uword column = 0; column < count; ++column) {
-      panel.row(column) = block.col(first + column).t();
-    }
-    multiply_panel(symmetric, panel.memptr(), result.memptr());
-    for (arma::uword column = 0; column < count; ++column) {
-      product.col(first + column) = result.row(column).t();
-    }
-  });
+  ThreadPool pool(large ? std::min(thread_count(), tasks) : 1);
+  const auto for_each_run = [&](const auto& work) {
+    pool.run(tasks, [&](std::size_t task, std::size_t /*thread*/) {
+      work(task * nodes_in_task, std::min((task + 1) * nodes_in_task, n));
+    });
+  };
+
+  arma::mat product(arma::size(block), arma::fill::none);
+  constexpr arma::uword widest = most_lines_at_once * line_columns;
+  for (arma::uword first = 0; first < block.n_cols; first += widest) {
+    const arma::uword count = std::min(widest, block.n_cols - first);
+    PaddedRows<double> given(n, count, line_columns);
+    PaddedRows<double> found(n, count, line_columns);
+    for_each_run([&](std::size_t begin, std::size_t end) {
+      for (std::size_t node = begin; node < end; ++node) {
+        for (arma::uword column = 0; column < count; ++column) {
+          given[places[node]][column] = block.at(node, first + column);
+        }
+      }
+    });
+    for_each_run([&](std::size_t begin, std::size_t end) {
+      multiply_nodes(symmetric, {given, places.data()}, order.subspan(begin, end - begin),
+                     found[begin]);
+    });
+    for_each_run([&](std::size_t begin, std::size_t end) {
+      for (std::size_t node = begin; node < end; ++node) {
+        for (arma::uword column = 0; column < count; ++column) {
+          product.at(node, first + column) = found[places[node]][column];
+        }
+      }
+    });
+  }
   return product;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <span>
 
 #include <armadillo>
 
@@ -10,7 +12,8 @@ namespace gramsmith::detail {
 using BlockProduct = std::function<arma::mat(const arma::mat& block)>;
 
 /// `symmetric` times a few columns, on the BLAS's threads. The result does not depend on their
-/// number.
-arma::mat symmetric_times(const arma::sp_mat& symmetric, const arma::mat& block);
+/// number, nor on `order`: a list of all nodes that keeps neighbours close, for the cache.
+arma::mat symmetric_times(const arma::sp_mat& symmetric, const arma::mat& block,
+                          std::span<const std::uint32_t> order = {});
 
 }  // namespace gramsmith::detail

@@ -18,6 +18,11 @@ constexpr double inverse_shift = 1e-11;
 /// Below this, the singular vectors of a factor would be mostly rounding.
 constexpr double least_factor_eigenvalue = 1e-9;
 
+/// Past this size the neighbours are approximate, and further digits would only cost products. A
+/// damped vector needs them all the same, since its faint rows are told from rounding.
+constexpr arma::uword most_precise_points = 40'000;
+constexpr double rough_residual = 1e-5;
+
 /// Largest first.
 arma::mat top_eigenvectors(arma::mat matrix, arma::uword k) {
   const arma::uword n = matrix.n_rows;
@@ -42,7 +47,11 @@ arma::mat top_eigenvectors(arma::mat matrix, arma::uword k) {
 class NormalizedGraph {
  public:
   NormalizedGraph(const WeightedGraph& graph, const Copies& copies, const arma::vec& damping)
-      : graph_(graph), copies_(copies), loops_(graph.loops()), degrees_(graph.degrees()) {
+      : graph_(graph),
+        multiply_(graph.multiplier()),
+        copies_(copies),
+        loops_(graph.loops()),
+        degrees_(graph.degrees()) {
     // A loop gives a node without edges the eigenvalue 1 that every other component has.
     const arma::uvec lone = arma::find(degrees_ == 0.0);
     has_lone_nodes_ = !lone.is_empty();
@@ -58,7 +67,11 @@ class NormalizedGraph {
 
   [[nodiscard]] arma::mat times(const arma::mat& block) const {
     const arma::mat scaled = spread(block.each_col() % scale_);
-    arma::mat product = merged(graph_.times(scaled) + scaled.each_col() % loops_);
+    arma::mat product = multiply_(scaled);
+    for (arma::uword column = 0; column < product.n_cols; ++column) {
+      product.col(column) += scaled.col(column) % loops_;
+    }
+    product = merged(std::move(product));
     product.each_col() %= scale_;
     return product;
   }
@@ -127,6 +140,7 @@ class NormalizedGraph {
   }
 
   const WeightedGraph& graph_;
+  BlockProduct multiply_;
   const Copies& copies_;
   arma::vec loops_;
   arma::vec degrees_;
@@ -147,13 +161,15 @@ SpectralEmbedding top_eigenpairs(const WeightedGraph& graph, const NormalizedGra
     // The eigensolver holds about ten blocks, each half as wide again as the embedding.
     require_bytes(15.0 * sizeof(double) * static_cast<double>(graph.size() * count),
                   concat(count, " eigenvectors of ", graph.size(), " points"));
+    const bool is_rough = graph.size() > most_precise_points && options.damping.is_empty();
+    const double residual = std::max(options.residual, is_rough ? rough_residual : 0.0);
     LongStep step("finding eigenvectors");
     top = filtered_eigenvectors(
         [&](const arma::mat& block) {
           step.advance();
           return normalized.times(block);
         },
-        normalized.size(), count, options.residual,
+        normalized.size(), count, residual,
         [&] { return options.damping.is_empty() ? normalized.inverse() : nullptr; });
   }
   const arma::vec values = arma::sum(top.vectors % normalized.times(top.vectors)).t();

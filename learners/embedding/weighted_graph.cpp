@@ -12,11 +12,14 @@
 #include <gramsmith/framework/linalg/sparse_product.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 #include <gramsmith/learners/embedding/weighted_graph.hpp>
+#include <gramsmith/solvers/nonnegative_factor/coarsening.hpp>
 
 namespace gramsmith {
 namespace {
 
 constexpr std::string_view what = "a learner's graph";
+/// Up to here, a block of vectors stays in the cache in any order.
+constexpr arma::uword most_cached_nodes = 10'000;
 
 /// A weight this small is no edge, since its inverse would overflow the scores.
 double negligible(double largest) {
@@ -108,6 +111,16 @@ arma::mat WeightedGraph::times(const arma::mat& block) const {
   }
   return is_dense() ? arma::mat(weights_.dense() * block)
                     : detail::symmetric_times(weights_.sparse(), block);
+}
+
+std::function<arma::mat(const arma::mat&)> WeightedGraph::multiplier() const {
+  if (!weights_.is_sparse() || size() <= most_cached_nodes) {
+    return [graph = *this](const arma::mat& block) { return graph.times(block); };
+  }
+  return [weights = weights_,
+          order = detail::coarsen(weights_.sparse(), 1.0, 1).order](const arma::mat& block) {
+    return detail::symmetric_times(weights.sparse(), block, order);
+  };
 }
 
 bool WeightedGraph::is_product() const {

@@ -33,6 +33,9 @@ class WeightedGraph {
   [[nodiscard]] arma::vec degrees() const;
   [[nodiscard]] arma::mat times(const arma::mat& block) const;
 
+  /// `times`, for many products. A large sparse graph first orders its nodes for the cache.
+  [[nodiscard]] std::function<arma::mat(const arma::mat&)> multiplier() const;
+
   /// Each node's number of neighbours. In a factored graph all nodes count as such.
   [[nodiscard]] arma::vec edge_counts() const;
 

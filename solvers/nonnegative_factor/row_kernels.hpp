@@ -1,14 +1,18 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
-#include <gramsmith/solvers/nonnegative_factor/padded_rows.hpp>
+#include <gramsmith/framework/base/padded_rows.hpp>
 #include <gramsmith/solvers/nonnegative_factor/sparse_rows.hpp>
 
 // The loops that take the time, each over a run of the factor's rows. They skip the blocks and the
 // entries of B that are zero.
 namespace gramsmith::detail {
+
+/// The blocks of a row that may be nonzero. Block b has bit b modulo 64.
+using BlockMask = std::uint64_t;
 
 struct RowRun {
   std::size_t first;

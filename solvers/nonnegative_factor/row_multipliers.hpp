@@ -7,7 +7,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/solvers/nonnegative_factor/padded_rows.hpp>
+#include <gramsmith/framework/base/padded_rows.hpp>
 #include <gramsmith/solvers/nonnegative_factor/row_kernels.hpp>
 
 namespace gramsmith::detail {

@@ -5,8 +5,8 @@
 
 #include <armadillo>
 
+#include <gramsmith/framework/base/padded_rows.hpp>
 #include <gramsmith/solvers/nonnegative_factor/factor_model.hpp>
-#include <gramsmith/solvers/nonnegative_factor/padded_rows.hpp>
 #include <gramsmith/solvers/nonnegative_factor/sparse_rows.hpp>
 
 namespace gramsmith::detail {

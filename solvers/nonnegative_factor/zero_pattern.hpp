@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include <gramsmith/framework/base/padded_rows.hpp>
 #include <gramsmith/framework/graphs/labels.hpp>
 #include <gramsmith/framework/graphs/pairs.hpp>
-#include <gramsmith/solvers/nonnegative_factor/padded_rows.hpp>
 #include <gramsmith/solvers/nonnegative_factor/row_kernels.hpp>
 
 namespace gramsmith::detail {

@@ -154,12 +154,14 @@ TEST_CASE("the least inputs have a graph, and bad ones a message") {
   CHECK_REJECTS(AdaptiveAffinity{.dimensions = 0}.learn(features), "one dimension");
 }
 
-TEST_CASE("the threaded sparse product equals the dense one") {
+TEST_CASE("the threaded sparse product equals the dense one, in any order of the nodes") {
   const arma::mat graph = neighbor_graph(70, 1);
-  for (const arma::uword columns : {1, 8, 19}) {
+  const auto order = arma::conv_to<std::vector<std::uint32_t>>::from(permutation(70, 2));
+  for (const arma::uword columns : {1, 8, 19, 32, 53}) {
     const arma::mat block = detail::normal_matrix(70, columns, 0);
-    CHECK(relative_error(detail::symmetric_times(arma::sp_mat(graph), block), graph * block) <
-          1e-14);
+    const arma::mat product = detail::symmetric_times(arma::sp_mat(graph), block);
+    CHECK(relative_error(product, graph * block) < 1e-14);
+    CHECK(identical(detail::symmetric_times(arma::sp_mat(graph), block, order), product));
   }
 }
 

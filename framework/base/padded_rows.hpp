@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <sys/mman.h>
 #include <vector>
@@ -13,15 +12,12 @@ namespace gramsmith::detail {
 /// The columns that are worked on together: one cache line in single precision.
 inline constexpr std::size_t block_width = 16;
 
-/// The blocks of a row that may be nonzero. Block b has bit b modulo 64.
-using BlockMask = std::uint64_t;
-
 /// A dense matrix by rows, which zeros pad to whole blocks.
 template <class Real>
 class PaddedRows {
  public:
-  PaddedRows(std::size_t rows, std::size_t width)
-      : stride_((width + block_width - 1) / block_width * block_width) {
+  PaddedRows(std::size_t rows, std::size_t width, std::size_t block = block_width)
+      : stride_((width + block - 1) / block * block) {
     entries_.reserve(rows * stride_);
     // Rows are read at random, and with small pages nearly each would miss the page table's cache.
     constexpr std::size_t huge_page = 2 << 20;
