@@ -50,7 +50,14 @@ template <std::size_t Lines>
 
 GRAMSMITH_VECTORIZED void multiply_nodes(const arma::sp_mat& symmetric, Panel panel,
                                          std::span<const std::uint32_t> nodes, double* product) {
-  for (const std::uint32_t node : nodes) {
+  for (std::size_t place = 0; place < nodes.size(); ++place) {
+    const std::uint32_t node = nodes[place];
+    // In a new order the columns are read at random, which the processor does not foresee.
+    const std::uint32_t next = nodes[std::min(place + 2, nodes.size() - 1)];
+    for (arma::uword k = symmetric.col_ptrs[next]; k < symmetric.col_ptrs[next + 1]; k += 8) {
+      __builtin_prefetch(symmetric.row_indices + k);
+      __builtin_prefetch(symmetric.values + k);
+    }
     switch (panel.rows.stride() / line_columns) {
       case 1:
         multiply_node<1>(symmetric, panel, node, product);

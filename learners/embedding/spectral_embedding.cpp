@@ -21,7 +21,7 @@ constexpr double least_factor_eigenvalue = 1e-9;
 /// Past this size the neighbours are approximate, and further digits would only cost products. A
 /// damped vector needs them all the same, since its faint rows are told from rounding.
 constexpr arma::uword most_precise_points = 40'000;
-constexpr double rough_residual = 1e-5;
+constexpr double rough_residual = 1e-4;
 
 /// Largest first.
 arma::mat top_eigenvectors(arma::mat matrix, arma::uword k) {
