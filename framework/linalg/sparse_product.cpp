@@ -23,17 +23,17 @@ constexpr arma::uword least_threaded_products = 1'000'000;
 using HalfLine = double __attribute__((vector_size(line_columns * sizeof(double) / 2)));
 
 /// Some columns of the block, where row `places[i]` is that of node i.
-struct Panel {
+struct OrderedRows {
   const PaddedRows<double>& rows;
   const std::uint32_t* places;
 };
 
 template <std::size_t Lines>
-[[gnu::always_inline]] inline void multiply_node(const arma::sp_mat& symmetric, Panel panel,
+[[gnu::always_inline]] inline void multiply_node(const arma::sp_mat& symmetric, OrderedRows block,
                                                  arma::uword node, double* product) {
   std::array<HalfLine, 2 * Lines> sums{};
   for (arma::uword k = symmetric.col_ptrs[node]; k < symmetric.col_ptrs[node + 1]; ++k) {
-    const double* row = panel.rows[panel.places[symmetric.row_indices[k]]];
+    const double* row = block.rows[block.places[symmetric.row_indices[k]]];
 #pragma GCC unroll 10
     for (std::size_t half = 0; half < sums.size(); ++half) {
       HalfLine other{};
@@ -48,7 +48,7 @@ template <std::size_t Lines>
   }
 }
 
-GRAMSMITH_VECTORIZED void multiply_nodes(const arma::sp_mat& symmetric, Panel panel,
+GRAMSMITH_VECTORIZED void multiply_nodes(const arma::sp_mat& symmetric, OrderedRows block,
                                          std::span<const std::uint32_t> nodes, double* product) {
   for (std::size_t place = 0; place < nodes.size(); ++place) {
     const std::uint32_t node = nodes[place];
@@ -58,23 +58,23 @@ GRAMSMITH_VECTORIZED void multiply_nodes(const arma::sp_mat& symmetric, Panel pa
       __builtin_prefetch(symmetric.row_indices + k);
       __builtin_prefetch(symmetric.values + k);
     }
-    switch (panel.rows.stride() / line_columns) {
+    switch (block.rows.stride() / line_columns) {
       case 1:
-        multiply_node<1>(symmetric, panel, node, product);
+        multiply_node<1>(symmetric, block, node, product);
         break;
       case 2:
-        multiply_node<2>(symmetric, panel, node, product);
+        multiply_node<2>(symmetric, block, node, product);
         break;
       case 3:
-        multiply_node<3>(symmetric, panel, node, product);
+        multiply_node<3>(symmetric, block, node, product);
         break;
       case 4:
-        multiply_node<4>(symmetric, panel, node, product);
+        multiply_node<4>(symmetric, block, node, product);
         break;
       default:
-        multiply_node<most_lines_at_once>(symmetric, panel, node, product);
+        multiply_node<most_lines_at_once>(symmetric, block, node, product);
     }
-    product += panel.rows.stride();
+    product += block.rows.stride();
   }
 }
 

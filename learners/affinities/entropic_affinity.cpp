@@ -78,7 +78,7 @@ struct UsualDistances {
           for (arma::uword point = first; point < end; ++point) {
             sorted.assign(found.distances.data() + found.starts[point],
                           found.distances.data() + found.starts[point + 1]);
-            const auto last = std::min<std::ptrdiff_t>(rank, std::ssize(sorted) - 1);
+            const auto last = std::min(static_cast<std::ptrdiff_t>(rank), std::ssize(sorted) - 1);
             std::ranges::nth_element(sorted, sorted.begin() + last);
             to_be_chosen[point] = sorted[last];
             const auto near = std::min<std::ptrdiff_t>(smallest_group - 1, last);

@@ -100,7 +100,8 @@ class NeighborCollector {
                            [&](PointId other) { return distance_(other, point); });
     std::vector<double> ranked = distances;
     const auto at_rank = [&](arma::uword rank) {
-      const auto place = ranked.begin() + std::min<std::ptrdiff_t>(rank, std::ssize(ranked) - 1);
+      const auto place =
+          ranked.begin() + std::min(static_cast<std::ptrdiff_t>(rank), std::ssize(ranked) - 1);
       std::ranges::nth_element(ranked, place);
       return *place;
     };

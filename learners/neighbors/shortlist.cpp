@@ -11,7 +11,7 @@
 namespace gramsmith::detail {
 namespace {
 
-constexpr double single_rounding = std::numeric_limits<float>::epsilon();
+constexpr double single_epsilon = std::numeric_limits<float>::epsilon();
 /// About as many lists are filled at a time, and their ties tend to be alike.
 constexpr double lists_at_a_time = 256.0;
 
@@ -59,9 +59,9 @@ Shortlist::Shortlist(std::span<const float> query, std::size_t count)
       squares_(points_.size()),
       count_(count),
       absolute_error_(
-          (2 * single_rounding * length_of_query(query)) +
+          (2 * single_epsilon * length_of_query(query)) +
           std::sqrt(static_cast<double>(query.size()) * std::numeric_limits<float>::min())),
-      relative_error_(single_rounding * static_cast<double>(query.size() + 4)) {}
+      relative_error_(single_epsilon * static_cast<double>(query.size() + 4)) {}
 
 void Shortlist::drop_far_points() {
   if (size_ <= count_) {

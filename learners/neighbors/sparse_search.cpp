@@ -103,7 +103,7 @@ class PostingSearch {
   }
 
   /// The key of the point at this rank among all.
-  double key_at_rank(PointId query, arma::uword rank) const {
+  [[nodiscard]] double key_at_rank(PointId query, arma::uword rank) const {
     std::vector<double> keys = index_.squared_lengths;
     for (arma::uword k = points_.col_ptrs[query]; k < points_.col_ptrs[query + 1]; ++k) {
       for (const Posting posting : index_.postings[points_.row_indices[k]]) {

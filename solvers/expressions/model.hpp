@@ -100,11 +100,11 @@ struct Lowering<hana::basic_tuple<Summands...>, std::index_sequence<At...>, Cons
   static Constant input([[maybe_unused]] const hana::basic_tuple<Summands...>& summands,
                         [[maybe_unused]] arma::uword n) {
     if constexpr (sparse) {
-      Constant matrix = data_of(hana::at_c<data>(summands)).made_sparse();
+      const Constant matrix = data_of(hana::at_c<data>(summands)).made_sparse();
       check_data(hana::at_c<data>(summands), matrix.sparse());
       return matrix;
     } else if constexpr (data < sizeof...(Summands)) {
-      Constant matrix = data_of(hana::at_c<data>(summands)).made_dense({n, n});
+      const Constant matrix = data_of(hana::at_c<data>(summands)).made_dense({n, n});
       check_data(hana::at_c<data>(summands), matrix.dense());
       return matrix;
     } else {

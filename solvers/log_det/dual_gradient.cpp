@@ -23,7 +23,7 @@ constexpr std::size_t remembered_values = 10;
 constexpr double sufficient_rise = 1e-4;
 constexpr int most_halvings = 60;
 /// After this many steps, or this much growth of Y, ADMM takes over. It can prove a conflict.
-constexpr std::size_t most_steps = 3'000;
+constexpr std::size_t most_dual_steps = 3'000;
 constexpr double most_growth = 1e8;
 /// The first Y is tried near the cost matrix, with its entries off the diagonal shrunk by these
 /// shares.
@@ -128,7 +128,7 @@ class DualGradient final : public Iteration {
   }
 
   StepOutcome step(Progress& progress, bool /*certify*/) override {
-    if (!climb() || monitor_.steps().size() >= most_steps ||
+    if (!climb() || monitor_.steps().size() >= most_dual_steps ||
         symmetric_dot(trial_.slope, trial_.slope) > most_growth * most_growth * first_squares_) {
       return {.gave_up = true};
     }

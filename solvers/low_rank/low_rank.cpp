@@ -17,7 +17,7 @@
 namespace gramsmith::detail {
 namespace {
 
-constexpr double momentum = 0.8;
+constexpr double sweep_momentum = 0.8;
 constexpr int sweeps_per_step = 10;
 /// By then it is stuck near a saddle point, and ADMM takes over.
 constexpr std::size_t most_steps = 2'000;
@@ -157,7 +157,7 @@ class LowRank final : public Iteration {
     for (arma::uword i = 0; i < n_; ++i) {
       gather_neighbors(costs_, i, vectors_, sum.memptr());
       if (const double length = arma::norm(sum); length > 0.0) {
-        sum = (-(1 + momentum) / length) * sum - momentum * vectors_.col(i);
+        sum = (-(1 + sweep_momentum) / length) * sum - sweep_momentum * vectors_.col(i);
         vectors_.col(i) = sum / arma::norm(sum);
       }
     }

@@ -166,8 +166,8 @@ template <class Real>
     const Real whole = slope + (multiplier * entry);
     const Real downhill = whole < 0 ? whole : 0;
     const Real error = entry > 0 ? whole : downhill;
-    const Real ahead = entry - (length * slope) + (momentum * (move - (length * change)));
-    const Real next = ahead > static_cast<Real>(least_entry) ? ahead : 0;
+    const Real stepped = entry - (length * slope) + (momentum * (move - (length * change)));
+    const Real next = stepped > static_cast<Real>(least_entry) ? ahead : 0;
     on_factor += whole * entry;
     residual += error * error;
     on_move += whole * move;

@@ -60,7 +60,8 @@ double RowMultipliers<Real>::on_factor() const {
 template <class Real>
 bool RowMultipliers<Real>::advance(double stationarity) {
   const double now = relative_violation();
-  if (sums_.is_empty() || ++steps_ < shortest_round ||
+  ++steps_;
+  if (sums_.is_empty() || steps_ < shortest_round ||
       (stationarity > penalty_ * now && steps_ < longest_round)) {
     return false;
   }

@@ -87,6 +87,7 @@ TEST_CASE("vectors of each width find the nearest points") {
     std::vector<detail::Shortlist> lists;
     std::vector<detail::Shortlist*> pointers;
     lists.reserve(8);
+    pointers.reserve(8);
     for (arma::uword query = 0; query < 8; ++query) {
       pointers.push_back(&lists.emplace_back(std::span(columns.colptr(query), 3), 6));
     }

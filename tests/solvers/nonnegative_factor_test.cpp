@@ -9,9 +9,9 @@
 namespace gramsmith::test {
 namespace {
 
-constexpr double tight = 1e-6;
+constexpr double fine_tolerance = 1e-6;
 
-Options tightly() { return {.tolerance = tight, .max_iterations = 100'000}; }
+Options tightly() { return {.tolerance = fine_tolerance, .max_iterations = 100'000}; }
 
 struct FactorConditions {
   /// Relative to ‖WB‖.
@@ -37,7 +37,7 @@ FactorConditions conditions_of(const arma::mat& factor, const arma::mat& input) 
 
 TEST_CASE("the factor meets its optimality conditions, in either precision and at any width") {
   const arma::mat input = neighbor_graph(300, 0);
-  for (const double tolerance : {1e-3, tight}) {
+  for (const double tolerance : {1e-3, fine_tolerance}) {
     for (const int rank : {3, 12, 17, 70}) {
       CAPTURE(tolerance);
       CAPTURE(rank);
@@ -110,7 +110,7 @@ TEST_CASE("the factor keeps labelled classes and listed pairs exactly apart") {
     }
   }
   CHECK(between == 0.0);
-  CHECK(conditions_of(found.factor(), input, is_free).error < 2 * tight);
+  CHECK(conditions_of(found.factor(), input, is_free).error < 2 * fine_tolerance);
 
   const Result plain = NLKFactor{TraceNormBall{3.0}, NonnegativeFactor{12}}.solve(input);
   const arma::uword partner = plain.graph().col(0).tail(149).index_max() + 1;
