@@ -167,7 +167,7 @@ template <class Real>
     const Real downhill = whole < 0 ? whole : 0;
     const Real error = entry > 0 ? whole : downhill;
     const Real stepped = entry - (length * slope) + (momentum * (move - (length * change)));
-    const Real next = stepped > static_cast<Real>(least_entry) ? ahead : 0;
+    const Real next = stepped > static_cast<Real>(least_entry) ? stepped : 0;
     on_factor += whole * entry;
     residual += error * error;
     on_move += whole * move;
