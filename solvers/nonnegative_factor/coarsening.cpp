@@ -3,6 +3,7 @@
 #include <ranges>
 #include <utility>
 
+#include <gramsmith/framework/base/long_step.hpp>
 #include <gramsmith/framework/graphs/subgraphs.hpp>
 #include <gramsmith/solvers/nonnegative_factor/coarsening.hpp>
 #include <gramsmith/solvers/nonnegative_factor/sparse_rows.hpp>
@@ -77,7 +78,7 @@ struct Level {
     return links;
   }
 
-  [[nodiscard]] Level contracted(const Nodes& parents, std::size_t count) const {
+  [[nodiscard]] Level contracted(const Nodes& parents, std::size_t count, LongStep& step) const {
     Level coarse{{}, std::vector<float>(count)};
     coarse.edges.reserve(count, std::min(edges.columns.size(), count * count));
     std::vector<float> sums(count);
@@ -102,13 +103,14 @@ struct Level {
         }
       }
       coarse.edges.end_row();
+      step.advance();
     }
     return coarse;
   }
 };
 
 /// Its weights are relative to the largest, so that single precision holds them.
-Level finest_level(const arma::sp_mat& graph, double weight, arma::vec& degrees) {
+Level finest_level(const arma::sp_mat& graph, double weight, arma::vec& degrees, LongStep& step) {
   constexpr double faintest = 1e-20;
   const double largest = weight > 0.0 ? weight * graph.max() : weight * graph.min();
   const double scale = largest > 0.0 ? weight / largest : 0.0;
@@ -126,6 +128,7 @@ Level finest_level(const arma::sp_mat& graph, double weight, arma::vec& degrees)
       }
     }
     level.edges.end_row();
+    step.advance();
   }
   return level;
 }
@@ -171,7 +174,7 @@ struct Hierarchy {
   std::vector<float> group_volumes{};
 };
 
-Hierarchy merge_all(Level level, std::size_t groups) {
+Hierarchy merge_all(Level level, std::size_t groups, LongStep& step) {
   const auto most_components =
       static_cast<std::size_t>(share_of_components * static_cast<double>(groups));
   Hierarchy hierarchy;
@@ -193,7 +196,7 @@ Hierarchy merge_all(Level level, std::size_t groups) {
         components + static_cast<std::size_t>(kept * static_cast<double>(links.size()));
     hierarchy.parents.push_back(
         merge(links, hierarchy.group_volumes.empty() ? std::max(next, wanted) : next, count));
-    level = level.contracted(hierarchy.parents.back(), count);
+    level = level.contracted(hierarchy.parents.back(), count, step);
   }
 }
 
@@ -201,7 +204,9 @@ Hierarchy merge_all(Level level, std::size_t groups) {
 
 Coarsening coarsen(const arma::sp_mat& graph, double weight, arma::uword groups) {
   Coarsening result;
-  const Hierarchy hierarchy = merge_all(finest_level(graph, weight, result.degrees), groups);
+  LongStep step("ordering the nodes");
+  const Hierarchy hierarchy =
+      merge_all(finest_level(graph, weight, result.degrees, step), groups, step);
   result.order = first_numbers(hierarchy.top_size);
   for (std::size_t level = hierarchy.parents.size();; --level) {
     if (level == hierarchy.group_level) {

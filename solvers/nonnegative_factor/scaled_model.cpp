@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <gramsmith/framework/base/long_step.hpp>
 #include <gramsmith/solvers/nonnegative_factor/coarsening.hpp>
 #include <gramsmith/solvers/nonnegative_factor/scaled_model.hpp>
 
@@ -8,7 +9,7 @@ namespace gramsmith::detail {
 namespace {
 
 /// Of the matrix of the entries' sizes. A few steps of the power method are close enough.
-double rough_spectral_norm(const arma::sp_mat& matrix) {
+double rough_spectral_norm(const arma::sp_mat& matrix, LongStep& progress) {
   constexpr int steps = 4;
   arma::vec direction = arma::normalise(arma::ones(matrix.n_cols));
   double norm = 0.0;
@@ -23,6 +24,7 @@ double rough_spectral_norm(const arma::sp_mat& matrix) {
     }
     norm = arma::norm(product);
     direction = arma::normalise(product);
+    progress.advance();
   }
   return norm;
 }
@@ -73,7 +75,8 @@ ScaledModel<Real>::ScaledModel(const FactorModel& model, const arma::mat& warm)
     places[coarse.order[row]] = row;
   }
 
-  const double target_norm = std::abs(model.weight) * rough_spectral_norm(target);
+  LongStep step("starting the factor");
+  const double target_norm = std::abs(model.weight) * rough_spectral_norm(target, step);
   graph_unit = graph_unit_of(model, target_norm);
   target_unit = std::max(target_norm, model.curvature * graph_unit);
   target_unit = target_unit > 0.0 ? target_unit : 1.0;
@@ -94,6 +97,7 @@ ScaledModel<Real>::ScaledModel(const FactorModel& model, const arma::mat& warm)
       }
     }
     pulls.end_row();
+    step.advance();
   }
 
   start = PaddedRows<Real>(n, width);
