@@ -24,6 +24,16 @@ struct Mix {
   std::size_t count;
 };
 
+/// Where some blocks of a row begin.
+struct Offsets {
+  const std::uint32_t* first;
+  const std::uint32_t* last;
+
+  [[nodiscard]] const std::uint32_t* begin() const { return first; }
+  [[nodiscard]] const std::uint32_t* end() const { return last; }
+  [[nodiscard]] std::ptrdiff_t size() const { return last - first; }
+};
+
 /// The offsets of some blocks, and a row's entries in them that are not zero.
 template <class Real>
 class RowSupport {
@@ -34,17 +44,16 @@ class RowSupport {
         columns_(stride + 3),
         entries_(stride + 3) {}
 
-  [[gnu::always_inline]] std::span<const std::uint32_t> blocks(BlockMask mask) {
+  [[gnu::always_inline]] Offsets blocks(BlockMask mask) {
     std::size_t count = 0;
     for (std::uint32_t offset = 0; offset < stride_; offset += block_width) {
       offsets_[count] = offset;
       count += (mask & bit_of(offset)) != 0 ? 1 : 0;
     }
-    return {offsets_.data(), count};
+    return {offsets_.data(), offsets_.data() + count};
   }
 
-  [[gnu::always_inline]] Mix<Real> nonzeros(const Real* row,
-                                            std::span<const std::uint32_t> within) {
+  [[gnu::always_inline]] Mix<Real> nonzeros(const Real* row, Offsets within) {
     std::uint32_t* columns = columns_.data();
     Real* entries = entries_.data();
     std::size_t count = 0;
@@ -101,27 +110,26 @@ template <std::size_t Blocks, class Real>
 
 template <class Real>
 [[gnu::always_inline]] inline void add_mix(const Mix<Real>& mix, const PaddedRows<Real>& matrix,
-                                           std::span<const std::uint32_t> offsets, Real* sum) {
+                                           Offsets offsets, Real* sum) {
   // Five go as three and two, since one block alone waits for each addition.
-  for (; offsets.size() >= 4 && offsets.size() != 5; offsets = offsets.subspan(4)) {
-    add_mix_in<4>(mix, matrix, offsets.data(), sum);
+  for (; offsets.size() >= 4 && offsets.size() != 5; offsets.first += 4) {
+    add_mix_in<4>(mix, matrix, offsets.first, sum);
   }
   if (offsets.size() >= 3) {
-    add_mix_in<3>(mix, matrix, offsets.data(), sum);
-    offsets = offsets.subspan(3);
+    add_mix_in<3>(mix, matrix, offsets.first, sum);
+    offsets.first += 3;
   }
   if (offsets.size() == 2) {
-    add_mix_in<2>(mix, matrix, offsets.data(), sum);
+    add_mix_in<2>(mix, matrix, offsets.first, sum);
   } else if (offsets.size() == 1) {
-    add_mix_in<1>(mix, matrix, offsets.data(), sum);
+    add_mix_in<1>(mix, matrix, offsets.first, sum);
   }
 }
 
 template <class Real>
 [[gnu::always_inline]] inline void gradient_of(const GradientParts<Real>& parts, RowRun run,
-                                               Real* gradient) {
+                                               RowSupport<Real>& support, Real* gradient) {
   const std::size_t stride = parts.factor.stride();
-  RowSupport<Real> support(stride);
   std::fill_n(gradient, (run.last - run.first) * stride, Real{0});
   for (std::size_t i = run.first; i < run.last; ++i, gradient += stride) {
     const std::size_t start = parts.pulls.starts[i];
@@ -190,9 +198,9 @@ template <class Real>
 
 template <class Real>
 [[gnu::always_inline]] inline void measure(PaddedRows<Real>& factor, RowRun run, Real scale,
-                                           std::span<BlockMask> masks, PaddedRows<Real>& gram) {
+                                           RowSupport<Real>& support, BlockMask* masks,
+                                           PaddedRows<Real>& gram) {
   const std::size_t stride = factor.stride();
-  RowSupport<Real> support(stride);
   std::fill_n(gram[0], (stride + 1) * stride, Real{0});
   for (std::size_t i = run.first; i < run.last; ++i) {
     Real* row = factor[i];
@@ -229,8 +237,8 @@ void StepSums::operator+=(const StepSums& other) {
 namespace {
 
 GRAMSMITH_VECTORIZED void single_gradient(const GradientParts<float>& parts, RowRun run,
-                                          float* gradient) {
-  gradient_of(parts, run, gradient);
+                                          RowSupport<float>& support, float* gradient) {
+  gradient_of(parts, run, support, gradient);
 }
 
 GRAMSMITH_VECTORIZED StepSums single_step(const StepParts<float>& parts, std::size_t count) {
@@ -238,25 +246,29 @@ GRAMSMITH_VECTORIZED StepSums single_step(const StepParts<float>& parts, std::si
 }
 
 GRAMSMITH_VECTORIZED void single_measure(PaddedRows<float>& factor, RowRun run, float scale,
-                                         std::span<BlockMask> masks, PaddedRows<float>& gram) {
-  measure(factor, run, scale, masks, gram);
+                                         RowSupport<float>& support, BlockMask* masks,
+                                         PaddedRows<float>& gram) {
+  measure(factor, run, scale, support, masks, gram);
 }
 
 GRAMSMITH_VECTORIZED void double_gradient(const GradientParts<double>& parts, RowRun run,
-                                          double* gradient) {
-  gradient_of(parts, run, gradient);
+                                          RowSupport<double>& support, double* gradient) {
+  gradient_of(parts, run, support, gradient);
 }
 
 }  // namespace
 
-// A function that is compiled several times can be called only from its own file.
+// A function that is compiled several times can be called only from its own file, and clang 19
+// fails to link one that calls a constructor.
 
 void find_gradient(const GradientParts<float>& parts, RowRun run, float* gradient) {
-  single_gradient(parts, run, gradient);
+  RowSupport<float> support(parts.factor.stride());
+  single_gradient(parts, run, support, gradient);
 }
 
 void find_gradient(const GradientParts<double>& parts, RowRun run, double* gradient) {
-  double_gradient(parts, run, gradient);
+  RowSupport<double> support(parts.factor.stride());
+  double_gradient(parts, run, support, gradient);
 }
 
 StepSums take_step(const StepParts<float>& parts, std::size_t count) {
@@ -269,12 +281,14 @@ StepSums take_step(const StepParts<double>& parts, std::size_t count) {
 
 void measure_rows(PaddedRows<float>& factor, RowRun run, float scale, std::span<BlockMask> masks,
                   PaddedRows<float>& gram) {
-  single_measure(factor, run, scale, masks, gram);
+  RowSupport<float> support(factor.stride());
+  single_measure(factor, run, scale, support, masks.data(), gram);
 }
 
 void measure_rows(PaddedRows<double>& factor, RowRun run, double scale, std::span<BlockMask> masks,
                   PaddedRows<double>& gram) {
-  measure(factor, run, scale, masks, gram);
+  RowSupport<double> support(factor.stride());
+  measure(factor, run, scale, support, masks.data(), gram);
 }
 
 }  // namespace gramsmith::detail
