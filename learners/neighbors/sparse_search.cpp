@@ -83,6 +83,7 @@ class PostingSearch {
         sums_[posting.point] += value * posting.value;
       }
     }
+    ranked.reserve(met_.size());
     for (const PointId point : met_) {
       ranked.emplace_back(index_.squared_lengths[point] - (2 * std::exchange(sums_[point], 0.0F)),
                           point);
