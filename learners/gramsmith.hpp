@@ -17,5 +17,8 @@
 #include <gramsmith/learners/clustering/cluster_count.hpp>
 #include <gramsmith/learners/clustering/kmeans.hpp>
 #include <gramsmith/learners/clustering/ncut.hpp>
+#include <gramsmith/learners/fusion/pair_guidance.hpp>
+#include <gramsmith/learners/fusion/view_fusion.hpp>
+#include <gramsmith/learners/fusion/view_predictor.hpp>
 #include <gramsmith/solvers/expressions/model.hpp>
 #include <gramsmith/solvers/forge.hpp>

@@ -172,6 +172,7 @@ Design design_ablation(AblateSettings settings) {
     reject("--keep-strays is for the learner ncut");
   }
   design.learners.front().settings.keep_strays = given.keep_strays;
+  design.learners.front().settings.refine = given.refine;
   return design;
 }
 

@@ -15,9 +15,8 @@ namespace {
 
 void add_predict_options(CLI::App& command, std::string& model, Settings& settings) {
   command.add_option("model", model, "The .json file of --save-model")->required();
-  command.add_option("input", settings.inputs, "New points, with the same features")
-      ->expected(1)
-      ->allow_extra_args(false)
+  command
+      .add_option("input", settings.inputs, "New points, with the same features; several for views")
       ->required();
   add_flags(command, used_in::predict, settings);
 }

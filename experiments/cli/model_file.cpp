@@ -87,6 +87,36 @@ MappedPoints view_from_json(const Json& view) {
   return points;
 }
 
+void read_input(const Json& json, std::vector<VotingView>& views,
+                std::vector<StoredColumns>& columns) {
+  VotingView& view = views.emplace_back(VotingView{
+      {}, arma::uvec(json.value("points", std::vector<arma::uword>())), json.value("weight", 1.0)});
+  std::ranges::transform(json.at("views"), std::back_inserter(view.metrics), view_from_json);
+  columns.push_back({json.at("columns").get<Texts>(), count_or_none(json.at("first_index"))});
+  // Format 1 lacks them.
+  if (const Json estimates = json.value("estimates", Json()); !estimates.is_null()) {
+    columns.back().estimates = codes_from_json(estimates);
+  }
+}
+
+void write_input(const VotingView& view, const StoredColumns& columns, Json& json) {
+  json["columns"] = columns.names;
+  json["first_index"] = or_null(columns.first_index);
+  json["estimates"] = columns.estimates ? codes_as_json(*columns.estimates) : Json();
+  for (const auto& [metric, coordinates] : view.metrics) {
+    json["views"].push_back({{"scaling", to_string(metric.scaling)},
+                             {"codes", codes_as_json(metric.codes)},
+                             {"weights", row_as_json(metric.weights)},
+                             {"lowest", row_as_json(metric.lowest)},
+                             {"highest", row_as_json(metric.highest)},
+                             {"center", row_as_json(metric.center)},
+                             {"scale", row_as_json(metric.scale)},
+                             {"axes", rows_as_json(metric.axes)},
+                             {"power", metric.power},
+                             {"coordinates", rows_as_json(coordinates)}});
+  }
+}
+
 StoredModel model_from_json(const Json& json) {
   if (!json.is_object() || json.value("content", "") != model_mark) {
     reject("this is no model; cluster and classify write one with --save-model");
@@ -95,25 +125,34 @@ StoredModel model_from_json(const Json& json) {
     reject("the model has format ", excerpt(as_text(json.at("format"))),
            ", which needs a later Gramsmith");
   }
-  std::vector<MappedPoints> views;
-  std::ranges::transform(json.at("views"), std::back_inserter(views), view_from_json);
+  std::vector<VotingView> views;
+  std::vector<StoredColumns> columns;
+  // The keys of a single view stand at the top.
+  if (json.contains("inputs")) {
+    for (const Json& input : json.at("inputs")) {
+      read_input(input, views, columns);
+    }
+  } else {
+    read_input(json, views, columns);
+  }
   std::vector<std::optional<arma::uword>> classes;
   std::ranges::transform(json.at("labels"), std::back_inserter(classes), count_or_none);
   StoredModel model{
-      json.at("command"), json.at("columns").get<Texts>(), count_or_none(json.at("first_index")),
-      Predictor(std::move(views), Labels(std::move(classes), json.at("classes").get<Texts>()))};
-  if (!model.columns.empty() && model.columns.size() != model.feature_count()) {
-    reject("the model is damaged: it does not name each of its columns");
+      json.at("command"), std::move(columns),
+      ViewPredictor(std::move(views), Labels(std::move(classes), json.at("classes").get<Texts>()))};
+  for (std::size_t view = 0; view < model.columns.size(); ++view) {
+    const StoredColumns& own = model.columns[view];
+    if (!own.names.empty() && own.names.size() != model.feature_count(view)) {
+      reject("the model is damaged: it does not name each of its columns");
+    }
+    check_codes(own.estimates.value_or(Estimates()), model.feature_count(view));
   }
-  // Format 1 lacks these four.
+  // Format 1 lacks these three.
   if (const Json id = json.value("id_column", Json()); !id.is_null()) {
     model.id_column = id.get<std::string>();
   }
   model.drop = json.value("drop", Texts());
   model.feature_columns = json.value("feature_columns", Texts());
-  if (const Json estimates = json.value("estimates", Json()); !estimates.is_null()) {
-    check_codes(model.estimates.emplace(codes_from_json(estimates)), model.feature_count());
-  }
   const Labels& labels = model.predictor.labels();
   for (std::size_t point = 0; model.command == "cluster" && point < labels.size(); ++point) {
     if (!labels[point]) {
@@ -131,27 +170,23 @@ void write_model(const Path& path, const StoredModel& model) {
             {"format", model_format},
             {"version", build_version()},
             {"command", model.command},
-            {"columns", model.columns},
-            {"first_index", or_null(model.first_index)},
             {"id_column", or_null(model.id_column)},
             {"drop", model.drop},
             {"feature_columns", model.feature_columns},
-            {"estimates", model.estimates ? codes_as_json(*model.estimates) : Json()},
             {"classes", labels.class_names()}};
   for (std::size_t point = 0; point < labels.size(); ++point) {
     json["labels"].push_back(or_null(labels[point]));
   }
-  for (const auto& [metric, coordinates] : model.predictor.views()) {
-    json["views"].push_back({{"scaling", to_string(metric.scaling)},
-                             {"codes", codes_as_json(metric.codes)},
-                             {"weights", row_as_json(metric.weights)},
-                             {"lowest", row_as_json(metric.lowest)},
-                             {"highest", row_as_json(metric.highest)},
-                             {"center", row_as_json(metric.center)},
-                             {"scale", row_as_json(metric.scale)},
-                             {"axes", rows_as_json(metric.axes)},
-                             {"power", metric.power},
-                             {"coordinates", rows_as_json(coordinates)}});
+  const std::vector<VotingView>& views = model.predictor.views();
+  if (views.size() == 1) {
+    write_input(views.front(), model.columns.front(), json);
+  }
+  for (std::size_t index = 0; views.size() > 1 && index < views.size(); ++index) {
+    const VotingView& view = views[index];
+    Json input{{"weight", view.weight},
+               {"points", std::vector(view.points.begin(), view.points.end())}};
+    write_input(view, model.columns[index], input);
+    json["inputs"].push_back(std::move(input));
   }
   write_file(path, [&](std::ostream& stream) { stream << as_text(json) << '\n'; });
 }

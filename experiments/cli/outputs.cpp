@@ -7,6 +7,7 @@
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/reports/pictures.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/learners/fusion/pair_guidance.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -91,6 +92,18 @@ void write_forged(const Input& input, const Settings& settings, const Path& path
   }
 }
 
+StoredModel model_of(const Input& input, const Settings& settings, const Labels& groups) {
+  std::vector<StoredColumns> columns;
+  std::vector<VotingView> views;
+  for (const ViewRecord& view : input.views) {
+    views.push_back({input.metrics_of(columns.size()), view.points, view.weight});
+    columns.push_back({view.column_names, view.first_index,
+                       settings.fills_missing() ? std::optional(view.estimates) : std::nullopt});
+  }
+  return {enum_name(settings.command), std::move(columns), {std::move(views), groups},
+          settings.id_column,          settings.drop,      settings.feature_columns};
+}
+
 std::vector<TitledGraph> graphs_to_show(const Input& input, const Settings& settings,
                                         const Learned& learned) {
   std::vector<TitledGraph> graphs;
@@ -129,16 +142,11 @@ void write_answer(const Input& input, const Settings& settings, const Console& c
   } else if (settings.output) {
     write_forged(input, settings, *settings.output, outcome.learned);
   }
+  if (input.pairs && outcome.groups) {
+    outcome.broken = broken_pairs(*input.pairs, *outcome.groups);
+  }
   if (settings.model && outcome.groups) {
-    write_model(*settings.model,
-                {enum_name(settings.command),
-                 input.column_names,
-                 input.first_index,
-                 {input.mapped, *outcome.groups},
-                 settings.id_column,
-                 settings.drop,
-                 settings.feature_columns,
-                 settings.fills_missing() ? std::optional(input.estimates.front()) : std::nullopt});
+    write_model(*settings.model, model_of(input, settings, *outcome.groups));
   }
 }
 

@@ -16,16 +16,17 @@ namespace {
 
 bool has_distinct_names(const StoredModel& model) {
   std::set<std::string> names;
-  std::ranges::transform(model.columns, std::inserter(names, names.end()), lower_case);
-  return names.size() == model.feature_count();
+  std::ranges::transform(model.columns.front().names, std::inserter(names, names.end()),
+                         lower_case);
+  return names.size() == model.feature_count(0);
 }
 
 /// The model gives the columns the roles that the user has left open.
 Settings with_roles_of(const StoredModel& model, Settings settings) {
   settings.id_column = settings.id_column ? settings.id_column : model.id_column;
   if (settings.drop.empty() && settings.feature_columns.empty()) {
-    const bool by_name = has_distinct_names(model);
-    settings.feature_columns = by_name ? model.columns : model.feature_columns;
+    const bool by_name = model.columns.size() == 1 && has_distinct_names(model);
+    settings.feature_columns = by_name ? model.columns.front().names : model.feature_columns;
     settings.drop = by_name ? Texts() : model.drop;
   }
   return settings;
@@ -34,7 +35,7 @@ Settings with_roles_of(const StoredModel& model, Settings settings) {
 /// The new file may be laid out as the old one was, or lack its ids, or hold the features alone.
 std::deque<View> read_new_points(const StoredModel& model, const Settings& settings) {
   const Settings as_old = with_roles_of(model, settings);
-  if (is_stream(settings.inputs.front())) {
+  if (std::ranges::any_of(settings.inputs, is_stream)) {
     const bool has_roles = model.id_column || !model.drop.empty() || !model.feature_columns.empty();
     return read_views(has_roles ? as_old : settings);
   }
@@ -44,7 +45,7 @@ std::deque<View> read_new_points(const StoredModel& model, const Settings& setti
   for (const Settings& layout : layouts) {
     try {
       if (std::deque<View> views = read_views(layout);
-          views.front().data.columns() == model.feature_count()) {
+          views.front().data.columns() == model.feature_count(0)) {
         return views;
       }
     } catch (const InputError& error) {
@@ -62,11 +63,11 @@ std::deque<View> read_new_points(const StoredModel& model, const Settings& setti
 }
 
 /// A model that was made without --missing fill still knows the old points' means.
-Estimates estimates_of(const StoredModel& model) {
-  if (model.estimates) {
-    return *model.estimates;
+Estimates estimates_of(const StoredModel& model, std::size_t view) {
+  if (const auto& estimates = model.columns[view].estimates) {
+    return *estimates;
   }
-  const Metric& metric = model.metric();
+  const Metric& metric = model.metric(view);
   Estimates means;
   for (arma::uword column = 0; metric.scaling != Scaling::cosine && column < metric.center.n_elem;
        ++column) {
@@ -120,22 +121,34 @@ void align_indices(Dataset& data, arma::uword first_index, arma::uword wanted,
 }
 
 /// Gives `data` the model's columns, in its order.
-void align_columns(Dataset& data, const StoredModel& model, const Console& console) {
-  const arma::uword wanted = model.feature_count();
-  if (!model.columns.empty() && !data.column_names.empty()) {
-    const arma::uvec places = find_columns(model.columns, data.column_names, console);
+void align_columns(Dataset& data, const StoredColumns& old, arma::uword wanted,
+                   const Console& console) {
+  if (!old.names.empty() && !data.column_names.empty()) {
+    const arma::uvec places = find_columns(old.names, data.column_names, console);
     if (data.is_sparse()) {
       data.sparse_values = data.sparse_values * identity_columns(places, data.columns());
     } else {
       data.values = arma::mat(data.values.cols(places));
     }
-    data.column_names = model.columns;
+    data.column_names = old.names;
   } else if (data.first_index) {
-    align_indices(data, model.first_index.value_or(*data.first_index), wanted, console);
+    align_indices(data, old.first_index.value_or(*data.first_index), wanted, console);
   } else if (data.columns() != wanted) {
     reject("the points have ", data.columns(), " features, but the model is for ", wanted,
            data.columns() == wanted + 1 ? "; if one is the class, name it by --label-column" : "");
   }
+}
+
+NewRows new_rows(View view, const StoredModel& model, std::size_t index, const Settings& settings,
+                 const Console& console) {
+  Dataset& data = view.data;
+  align_columns(data, model.columns[index], model.feature_count(index), console);
+  if (const auto filled = settings.fills_missing()
+                              ? fill_empty_cells(estimates_of(model, index), data)
+                              : std::nullopt) {
+    console.err << "warning: " << *filled << '\n';
+  }
+  return {std::move(data.values), std::move(data.sparse_values), view.points};
 }
 
 arma::uvec cluster_numbers(const Labels& found) {
@@ -153,22 +166,22 @@ ExitCode run_predict(Settings settings, const std::string& model_path, const Con
   check_destinations(settings);
   const StepLine steps(console);
   const StoredModel model = read_model(model_path);
-  settings.missing =
-      settings.missing.value_or(model.estimates ? MissingCells::fill : MissingCells::refuse);
+  settings.missing = settings.missing.value_or(
+      model.columns.front().estimates ? MissingCells::fill : MissingCells::refuse);
   std::deque<View> views = read_new_points(model, settings);
-  if (views.size() > 1) {
-    reject(settings.inputs.front(), " holds ", views.size(), " matrices, and a model is for one");
+  if (views.size() != model.columns.size()) {
+    reject("the new points come in ", views.size(), views.size() == 1 ? " matrix" : " matrices",
+           ", and the model is for ", model.columns.size());
   }
   const Input input = read_points(views, settings, console);
-  Dataset& data = views.front().data;
-  const Classification found = naming_file(views.front().source, [&] {
-    align_columns(data, model, console);
-    if (const auto filled =
-            settings.fills_missing() ? fill_empty_cells(estimates_of(model), data) : std::nullopt) {
-      console.err << "warning: " << *filled << '\n';
-    }
-    return data.visit([&](const auto& matrix) { return model.predictor.predict(matrix); });
-  });
+  std::vector<NewRows> rows;
+  rows.reserve(views.size());
+  for (View& view : views) {
+    rows.push_back(naming_file(std::string(view.source), [&] {
+      return new_rows(std::move(view), model, rows.size(), settings, console);
+    }));
+  }
+  const Classification found = model.predictor.predict(rows);
 
   const bool clusters = model.command == "cluster";
   write_rows(settings, console, [&](std::ostream& stream) {

@@ -5,6 +5,7 @@
 #include <gramsmith/experiments/cli/report.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/frontend/settings_json.hpp>
+#include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/lapack.hpp>
 
@@ -103,9 +104,12 @@ void summarize(std::ostream& text, const ClusterCount& count) {
   for (std::size_t place = 0; place < shown; ++place) {
     const auto [clusters, score] = count.candidates[place];
     text << (place == 1 ? "; runners-up " : "") << (place > 1 ? ", " : "") << clusters
-         << concat(place == 0 ? " (gap score " : " (", std::fixed, std::setprecision(2), score,
+         << concat(place == 0 ? " (modularity " : " (", std::fixed, std::setprecision(3), score,
                    ')');
   }
+  text << concat("\nresolution  ", std::setprecision(2), count.resolution,
+                 count.has_clear_gap ? ", at which no clear group is split"
+                                     : "; --resolution multiplies it, for more or fewer clusters");
   const arma::uword gap = count.best();
   for (arma::uword k = 0; k < std::min(count.eigenvalues.n_elem, gap + in_a_line); ++k) {
     if (k % in_a_line == 0) {
@@ -115,6 +119,54 @@ void summarize(std::ostream& text, const ClusterCount& count) {
                    k + 1 == gap ? " |" : "");
   }
   text << '\n';
+}
+
+arma::uword points_of(const ViewRecord& view, const Input& input) {
+  return view.points.is_empty() ? input.points : view.points.n_elem;
+}
+
+void summarize_views(std::ostream& text, const Input& input) {
+  text << "   weight   points  view\n";
+  for (const ViewRecord& view : input.views) {
+    text << concat(std::fixed, std::setprecision(4), std::setw(9), view.weight, std::setw(9),
+                   points_of(view, input), "  ", view.name, '\n');
+  }
+}
+
+/// Each is two ids and what was said of them.
+std::vector<Texts> rows_of(const KnownPairs& pairs, const Input& input) {
+  std::vector<Texts> rows;
+  for (const bool same : {true, false}) {
+    for (const auto& [one, other] : same ? pairs.same : pairs.different) {
+      rows.push_back(
+          {id_of(one, input.names), id_of(other, input.names), same ? "same" : "different"});
+    }
+  }
+  return rows;
+}
+
+void summarize_pairs(std::ostream& text, const KnownPairs& given, const KnownPairs& broken,
+                     const Input& input) {
+  constexpr std::size_t most_shown = 20;
+  text << "pairs       " << given.same.size() << " same and " << given.different.size()
+       << " different; the answer breaks " << broken.size() << '\n';
+  const std::vector<Texts> rows = rows_of(broken, input);
+  for (std::size_t row = 0; row < std::min(rows.size(), most_shown); ++row) {
+    text << "broken      " << boost::algorithm::join(rows[row], ", ") << '\n';
+  }
+  if (rows.size() > most_shown) {
+    text << "broken      " << rows.size() - most_shown << " more, which --report lists\n";
+  }
+}
+
+Json views_as_json(const Input& input, const Settings& settings) {
+  Json views = Json::array();
+  for (std::size_t index = 0; settings.fusion && index < input.views.size(); ++index) {
+    const ViewRecord& view = input.views[index];
+    views.push_back(
+        {{"name", view.name}, {"weight", view.weight}, {"points", points_of(view, input)}});
+  }
+  return views;
 }
 
 std::string storage_used(const Learned& learned, const Input& input) {
@@ -147,7 +199,9 @@ std::string_view describe_normalization(const Input& input, const Settings& sett
 
 Json count_as_json(const ClusterCount& count) {
   Json json{{"eigenvalues", arma::conv_to<std::vector<double>>::from(count.eigenvalues)},
-            {"isolated", count.isolated}};
+            {"isolated", count.isolated},
+            {"resolution", count.resolution},
+            {"clear_gap", count.has_clear_gap}};
   for (const auto& [clusters, score] : count.candidates) {
     json["candidates"].push_back({{"clusters", clusters}, {"score", score}});
   }
@@ -160,6 +214,9 @@ void write_summary(std::ostream& stream, const Input& input, const Settings& set
                    const Outcome& outcome) {
   std::ostringstream text;
   text << "input       " << input.description << '\n';
+  if (settings.fuses_jointly()) {
+    summarize_views(text, input);
+  }
   if (input.recall) {
     text << concat("neighbours  approximate, with a recall of about ", std::fixed,
                    std::setprecision(2), *input.recall, " at ten neighbours\n");
@@ -186,6 +243,9 @@ void write_summary(std::ostream& stream, const Input& input, const Settings& set
     summarize(text, *result);
   } else if (const auto* rounds = std::get_if<AlternatingResult>(&outcome.learned)) {
     summarize(text, *rounds, input.kernels.names());
+  }
+  if (input.pairs && outcome.groups) {
+    summarize_pairs(text, *input.pairs, outcome.broken, input);
   }
   if (outcome.unassigned > 0) {
     text << "unassigned  " << outcome.unassigned << ", with the cluster -1\n";
@@ -218,6 +278,8 @@ void write_report(std::ostream& stream, const Input& input, const Settings& sett
       {"command", enum_name(settings.command)},
       {"points", input.points},
       {"scalings", adaptive_scalings(input, settings)},
+      {"views", views_as_json(input, settings)},
+      {"broken_pairs", input.pairs ? Json(rows_of(outcome.broken, input)) : Json()},
       {"approximate_neighbors", input.recall.has_value()},
       {"recall", or_null(input.recall)},
       {"cluster_count", outcome.count ? count_as_json(*outcome.count) : Json()},

@@ -21,6 +21,8 @@ struct Outcome {
   std::optional<ClusteringScores> scores;
   /// For `cluster`: the strays that touch no cluster.
   std::size_t unassigned = 0;
+  /// The given pairs that the answer goes against.
+  KnownPairs broken;
   /// For `classify`.
   std::size_t labelled = 0;
   std::size_t unreached = 0;

@@ -69,7 +69,7 @@ std::deque<Dataset> read_datasets(const std::filesystem::path& path, const ReadO
       // Our own files guard it with an apostrophe.
       name.erase(0, name.starts_with('\'') && detail::looks_like_formula(name.substr(1)) ? 1 : 0);
     }
-    if (options.label_column && all.front().true_labels.empty()) {
+    if (options.label_column && !options.among_views && all.front().true_labels.empty()) {
       detail::reject("holds ", all.size() > 1 ? "several matrices" : "a graph",
                      " and no labels for ", detail::OptionName{"label-column"}, "; see ",
                      detail::OptionName{"truth"});

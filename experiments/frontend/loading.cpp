@@ -4,33 +4,34 @@
 
 #include <gramsmith/experiments/files/dataset.hpp>
 #include <gramsmith/experiments/files/io/bytes.hpp>
+#include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
+#include <gramsmith/experiments/frontend/joining.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
+#include <gramsmith/experiments/pipeline/several_views.hpp>
 #include <gramsmith/learners/classification/classifier.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
-void merge(Texts& kept, const Texts& other, std::string_view what, const View& view) {
-  if (kept.empty()) {
-    kept = other;
-  } else if (!other.empty() && kept != other) {
-    const auto [expected, found] = std::ranges::mismatch(kept, other);
-    reject(view.source, ": row ", (found - other.begin()) + 1, " has the ", what, " '", *found,
-           "' where an earlier input has '", *expected, "'; all must list the points in one order");
-  }
-}
-
-ReadOptions read_options(const Settings& settings) {
+/// `view` is the place of the file's first view.
+ReadOptions read_options(const Settings& settings, std::size_t view) {
+  const std::optional<DataKind> kind =
+      view < settings.view_kinds.size()
+          ? enum_named<DataKind>(lower_case(settings.view_kinds[view]), "kind")
+          : settings.kind;
   const char mark = settings.decimal_mark == DecimalMark::comma ? ',' : '.';
   return {.label_column = settings.label_column,
-          .kind = settings.kind,
+          .kind = kind,
           .id_column = settings.id_column,
-          .weight_column = settings.weight_column,
+          .weight_column = kind == DataKind::features && !settings.view_kinds.empty()
+                               ? std::nullopt
+                               : settings.weight_column,
           .drop = settings.drop,
           .feature_columns = settings.feature_columns,
           .keep_missing = settings.fills_missing(),
-          .decimal_mark = settings.decimal_mark ? std::optional(mark) : std::nullopt};
+          .decimal_mark = settings.decimal_mark ? std::optional(mark) : std::nullopt,
+          .among_views = settings.inputs.size() > 1};
 }
 
 /// One class would be given to every point. The notes show how the labels were matched to them.
@@ -81,7 +82,7 @@ bool is_stream(const std::string& source) {
 Texts files_to_read(const Settings& settings) {
   Texts files = constraint_files(settings);
   files.insert(files.end(), settings.inputs.begin(), settings.inputs.end());
-  for (const auto& path : {settings.labels, settings.truth}) {
+  for (const auto& path : {settings.labels, settings.truth, settings.pairs}) {
     if (path) {
       files.push_back(*path);
     }
@@ -97,9 +98,12 @@ std::deque<View> read_views(const Settings& settings) {
   std::deque<View> views;
   Texts notes;
   for (const std::string& path : settings.inputs) {
-    std::deque<Dataset> all = read_datasets(path, read_options(settings));
+    std::deque<Dataset> all = read_datasets(path, read_options(settings, views.size()));
     for (const std::string& note : all.front().notes) {
       notes.push_back(several_files ? concat(path, ": ", note) : note);
+    }
+    if (settings.label_column && all.front().true_labels.empty()) {
+      notes.push_back(concat(path, " has no column ", excerpt(*settings.label_column)));
     }
     for (std::size_t index = 0; index < all.size(); ++index) {
       const std::string place =
@@ -108,24 +112,26 @@ std::deque<View> read_views(const Settings& settings) {
       views.push_back({source, several_files ? source : place, std::move(all[index])});
     }
   }
-  View& first = views.front();
-  first.data.notes = notes;
-  count_points(views, settings);
-  for (const View& view : views) {
-    merge(first.data.row_names, view.data.row_names, "name", view);
-    merge(first.data.true_labels, view.data.true_labels, "class", view);
+  views.front().data.notes = notes;
+  join_views(views);
+  if (settings.label_column && views.front().data.true_labels.empty()) {
+    reject("no input has the column ", excerpt(*settings.label_column), " that ",
+           OptionName{"label-column"}, " names");
   }
+  drop_absent_rows(views, settings);
+  count_points(views, settings);
   return views;
 }
 
 Input read_points(std::deque<View>& views, const Settings& settings, const Console& console) {
   Dataset& data = views.front().data;
   Input input;
-  input.points = data.rows();
+  input.points = points_in(views);
   input.names = std::move(data.row_names);
-  input.column_names = data.column_names;
-  input.first_index = data.first_index;
   load_labels(settings, data, input);
+  if (settings.pairs) {
+    input.pairs = read_known_pairs(*settings.pairs, {input.points, input.names}, data.notes);
+  }
   data.true_labels.clear();
   for (const std::string& note : data.notes) {
     console.err << "note: " << note << '\n';
@@ -137,9 +143,9 @@ Input load_input(Settings& settings, const Method& method, const Console& consol
   std::deque<View> views = read_views(settings);
   Input input = read_points(views, settings, console);
   resolve_input(views, settings, method.needs.kernels);
-  if (settings.model &&
-      (method.needs.kernels || views.size() > 1 || settings.kind != DataKind::features)) {
-    reject(OptionName{"save-model"}, " needs one matrix of features, and a method other than SMKL");
+  if (settings.model && (method.needs.kernels || !settings.view_kinds.empty() ||
+                         settings.kind != DataKind::features)) {
+    reject(OptionName{"save-model"}, " needs features in every view, and a method other than SMKL");
   }
   const InputForm form =
       affordable_form(views, settings, input_form(settings, method), method.matrices());

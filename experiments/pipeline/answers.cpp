@@ -50,7 +50,8 @@ std::vector<std::string> warnings_of_solve(const Result& result, const Settings&
 
 ClusterCount choose_cluster_count(arma::uword most, Input& input, Settings& settings,
                                   const Console& console) {
-  ClusterCount count = count_clusters(WeightedGraph(input.graph), input.facts, most);
+  ClusterCount count = count_clusters(WeightedGraph(input.graph), input.facts, most,
+                                      settings.resolution.value_or(1.0));
   for (const std::string& warning : count.warnings) {
     warn(warning, console, input);
   }
@@ -127,6 +128,13 @@ SpectralCut prepare_cut(arma::uword k, WeightedGraph graph, const Learned& learn
   if (!settings.keep_strays && !std::holds_alternative<std::monostate>(learned)) {
     facts.input =
         compact_graph(input.kernels.size() > 0 ? GraphMatrix(input.kernels.mean()) : input.graph);
+  }
+  if (!settings.refine.value_or(!settings.keep_strays &&
+                                std::holds_alternative<std::monostate>(learned))) {
+    facts.network = nullptr;
+  }
+  if (settings.refine == false) {
+    facts.pairs.reset();
   }
   return {std::move(graph), k, std::move(facts), options};
 }

@@ -3,6 +3,7 @@
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
 #include <gramsmith/experiments/pipeline/point_matrix.hpp>
+#include <gramsmith/experiments/pipeline/several_views.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
@@ -88,19 +89,21 @@ bool add_kernels(View& view, bool alone, const Settings& settings, KernelList& k
 
 std::string describe_size(const std::deque<View>& views) {
   const Dataset& first = views.front().data;
-  return views.size() > 1 ? concat(views.size(), " matrices of ", first.rows(), " points")
+  return views.size() > 1 ? concat(views.size(), " matrices of ", points_in(views), " points")
                           : concat(first.rows(), " by ", first.columns());
 }
 
-/// Refuses a view that is not of its kind, and repairs one that nearly is.
+/// Records the view. Refuses one that is not of its kind, and repairs one that nearly is.
 void check_view(View& view, bool alone, const Settings& settings, InputForm form,
                 const Console& console, Input& input) {
   Dataset& data = view.data;
   const std::string prefix = alone ? "" : view.source + ": ";
   std::vector<std::optional<std::string>> warnings;
+  ViewRecord& record = input.views.emplace_back(
+      ViewRecord{view.name, {}, 0.0, 0, {}, data.column_names, data.first_index});
   if (settings.fills_missing()) {
-    input.estimates.push_back(fit_empty_cells(data, settings.model || settings.predicts));
-    warnings.push_back(fill_empty_cells(input.estimates.back(), data));
+    record.estimates = fit_empty_cells(data, settings.model || settings.predicts);
+    warnings.push_back(fill_empty_cells(record.estimates, data));
     view.copies.reset();
   }
   if (is_features(settings)) {
@@ -117,6 +120,10 @@ void check_view(View& view, bool alone, const Settings& settings, InputForm form
       warn(prefix + *warning, console, input);
     }
   }
+  if (!settings.fuses_jointly()) {
+    put_in_order(view, !is_features(settings));
+  }
+  record.points = view.points;
 }
 
 void build_kernels(std::deque<View>& views, Settings& settings, const Console& console,
@@ -128,6 +135,7 @@ void build_kernels(std::deque<View>& views, Settings& settings, const Console& c
       check_view(view, views.size() == 1, settings, InputForm::kernels, console, input);
       note_copies(view, settings, input);
       standardized += add_kernels(view, views.size() == 1, settings, input.kernels) ? 1 : 0;
+      input.views.back().weight = 1.0 / static_cast<double>(views.size());
     });
   }
   if (features && standardized % views.size() == 0) {
@@ -150,28 +158,78 @@ void add_share(PointMatrix of_view, std::size_t views, PointMatrix& mean) {
   }
 }
 
+/// Adds the view to `input`'s graph, and to `points` if the method takes such a matrix.
+void add_view(View& view, std::size_t views, const Settings& settings, InputForm form,
+              const Console& console, Input& input, PointMatrix& points) {
+  check_view(view, views == 1, settings, form, console, input);
+  note_copies(view, settings, input);
+  const std::size_t first_metric = input.mapped.size();
+  add_graph(view, settings, form, input);
+  const auto metrics = std::span(input.mapped).subspan(first_metric);
+  if (is_point_matrix(form) && !is_similarity(settings)) {
+    add_share(point_matrix_of_view(view.data, metrics, settings, form), views, points);
+  }
+  if (const auto codes = describe_codes(view.data, metrics)) {
+    warn(settings.spell(views == 1 ? "" : view.source + ": ", *codes), console, input);
+  }
+  input.views.back().weight = 1.0 / static_cast<double>(views);
+  input.views.back().mapped_end = input.mapped.size();
+}
+
+/// Returns the joint coordinates.
+arma::mat build_joint_graph(std::deque<View>& views, const Settings& settings,
+                            const Console& console, Input& input) {
+  std::vector<GraphMatrix> graphs;
+  PointMatrix unused;
+  for (View& view : views) {
+    const Settings own = settings_of_view(settings, graphs.size());
+    const bool is_sparse = own.neighbors || (is_similarity(own) && view.data.is_sparse());
+    naming_file(view.source, [&] {
+      add_view(view, views.size(), own,
+               is_sparse ? InputForm::sparse_graph : InputForm::dense_graph, console, input,
+               unused);
+    });
+    view.data = {};
+    if (const auto warning =
+            input.graph.modify([](auto& matrix) { return drop_negative_weights(matrix); })) {
+      warn(concat(view.source, ": ", *warning), console, input);
+    }
+    graphs.push_back(std::exchange(input.graph, GraphMatrix()));
+  }
+  return fuse_graphs(views, std::move(graphs), settings, input);
+}
+
+/// Returns the mean of the views' point matrices, if the method takes one.
+PointMatrix build_mean_graph(std::deque<View>& views, const Settings& settings, InputForm form,
+                             const Console& console, Input& input) {
+  PointMatrix points;
+  for (View& view : views) {
+    naming_file(view.source,
+                [&] { add_view(view, views.size(), settings, form, console, input, points); });
+  }
+  if (views.size() > 1) {
+    input.graph.modify([&](auto& sum) { sum /= static_cast<double>(views.size()); });
+  }
+  keep_distances(std::move(views.front().data), settings, input);
+  return points;
+}
+
 void build_graph(std::deque<View>& views, const Settings& settings, InputForm form,
                  const Console& console, Input& input) {
   PointMatrix points;
-  for (View& view : views) {
-    naming_file(view.source, [&] {
-      check_view(view, views.size() == 1, settings, form, console, input);
-      note_copies(view, settings, input);
-      const std::size_t first_metric = input.mapped.size();
-      add_graph(view, settings, form, input);
-      const auto metrics = std::span(input.mapped).subspan(first_metric);
-      if (is_point_matrix(form) && !is_similarity(settings)) {
-        add_share(point_matrix_of_view(view.data, metrics, settings, form), views.size(), points);
-      }
-      if (const auto codes = describe_codes(view.data, metrics)) {
-        warn(settings.spell(views.size() == 1 ? "" : view.source + ": ", *codes), console, input);
-      }
-    });
-    input.mapped_ends.push_back(input.mapped.size());
+  arma::mat coordinates;
+  if (settings.fuses_jointly()) {
+    coordinates = build_joint_graph(views, settings, console, input);
+    keep_joint_distances(coordinates, settings, input);
+  } else {
+    points = build_mean_graph(views, settings, form, console, input);
+    keep_network(settings, input);
   }
-  keep_distances(std::move(views.front().data), settings, input);
-  if (views.size() > 1) {
-    input.graph.modify([&](auto& sum) { sum /= static_cast<double>(views.size()); });
+  if (input.pairs) {
+    guide_graph(std::move(coordinates), settings, input);
+  }
+  if (form != InputForm::sparse_graph) {
+    input.graph = input.graph.to_dense();
   }
   input.description += settings.standardize == true ? ", standardised" : "";
   if (is_point_matrix(form)) {
@@ -185,31 +243,12 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
   } else if (settings.affinity) {
     input.description += "; " + describe_affinity(settings, input);
   }
-  input.description += views.size() > 1 ? "; their mean" : "";
+  if (settings.fusion) {
+    input.description += settings.fusion == Fusion::mean ? "; their mean" : "; their joint graph";
+  }
   if (const auto warning = describe_low_recall(input.recall)) {
     warn(*warning, console, input);
   }
-}
-
-DataKind common_kind(const std::deque<View>& views, bool as_kernels) {
-  const auto kind_of = [](const View& view) {
-    return naming_file(view.source, [&] { return infer_kind(view.data); });
-  };
-  const auto in_words = [](DataKind kind) -> std::string {
-    if (kind == DataKind::distance) {
-      return "distances";
-    }
-    return kind == DataKind::features ? "features" : "a similarity";
-  };
-  const DataKind kind = kind_of(views.front());
-  for (auto view = views.begin() + 1; view != views.end(); ++view) {
-    if (const std::string other = in_words(kind_of(*view)); other != in_words(kind)) {
-      reject("of ", views.front().source, " and ", view->source, ", one looks like ",
-             in_words(kind), " and the other like ", other, "; all inputs must be of one ",
-             OptionName{"kind"});
-    }
-  }
-  return as_kernels && kind == DataKind::similarity ? DataKind::kernels : kind;
 }
 
 }  // namespace
@@ -220,18 +259,28 @@ const Copies& View::copies_of_rows() {
   }));
 }
 
+std::vector<MappedPoints> Input::metrics_of(std::size_t view) const {
+  const auto end_of = [&](std::size_t index) {
+    return mapped.begin() + static_cast<std::ptrdiff_t>(views[index].mapped_end);
+  };
+  return {view == 0 ? mapped.begin() : end_of(view - 1), end_of(view)};
+}
+
 void warn(const std::string& warning, const Console& console, Input& input) {
   console.err << "warning: " << warning << '\n';
   input.warnings.push_back(warning);
 }
 
 arma::uword count_points(const std::deque<View>& views, const Settings& settings) {
-  const View& first = views.front();
-  const arma::uword points = first.data.rows();
+  const arma::uword points = points_in(views);
+  const auto whole =
+      std::ranges::find_if(views, [](const View& view) { return view.points.is_empty(); });
+  const View& first = whole != views.end() ? *whole : views.front();
   for (const View& view : views) {
-    if (view.data.rows() != points) {
+    if (view.points.is_empty() && view.data.rows() != first.data.rows()) {
       reject("the inputs differ in size: ", view.source, " has ", view.data.rows(), " rows and ",
-             first.source, " has ", points);
+             first.source, " has ", first.data.rows(),
+             "; to join them by id, give each of them the ids of its rows");
     }
   }
   naming_file(first.source, [&] {
@@ -242,13 +291,7 @@ arma::uword count_points(const std::deque<View>& views, const Settings& settings
 }
 
 void resolve_input(const std::deque<View>& views, Settings& settings, bool as_kernels) {
-  // "edges" tells the form of a file, whose weights may still be distances.
-  if (!settings.kind ||
-      (settings.kind == DataKind::edges && std::ranges::any_of(views, [](const View& view) {
-         return view.data.kind == DataKind::distance;
-       }))) {
-    settings.kind = common_kind(views, as_kernels);
-  }
+  resolve_kinds(views, settings, as_kernels);
   if (settings.fills_missing() && !is_features(settings)) {
     reject(OptionName{"missing", "fill"}, " applies to features only, but the input was taken as ",
            is_similarity(settings) ? "a similarity" : "distances",
@@ -260,6 +303,7 @@ void resolve_input(const std::deque<View>& views, Settings& settings, bool as_ke
            "; compute the correlations first, or see ", OptionName{"kind"});
   }
   resolve_affinity(settings, as_kernels);
+  resolve_fusion(views, settings, as_kernels);
 }
 
 // A bank has twelve kernels at most.
@@ -275,8 +319,10 @@ double input_matrices(const std::deque<View>& views, const Settings& settings, b
 void build_input(std::deque<View> views, Settings& settings, InputForm form, const Console& console,
                  Input& input) {
   const DataKind kind = settings.kind.value_or(DataKind::features);
-  describe_views(views, input.names, kind, console);
-  input.description = concat(enum_name(kind), ", ", describe_size(views));
+  describe_views(views, input.names, settings, console);
+  input.description =
+      concat(settings.view_kinds.empty() ? enum_name(kind) : "views of several kinds", ", ",
+             describe_size(views));
   if (form == InputForm::kernels) {
     build_kernels(views, settings, console, input);
   } else {
@@ -295,7 +341,14 @@ void build_input(std::deque<View> views, Settings& settings, InputForm form, con
 InputForm affordable_form(const std::deque<View>& views, const Settings& settings, InputForm form,
                           double method_matrices) {
   const bool as_kernels = form == InputForm::kernels;
-  const arma::uword points = views.front().data.rows();
+  const arma::uword points = points_in(views);
+  if (is_point_matrix(form) && settings.fuses_jointly()) {
+    reject(settings.method_option(), " takes no graph, so it needs ", OptionName{"fusion", "mean"},
+           ", and views of one kind and of the same points");
+  }
+  if (settings.pairs && (as_kernels || is_point_matrix(form))) {
+    reject(OptionName{"pairs"}, " change a graph, and ", settings.method_option(), " takes none");
+  }
   if (form == InputForm::sparse_graph && !gives_sparse_graph(views, settings)) {
     form = InputForm::dense_graph;
   }

@@ -27,8 +27,24 @@ struct View {
   Dataset data;
   /// Of equal rows, once `copies_of_rows` has found them.
   std::optional<Copies> copies{};
+  /// Which of all points each row is. It is empty if the view has them all, in their order.
+  arma::uvec points{};
 
   const Copies& copies_of_rows();
+};
+
+/// What is kept of a view once the graph is built.
+struct ViewRecord {
+  std::string name;
+  /// As in `View`.
+  arma::uvec points;
+  double weight;
+  /// Where in `Input::mapped` its metrics end.
+  std::size_t mapped_end;
+  /// If empty cells are filled.
+  Estimates estimates;
+  std::vector<std::string> column_names;
+  std::optional<arma::uword> first_index;
 };
 
 /// All that a method may see, which leaves out the true classes.
@@ -52,18 +68,14 @@ struct Input {
   std::vector<std::string> names;
   std::optional<Labels> known;
   std::optional<Labels> truth;
+  std::optional<KnownPairs> pairs;
   /// The points under each metric: for the adaptive affinity, and for a model.
   std::vector<MappedPoints> mapped;
   /// The lowest, if any search for neighbours was approximate.
   Recall recall;
   /// The copies and the distances, which a cut needs beside the graph.
   NodeFacts facts;
-  /// Where in `mapped` the metrics of each view end.
-  std::vector<std::size_t> mapped_ends;
-  /// If empty cells are filled, those of each view.
-  std::vector<Estimates> estimates;
-  std::vector<std::string> column_names;
-  std::optional<arma::uword> first_index;
+  std::vector<ViewRecord> views;
   /// For a figure: the graph that the features give without a learned metric.
   GraphMatrix plain_graph;
   /// What was read and how it became a graph, in a line.
@@ -72,6 +84,8 @@ struct Input {
   std::vector<std::string> warnings;
   /// On what was repaired beyond doubt. These were shown too.
   std::vector<std::string> notes;
+
+  [[nodiscard]] std::vector<MappedPoints> metrics_of(std::size_t view) const;
 
   [[nodiscard]] GraphMatrix& for_method() { return point_matrix.size() > 0 ? point_matrix : graph; }
   [[nodiscard]] const GraphMatrix& for_method() const {

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
+#include <gramsmith/experiments/pipeline/several_views.hpp>
 #include <gramsmith/framework/graphs/components.hpp>
 
 namespace gramsmith::detail {
@@ -17,10 +18,6 @@ std::string some_of(const arma::uvec& items, const Name& name) {
     text += concat(i > 0 ? ", " : "", name(items[i]));
   }
   return items.n_elem > shown ? concat(text, " and ", items.n_elem - shown, " more") : text;
-}
-
-std::string id_of(arma::uword point, const Texts& names) {
-  return names.empty() ? std::to_string(point) : names[point];
 }
 
 /// The first row that equals an earlier one, and that one.
@@ -53,7 +50,11 @@ void describe_view(View& view, const Texts& names, DataKind kind, const Console&
     return;
   }
   if (const Copies& copies = view.copies_of_rows(); !copies.none()) {
-    const auto [copy, original] = first_copy(copies);
+    auto [copy, original] = first_copy(copies);
+    if (!view.points.is_empty()) {
+      copy = view.points[copy];
+      original = view.points[original];
+    }
     console.err << "note: " << counted(data.rows() - copies.originals.n_elem, "duplicate point")
                 << " kept; by id, " << id_of(copy, names) << " is a copy of "
                 << id_of(original, names) << '\n';
@@ -61,6 +62,10 @@ void describe_view(View& view, const Texts& names, DataKind kind, const Console&
 }
 
 }  // namespace
+
+std::string id_of(arma::uword point, const Texts& names) {
+  return names.empty() ? std::to_string(point) : names[point];
+}
 
 std::string counted(arma::uword count, std::string_view thing) {
   return concat(count, ' ', thing, count == 1 ? "" : "s");
@@ -70,14 +75,16 @@ std::string column_name(const Dataset& data, arma::uword column) {
   return data.column_names.empty() ? concat(column + 1) : excerpt(data.column_names[column]);
 }
 
-void describe_views(std::deque<View>& views, const Texts& names, DataKind kind,
+void describe_views(std::deque<View>& views, const Texts& names, const Settings& settings,
                     const Console& console) {
+  const DataKind kind = settings.kind.value_or(DataKind::features);
   if (views.size() > 1 && (kind == DataKind::kernels || views.size() > 12)) {
     console.err << "read: " << views.size() << (kind == DataKind::kernels ? " kernels" : " views")
-                << " of " << counted(views.front().data.rows(), "point") << '\n';
+                << " of " << counted(points_in(views), "point") << '\n';
   } else {
-    for (View& view : views) {
-      describe_view(view, names, kind, console);
+    for (std::size_t view = 0; view < views.size(); ++view) {
+      describe_view(views[view], names, settings_of_view(settings, view).kind.value_or(kind),
+                    console);
     }
   }
   std::unordered_set<std::string_view> seen;

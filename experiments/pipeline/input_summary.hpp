@@ -28,6 +28,9 @@ void for_each_stored_cell(const Dataset& data, const Visitor& visit) {
   }
 }
 
+/// Its name, or else its number from 0.
+std::string id_of(arma::uword point, const Texts& names);
+
 /// "1 row", "2 rows"
 std::string counted(arma::uword count, std::string_view thing);
 
@@ -35,7 +38,7 @@ std::string counted(arma::uword count, std::string_view thing);
 std::string column_name(const Dataset& data, arma::uword column);
 
 /// The kind, size and columns of each view, and the points that it holds twice.
-void describe_views(std::deque<View>& views, const Texts& names, DataKind kind,
+void describe_views(std::deque<View>& views, const Texts& names, const Settings& settings,
                     const Console& console);
 
 /// A warning that names the codes for missing values that the view's `metrics` fill in, if any.

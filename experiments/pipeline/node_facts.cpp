@@ -1,7 +1,9 @@
 #include <memory>
 
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
+#include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/learners/affinities/neighbor_list.hpp>
+#include <gramsmith/learners/clustering/planted_partition.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -33,7 +35,14 @@ std::function<arma::vec(arma::uword)> distances_between(Matrix points) {
 void note_copies(View& view, const Settings& settings, Input& input) {
   if (settings.command == Command::cluster) {
     std::optional<Copies>& copies = input.facts.copies;
-    copies = copies ? common_copies(*copies, copies_in(view, settings)) : copies_in(view, settings);
+    Copies own = copies_in(view, settings);
+    if (!view.points.is_empty()) {
+      // It cannot tell apart the points that it lacks.
+      Copies among_all{{}, arma::uvec(input.points, arma::fill::value(input.points))};
+      among_all.place(view.points) = own.place;
+      own = among_all.among(indices_below(input.points));
+    }
+    copies = copies ? common_copies(*copies, own) : own;
   }
 }
 
@@ -56,6 +65,19 @@ void keep_distances(Dataset data, const Settings& settings, Input& input) {
     // A large common offset would cancel the digits of the differences.
     data.values.each_row() -= arma::mean(data.values);
     input.facts.distances = distances_between(std::move(data.values));
+  }
+}
+
+void keep_joint_distances(const arma::mat& coordinates, const Settings& settings, Input& input) {
+  if (settings.command == Command::cluster && !is_similarity(settings)) {
+    input.facts.distances = distances_between(coordinates);
+  }
+}
+
+void keep_network(const Settings& settings, Input& input) {
+  if (settings.command == Command::cluster && is_similarity(settings) &&
+      2 * count_nonzeros(input.graph) < input.points * input.points) {
+    input.facts.network = network_edges(WeightedGraph(input.graph));
   }
 }
 

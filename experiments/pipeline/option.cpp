@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 
 #include <boost/algorithm/string/classification.hpp>
@@ -165,12 +166,24 @@ void settle_options(Settings& settings) {
       reject(OptionName{details.excludes}, " excludes ", OptionName{name}, ": give one, not both");
     }
   }
+  if (settings.command == Command::cluster && !settings.clusters && !settings.counts_clusters) {
+    if (!settings.resolution) {
+      reject(OptionName{"k"}, " is required: give the number of clusters, or auto");
+    }
+    settings.counts_clusters = true;
+  }
+  if (settings.resolution &&
+      (*settings.resolution <= 0.0 || !std::isfinite(*settings.resolution))) {
+    reject(OptionName{"resolution"}, " must be a finite number above 0, but is ",
+           *settings.resolution);
+  }
   if (settings.counts_clusters) {
     // Until the graph is built, this is the least that there can be.
     settings.clusters = 1;
     settings.max_clusters = settings.max_clusters.value_or(default_most_clusters);
-  } else if (settings.max_clusters) {
-    reject(OptionName{"max-clusters"}, " needs ", OptionName{"k", "auto"});
+  } else if (settings.max_clusters || settings.resolution) {
+    reject(settings.resolution ? OptionName{"resolution"} : OptionName{"max-clusters"}, " needs ",
+           OptionName{"k", "auto"});
   }
 }
 

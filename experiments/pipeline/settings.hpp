@@ -66,6 +66,9 @@ inline Texts names_of(DecimalMark /*any*/) { return {"point", "comma"}; }
 enum class AffinityKind : unsigned char { adaptive, entropic, knn, gaussian };
 inline Texts names_of(AffinityKind /*any*/) { return {"adaptive", "entropic", "knn", "gaussian"}; }
 
+enum class Fusion : unsigned char { joint, equal_weights, mean };
+inline Texts names_of(Fusion /*any*/) { return {"joint", "equal-weights", "mean"}; }
+
 enum class Normalization : unsigned char { symmetric, none };
 inline Texts names_of(Normalization /*any*/) { return {"symmetric", "none"}; }
 
@@ -156,6 +159,8 @@ struct Settings {
   bool predicts = false;
 
   std::optional<DataKind> kind;
+  /// Once it is resolved, it is empty unless the views differ in kind.
+  Texts view_kinds;
   std::optional<std::string> label_column;
   std::optional<std::string> id_column;
   std::optional<std::string> weight_column;
@@ -169,6 +174,8 @@ struct Settings {
   std::optional<arma::uword> dimensions;
   std::optional<double> bandwidth;
   std::optional<bool> standardize;
+  std::optional<Fusion> fusion;
+  std::optional<std::string> pairs;
 
   /// Whether `cluster` or `classify` was left to choose the method, and so forges nothing.
   bool automatic = false;
@@ -218,7 +225,9 @@ struct Settings {
   /// Whether the number of clusters is "auto", and then the most to consider.
   bool counts_clusters = false;
   std::optional<arma::uword> max_clusters;
+  std::optional<double> resolution;
   bool keep_strays = false;
+  std::optional<bool> refine;
   std::uint64_t seed = 0;
   std::optional<std::size_t> threads;
 
@@ -251,6 +260,8 @@ struct Settings {
     return command == Command::forge || command == Command::transform;
   }
 
+  [[nodiscard]] bool fuses_jointly() const { return fusion && fusion != Fusion::mean; }
+
   [[nodiscard]] bool fills_missing() const { return missing == MissingCells::fill; }
 
   /// Whether one of `shaping_options` is set.
@@ -281,10 +292,14 @@ inline std::vector<Option> answer_options() {
        "The number of clusters, for a method or a set that needs it",
        {.letter = "k", .python_name = "n_clusters"}},
       {"clusters", &Settings::clusters, cluster | clustering, "The number of clusters, or auto",
-       {.letter = "k", .python_name = "n_clusters", .if_auto = &Settings::counts_clusters,
-        .required_in = cluster}},
+       {.letter = "k", .python_name = "n_clusters", .if_auto = &Settings::counts_clusters}},
       {"max-clusters", &Settings::max_clusters, cluster | clustering, "For -k auto",
        {.by_default = concat(default_most_clusters), .least = 2}},
+      {"resolution", &Settings::resolution, cluster | clustering,
+       "For -k auto: above 1 gives more clusters, and below 1 fewer", {.by_default = "1"}},
+      {"refine", &Settings::refine, cluster | ablate | study_learner | clustering,
+       "After the cut, move points to the clusters that fit a network's edges, or the pairs",
+       {.by_default = "on, but off for a forged network", .opposite_help = "Keep the cut as it is"}},
       {"output", &Settings::output, cluster, "A .csv of id,cluster",
        {.by_default = "standard output", .letter = "o", .is_output = true}},
       {"output", &Settings::output, classify, "A .csv of id,label,confidence",
@@ -312,6 +327,8 @@ inline std::vector<Option> input_options() {
   return {
       {"kind", &Settings::kind, all_readers & ~predict,
        "What the input is; inferred when that is plain"},
+      {"view-kinds", &Settings::view_kinds, (all_readers & ~predict) | estimators,
+       "The kind of each view, as in features,edges", {.excludes = "kind"}},
       {"label-column", &Settings::label_column, all_readers,
        "The column or variable of true classes, or 'last'; for scoring only",
        {.recorded = Recorded::never}},
@@ -342,7 +359,13 @@ inline std::vector<Option> input_options() {
       {"standardize", &Settings::standardize, all_graphs | study_data,
        "Scale features to unit variance",
        {.by_default = "for SMKL, unless they are sparse; adaptive chooses its own scaling",
-        .opposite_help = "Keep the features' units"}}};
+        .opposite_help = "Keep the features' units"}},
+      {"fusion", &Settings::fusion, all_graphs, "For several views: one graph of all, with learned or equal weights, or their mean",
+       {.by_default = "joint, or mean for knn and gaussian", .other_in = forge | transformer,
+        .other_default = "mean"}},
+      {"pairs", &Settings::pairs, cluster | classify | ablate | study_data,
+       "A file whose rows are two points, and same or different",
+       {.recorded = Recorded::never}}};
 }
 
 inline std::vector<Option> method_options() {

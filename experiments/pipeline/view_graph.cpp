@@ -10,6 +10,8 @@
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/adaptive_affinity.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/learners/fusion/coordinates.hpp>
+#include <gramsmith/learners/fusion/pair_guidance.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -75,7 +77,7 @@ SearchedGraph graph_of_features(const Matrix& features, arma::uword neighbors, V
   if (settings.affinity == AffinityKind::entropic) {
     return entropic_graph(features, view.copies_of_rows(), neighbors);
   }
-  if (settings.plot && !settings.traits().forges) {
+  if (settings.plot && !settings.traits().forges && !settings.fuses_jointly()) {
     add_to(input.plain_graph, KnnAffinity{}.sparse_from_features(features));
   }
   return adaptive_graph(adaptive_affinity(neighbors, settings), features, view.copies_of_rows(),
@@ -170,6 +172,17 @@ void add_graph(View& view, const Settings& settings, InputForm form, Input& inpu
   }
 }
 
+void guide_graph(arma::mat coordinates, const Settings& settings, Input& input) {
+  if (is_similarity(settings)) {
+    coordinates.reset();
+  } else if (coordinates.is_empty() && settings.affinity == AffinityKind::adaptive) {
+    coordinates = joined_coordinates(input.mapped);
+  }
+  input.pairs = distinct_pairs(input.pairs.value_or(KnownPairs()), input.points);
+  input.facts.pairs = guide_by_pairs(input.graph, coordinates, *input.pairs,
+                                     settings.neighbors.value_or(EntropicAffinity{}.neighbors));
+}
+
 std::string describe_affinity(const Settings& settings, const Input& input) {
   if (!settings.affinity || !settings.neighbors) {
     return "Gaussian graph";
@@ -179,7 +192,7 @@ std::string describe_affinity(const Settings& settings, const Input& input) {
   }
   std::string text = concat(enum_name(*settings.affinity), " graph of ", *settings.neighbors,
                             " effective neighbours");
-  if (settings.affinity == AffinityKind::adaptive) {
+  if (settings.affinity == AffinityKind::adaptive && input.views.size() == 1) {
     constexpr std::array<std::string_view, 4> phrases{"the given units", "columns of equal range",
                                                       "columns of equal variance",
                                                       "rows of unit length"};
@@ -202,7 +215,7 @@ std::string describe_affinity(const Settings& settings, const Input& input) {
 
 /// A sparse file with few zeros is smaller when dense, and may hold distances.
 bool gives_sparse_graph(const std::deque<View>& views, const Settings& settings) {
-  return settings.neighbors ||
+  return settings.neighbors || settings.fuses_jointly() ||
          (is_similarity(settings) && std::ranges::all_of(views, [](const View& view) {
             return 4 * view.data.sparse_values.n_nonzero < view.data.sparse_values.n_elem;
           }));

@@ -31,6 +31,7 @@ struct DataSpec {
   /// In place of views, from a C++ caller.
   std::shared_ptr<const Input> ready{};
   Texts point_names{};
+  std::optional<KnownPairs> pairs{};
   /// Only the splits and the scores read it.
   Labels truth{Texts{}};
   std::vector<Checksum> checksums{};

@@ -161,9 +161,7 @@ class StudyPlanner {
       if (!runs(method, data, graph, kernels)) {
         continue;
       }
-      if (names.empty()) {
-        input.settings = input_settings(data, graph, kernels);
-      }
+      input.settings = input_settings(data, graph, method.config.method);
       const bool again =
           method.pick_best && method.place_in_sweep == 0 && !picked.insert(method.family).second;
       if (again || !names.insert(method.name()).second) {
@@ -179,14 +177,18 @@ class StudyPlanner {
   }
 
   [[nodiscard]] Settings input_settings(const DataSpec& data, const NamedSettings& graph,
-                                        bool kernels) const {
+                                        const Method& method) const {
+    const bool kernels = method.needs.kernels;
     Settings settings = data.settings;
+    settings.takes = method.takes;
+    settings.fusion = graph.settings.fusion;
     try {
       if (!data.ready) {
         resolve_input(data.views, settings, kernels);
         // A study file may mix data that needs a graph with data that is one.
         if (settings.affinity || graph.place.empty()) {
           settings = with_reading_of(data.settings, graph.settings);
+          settings.takes = method.takes;
           resolve_input(data.views, settings, kernels);
         }
       }

@@ -22,6 +22,7 @@ Input build(const InputPlan& plan) {
   Input input;
   input.points = plan.data->points();
   input.names = plan.data->point_names;
+  input.pairs = plan.data->pairs;
   Settings settings = plan.settings;
   std::ostringstream unseen;
   build_input(plan.data->views, settings, plan.form, {unseen, unseen}, input);

@@ -84,6 +84,10 @@ Json describe_study(const StudyPlan& plan) {
     data["trials"] = cell.trials;
     Json& graph = data["graphs"][input.graph];
     graph["options"] = recorded_options(input.settings, used_in::study_data | used_in::study_graph);
+    // Absent means their mean, as in format 1.
+    if (input.settings.fusion == Fusion::mean) {
+      graph["options"].erase("fusion");
+    }
     graph["variants"][cell.method->name()] = describe_variant(plan, cell);
     trials = std::max(trials, cell.trials);
   }

@@ -96,6 +96,7 @@ DataSpec data_from(std::string name, std::deque<View> views, const Settings& set
   DataSpec data{.name = std::move(name),
                 .views = std::move(views),
                 .point_names = std::move(points.names),
+                .pairs = std::move(points.pairs),
                 .truth = std::move(*points.truth)};
   data.settings = with_reading_of(settings, {});
   return data;
@@ -112,6 +113,9 @@ DataSpec read_data(std::string name, const Settings& settings) {
   // The manifest has a checksum of the classes themselves too.
   if (settings.truth && !is_stream(*settings.truth)) {
     data.checksums.push_back(checksum_of(*settings.truth));
+  }
+  if (settings.pairs) {
+    data.checksums.push_back(checksum_of(*settings.pairs));
   }
   return data;
 }

@@ -133,6 +133,9 @@ DataEntry read_data_entry(const StudyTable& table, const Path& folder) {
   if (auto& truth = entry.settings.truth) {
     truth = file_in(folder, *truth, table, "truth");
   }
+  if (auto& pairs = entry.settings.pairs) {
+    pairs = file_in(folder, *pairs, table, "pairs");
+  }
   if (const auto source = table.text("source"); !source) {
     read_own_files(entry, folder);
   } else if (lower_case(*source) == "toy") {
@@ -253,6 +256,7 @@ void upgrade_from_format_1(Design& design) {
   design.dense = true;
   for (NamedSettings& graph : design.graphs) {
     graph.settings.affinity = graph.settings.affinity.value_or(AffinityKind::knn);
+    graph.settings.fusion = graph.settings.fusion.value_or(Fusion::mean);
   }
   for (NamedSettings& learner : design.learners) {
     learner.settings.keep_strays = design.clusters();

@@ -58,4 +58,21 @@ void PairTable::check(arma::uword points, std::string_view owner) const {
   }
 }
 
+KnownPairs distinct_pairs(KnownPairs pairs, arma::uword points) {
+  for (std::vector<Pair>* list : {&pairs.same, &pairs.different}) {
+    for (auto& [one, other] : *list) {
+      if (one > other) {
+        std::swap(one, other);
+      }
+      if (other >= points) {
+        reject("a pair names the point ", other, ", but there are ", points, ", counted from 0");
+      }
+    }
+    std::erase_if(*list, [](const Pair& pair) { return pair.first == pair.second; });
+    std::ranges::sort(*list);
+    list->erase(std::ranges::unique(*list).begin(), list->end());
+  }
+  return pairs;
+}
+
 }  // namespace gramsmith::detail

@@ -20,7 +20,18 @@ struct Entry {
   double value;
 };
 
+/// Pairs of points that are said to be in the same group, or in different ones. Some may be wrong.
+struct KnownPairs {
+  std::vector<Pair> same{};
+  std::vector<Pair> different{};
+
+  [[nodiscard]] std::size_t size() const { return same.size() + different.size(); }
+};
+
 namespace detail {
+
+/// Each pair once, and none of a point with itself. Refuses a point that is not among `points`.
+KnownPairs distinct_pairs(KnownPairs pairs, arma::uword points);
 
 /// The numbers of a few pairs. `owner` is the set that messages name.
 class PairTable {

@@ -23,13 +23,6 @@ constexpr double step_share_of_rise = 0.5;
 /// Of the squared distance, where ties leave no rise.
 constexpr double least_rise = 0.05;
 
-/// In many dimensions, points near the centre are everyone's neighbours. In two they are not.
-double evening_power(const arma::mat& points) {
-  const SerialBlas serial;
-  const double dimensions = effective_count(eigenvalues(points.t() * points));
-  return dimensions > 2.0 ? 1.0 - (2.0 / dimensions) : 0.0;
-}
-
 /// Up to a rotation and a factor, and with a ridge. Empty if the scatter is zero.
 arma::mat inverse_root_of(arma::mat scatter) {
   const SerialBlas serial;
@@ -130,6 +123,12 @@ void whiten_neighbors(Metric& metric, const arma::mat& points, arma::uword round
     metric.power = evening_power(whitened);
   }
   metric.axes = product_in_blocks(metric.axes, Form::plain, whitening);
+}
+
+double evening_power(const arma::mat& points) {
+  const SerialBlas serial;
+  const double dimensions = effective_count(eigenvalues(points.t() * points));
+  return dimensions > 2.0 ? 1.0 - (2.0 / dimensions) : 0.0;
 }
 
 double effective_count(const arma::vec& weights) {

@@ -12,6 +12,10 @@ namespace gramsmith::detail {
 void whiten_neighbors(Metric& metric, const arma::mat& points, arma::uword rounds,
                       StepLimits* limits = nullptr);
 
+/// For `shorten_rows`. In many dimensions, points near the centre are everyone's neighbours. In two
+/// they are not.
+double evening_power(const arma::mat& points);
+
 /// How many of the most extreme of n values are not trusted.
 inline arma::uword outer_count(arma::uword n) { return n < 20 ? 0 : (n + 99) / 100; }
 

@@ -32,8 +32,13 @@ class Predictor {
 
 namespace detail {
 
+/// Refuses metrics that do not fit their coordinates, or that many labels.
+void check_old_points(const std::vector<MappedPoints>& metrics, arma::uword labels);
+
 /// Each of the ballots, of which there is one at least, has a column of voters for each new point.
-Classification count_votes(const std::vector<arma::sp_mat>& ballots, const Labels& labels);
+/// With a weight for each ballot, their shares are multiplied in place of averaged.
+Classification count_votes(const std::vector<arma::sp_mat>& ballots, const Labels& labels,
+                           const arma::vec& weights = {});
 
 }  // namespace detail
 }  // namespace gramsmith

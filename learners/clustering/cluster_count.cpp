@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/clustering/cluster_count.hpp>
-#include <gramsmith/learners/clustering/gap_scores.hpp>
+#include <gramsmith/learners/embedding/clouds.hpp>
 
 namespace gramsmith {
 namespace {
@@ -13,54 +15,53 @@ namespace {
 constexpr double faint_eigenvalue = 1e-3;
 /// Below this, they mean a component.
 constexpr double zero_eigenvalue = 1e-6;
-/// Single clouds stay under that kurtosis, except in so many dimensions that their first gap is
-/// wide.
-constexpr double lumpy_kurtosis = 4.0;
-constexpr double lumpy_eigenvalue = 0.12;
-constexpr double close_runner_up = 0.75;
-constexpr arma::uword least_counted_points = 4;
-constexpr int most_counting_rounds = 5;
+/// Modularity splits a neighbour graph ever further as it gets more points. So past this many, the
+/// resolution falls with their root. Chosen on 30 sets of features with 150 to 7,500 points.
+constexpr double points_at_full_resolution = 200.0;
+constexpr double least_resolution = 0.1;
+/// Of the resolution at which a cloud would be split.
+constexpr double margin_to_split = 0.7;
 
-/// Clusters must average five points or, among fewer than 25, two.
-arma::uword most_for(arma::uword points) {
-  return std::max(points / 5, std::min<arma::uword>(points / 2, 5));
-}
-
-/// Returns whether there were any.
-bool set_fragments_aside(const detail::Groups& groups, detail::TrimmedGraph& trimmed) {
-  arma::uword largest = 0;
-  for (const arma::uvec& group : groups) {
-    largest = std::max(largest, group.n_elem);
-  }
-  const detail::Groups fragments =
-      trimmed.fragments_among(groups, static_cast<double>(largest) / 2);
-  return !trimmed.set_aside(fragments, least_counted_points).empty();
-}
-
-/// The eigenvectors of one cloud, or of a few long curves, are spread out. Where they lie on parts
-/// instead, the graph has groups however much these overlap, and the plain gaps count them best.
-void rescore_if_lumpy(detail::GapScores& found) {
-  const arma::vec& values = found.eigenvalues;
-  if (found.kurtosis > lumpy_kurtosis && values[1] < lumpy_eigenvalue) {
-    found.scores[1] = 0.0;
-    for (arma::uword k = 2; k < values.n_elem; ++k) {
-      found.scores[k] = std::sqrt(static_cast<double>(k)) * (values[k] - values[k - 1]) /
-                        (values[k] + faint_eigenvalue);
+/// That of `usual` which is nearest to the resolutions at which k clusters are best.
+double resolution_for(arma::uword k, const std::vector<detail::Modularity>& cuts, double usual) {
+  double lowest = 0.0;
+  double highest = arma::datum::inf;
+  for (arma::uword other = 1; other < cuts.size(); ++other) {
+    const double finer_by = cuts[k].by_chance - cuts[other].by_chance;
+    const double lost = cuts[k].within - cuts[other].within;
+    if (other > k && finer_by > 0.0 && lost > 0.0) {
+      highest = std::min(highest, margin_to_split * lost / finer_by);
+    } else if (other < k && finer_by < 0.0) {
+      lowest = std::max(lowest, lost / finer_by / margin_to_split);
     }
   }
+  return std::min(std::max(usual, lowest), highest);
 }
 
-std::optional<std::string> doubt_about(const ClusterCount& count, arma::uword most) {
-  const std::vector<CountCandidate>& ranked = count.candidates;
-  if (count.eigenvalues[most] < zero_eigenvalue) {
-    return detail::concat("the graph has more than ", most,
-                          " parts that are all but cut off, so the number of clusters may be "
-                          "larger than any that was considered");
+double usual_resolution(const detail::TrimmedGraph& trimmed) {
+  const auto points = static_cast<double>(trimmed.distinct_points());
+  return trimmed.is_network()
+             ? 1.0
+             : std::clamp(std::sqrt(points_at_full_resolution / points), least_resolution, 1.0);
+}
+
+/// Sets the candidates and their resolution.
+void rank_counts(const std::vector<detail::Modularity>& cuts, std::optional<arma::uword> clouds,
+                 double usual, double factor, ClusterCount& count) {
+  const double base = clouds ? resolution_for(*clouds, cuts, usual) : usual;
+  count.resolution = factor * base;
+  for (arma::uword k = 1; k < cuts.size(); ++k) {
+    count.candidates.push_back({k, cuts[k].at(count.resolution)});
   }
-  if (ranked[1].score < close_runner_up * ranked[0].score) {
-    return std::nullopt;
-  }
-  return "no gap stands out in the spectrum, so the number of clusters is a guess";
+  std::ranges::stable_sort(count.candidates, std::greater{}, &CountCandidate::score);
+  // A higher resolution never gives fewer clusters than the graph shows, nor a lower one more.
+  const arma::uword least = factor >= 1.0 ? clouds.value_or(2) : 1;
+  const arma::uword most = factor <= 1.0 ? clouds.value_or(cuts.size()) : cuts.size();
+  const auto best = std::ranges::find_if(count.candidates, [&](const CountCandidate& candidate) {
+    return candidate.clusters >= least && candidate.clusters <= most;
+  });
+  std::rotate(count.candidates.begin(), best, best + 1);
+  count.has_clear_gap = count.best() == clouds;
 }
 
 }  // namespace
@@ -76,12 +77,13 @@ Spectrum laplacian_spectrum(const WeightedGraph& graph, arma::uword count) {
   return {found.eigenvalues, found.converged};
 }
 
-ClusterCount count_clusters(const WeightedGraph& graph, arma::uword most) {
-  return detail::count_clusters(graph, {}, most);
+ClusterCount count_clusters(const WeightedGraph& graph, arma::uword most, double resolution) {
+  return detail::count_clusters(graph, {}, most, resolution);
 }
 
 ClusterCount detail::count_clusters(const WeightedGraph& graph, const NodeFacts& facts,
-                                    arma::uword most) {
+                                    arma::uword most, double resolution) {
+  require_positive(resolution, "the resolution");
   if (most < 2) {
     reject("the most clusters to consider must be at least 2, but is ", most);
   }
@@ -96,27 +98,22 @@ ClusterCount detail::count_clusters(const WeightedGraph& graph, const NodeFacts&
     count.candidates.push_back({std::min(trimmed.distinct_points(), most), 1.0});
     return count;
   }
-  set_fragments_aside(trimmed.firm_components(), trimmed);
-  GapScores found;
-  for (int round = 0;
-       round == 0 || (round < most_counting_rounds && set_fragments_aside(found.groups, trimmed));
-       ++round) {
-    most = std::min(most, most_for(trimmed.distinct_points()));
-    found = gap_scores(trimmed, 2, most);
-  }
+  const GapScores found = scores_without_fragments(trimmed, most);
   count.eigenvalues = found.eigenvalues;
-  if (!trimmed.is_network()) {
-    rescore_if_lumpy(found);
+  const arma::uword tried = found.scores.n_elem - 1;
+  const bool has_more_parts = count.eigenvalues[tried] < zero_eigenvalue;
+  std::optional<arma::uword> clouds = has_more_parts ? tried : count_clouds(trimmed, found);
+  if (clouds == 1 && facts.pairs && !facts.pairs->pairs.different.empty()) {
+    clouds.reset();
   }
-  if (count.eigenvalues[most] < zero_eigenvalue) {
-    found.scores[most] = std::sqrt(static_cast<double>(most));
-  }
-  for (arma::uword k = 1; k <= most; ++k) {
-    count.candidates.push_back({k, found.scores[k]});
-  }
-  std::ranges::stable_sort(count.candidates, std::greater{}, &CountCandidate::score);
-  if (const auto doubt = doubt_about(count, most)) {
-    count.warnings.push_back(*doubt);
+  rank_counts(found.modularities, clouds, usual_resolution(trimmed), resolution, count);
+  if (has_more_parts) {
+    count.warnings.push_back(concat("the graph has more than ", tried,
+                                    " parts that are all but cut off, so the number of clusters "
+                                    "may be larger than any that was considered"));
+  } else if (count.best() == most && !count.has_clear_gap) {
+    count.warnings.push_back(
+        concat(most, " clusters are the most that were considered, and more may fit better"));
   }
   if (!found.converged) {
     count.warnings.emplace_back(

@@ -21,7 +21,7 @@ Spectrum laplacian_spectrum(const WeightedGraph& graph, arma::uword count);
 
 struct CountCandidate {
   arma::uword clusters;
-  /// How clear the gap after the k-th eigenvalue is. For one cluster, what chance would give.
+  /// The modularity of the cut into that many.
   double score;
 };
 
@@ -32,19 +32,26 @@ struct ClusterCount {
   /// Nodes without an edge. Like other strays, they count as no cluster.
   arma::uword isolated = 0;
   std::vector<std::string> warnings{};
+  /// Of the modularity, as Leiden's method takes it.
+  double resolution = 1.0;
+  /// Whether the best is a number of groups that stand clearly apart, and each hold together.
+  bool has_clear_gap = false;
 
   [[nodiscard]] arma::uword best() const { return candidates.front().clusters; }
 };
 
 inline constexpr arma::uword default_most_clusters = 50;
 
-/// Ranks the numbers of clusters k from 1 to `most` by the gap after the k-th eigenvalue. Clusters
-/// must average five nodes or, in a graph of under 25, two.
-ClusterCount count_clusters(const WeightedGraph& graph, arma::uword most = default_most_clusters);
+/// Ranks the numbers of clusters k from 1 to `most` by the modularity of the cut into k, at a
+/// resolution that suits the graph: see docs/defaults.md. `resolution` multiplies it, and so gives
+/// more clusters above 1. Clusters must average five nodes or, in a graph of under 25, two.
+ClusterCount count_clusters(const WeightedGraph& graph, arma::uword most = default_most_clusters,
+                            double resolution = 1.0);
 
 namespace detail {
 struct NodeFacts;
-ClusterCount count_clusters(const WeightedGraph& graph, const NodeFacts& facts, arma::uword most);
+ClusterCount count_clusters(const WeightedGraph& graph, const NodeFacts& facts, arma::uword most,
+                            double resolution);
 }  // namespace detail
 
 }  // namespace gramsmith

@@ -7,7 +7,10 @@
 #include <armadillo>
 
 #include <gramsmith/framework/graphs/factored_graph.hpp>
+#include <gramsmith/framework/graphs/pairs.hpp>
+#include <gramsmith/learners/affinities/adaptive_affinity.hpp>
 #include <gramsmith/learners/clustering/kmeans.hpp>
+#include <gramsmith/learners/embedding/weighted_graph.hpp>
 
 namespace gramsmith {
 
@@ -44,5 +47,15 @@ Clustering ncut(const FactoredGraph& graph, arma::uword k, const KMeansOptions& 
 template <std::same_as<arma::sp_mat> Sparse>
 Clustering ncut(const Sparse& graph, arma::uword k, const KMeansOptions& options = {},
                 Strays strays = Strays::attach);
+
+/// `ncut` of a network with its weights as given, after which each node moves to where a planted
+/// partition with uneven degrees expects it: see docs/defaults.md. Other graphs get `ncut` alone.
+Clustering cluster_network(const WeightedGraph& network, arma::uword k,
+                           const KMeansOptions& options = {});
+
+/// Clusters that follow known pairs, of which some may be wrong: see docs/pairs.md. `learned` is
+/// the result of `AdaptiveAffinity::learn`, or a graph alone.
+Clustering cluster_with_pairs(const AdaptiveGraph& learned, arma::uword k, const KnownPairs& pairs,
+                              const KMeansOptions& options = {});
 
 }  // namespace gramsmith

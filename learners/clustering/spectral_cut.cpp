@@ -4,9 +4,11 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/indices.hpp>
 #include <gramsmith/learners/clustering/attachment.hpp>
-#include <gramsmith/learners/clustering/gap_scores.hpp>
+#include <gramsmith/learners/clustering/pair_refinement.hpp>
+#include <gramsmith/learners/clustering/planted_partition.hpp>
 #include <gramsmith/learners/clustering/spectral_cut.hpp>
 #include <gramsmith/learners/embedding/factor_embedding.hpp>
+#include <gramsmith/learners/embedding/gap_scores.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -21,17 +23,10 @@ constexpr double loose_conductance = 0.1;
 constexpr double faintest_row = 1e-4;
 /// A trimmed graph that falls clearly into up to this many more clusters than k has no spare one.
 constexpr arma::uword further_counts = 25;
-
-double modularity(const WeightedGraph& graph, const Groups& groups) {
-  const arma::vec degrees = graph.degrees() + graph.loops();
-  const arma::vec leaving = conductances(graph, groups);
-  double sum = 0.0;
-  for (arma::uword group = 0; group < groups.size(); ++group) {
-    const double share = arma::accu(degrees(groups[group])) / arma::accu(degrees);
-    sum += share * (1.0 - leaving[group] - share);
-  }
-  return sum;
-}
+/// Known pairs move pieces of the graph: this many for each cluster, and a few more.
+constexpr arma::uword pieces_per_cluster = 3;
+constexpr arma::uword further_pieces = 4;
+constexpr double piece_residual = 1e-4;
 
 double share_of_nodes(const TrimmedGraph& trimmed, arma::uword k) {
   return static_cast<double>(trimmed.nodes().n_elem) / static_cast<double>(k);
@@ -72,6 +67,21 @@ SpectralCut::SpectralCut(WeightedGraph graph, arma::uword k, NodeFacts facts, Cu
     }
   }
   give_spare_clusters();
+  if (facts_.pairs && k_ > 1) {
+    finer_ = finer_embedding();
+  }
+}
+
+arma::mat SpectralCut::finer_embedding() const {
+  const arma::uword count = std::min((pieces_per_cluster * k_) + further_pieces,
+                                     std::max(trimmed_.distinct_points() / 4, k_));
+  if (count >= trimmed_.distinct_points()) {
+    return {};
+  }
+  arma::mat vectors(graph_.size(), count);
+  vectors.rows(trimmed_.nodes()) =
+      trimmed_.embed(count, trial_.regularized, piece_residual).vectors;
+  return vectors;
 }
 
 SpectralCut::Trial SpectralCut::rounded(const SpectralEmbedding& embedding,
@@ -103,8 +113,8 @@ SpectralCut::Trial SpectralCut::try_cut(arma::uword k) const {
     return plain;
   }
   const Trial regularized = rounded(trimmed_.embed(k, true), true);
-  return modularity(trimmed_.graph(), regularized.groups()) >
-                 modularity(trimmed_.graph(), plain.groups())
+  return modularity(trimmed_.graph(), regularized.groups()).at(1.0) >
+                 modularity(trimmed_.graph(), plain.groups()).at(1.0)
              ? regularized
              : plain;
 }
@@ -216,10 +226,11 @@ void SpectralCut::give_spare_clusters() {
 }
 
 Clustering SpectralCut::clusters(const KMeansOptions& options) const {
-  return complete(kmeans(trial_.embedding, trial_.embedding.n_cols, options).clusters);
+  return complete(kmeans(trial_.embedding, trial_.embedding.n_cols, options).clusters,
+                  options.seed);
 }
 
-Clustering SpectralCut::complete(const arma::uvec& trimmed_clusters) const {
+Clustering SpectralCut::complete(const arma::uvec& trimmed_clusters, std::uint64_t seed) const {
   const arma::uword n = graph_.size();
   const arma::uvec cut_nodes = trimmed_.nodes()(trial_.nodes);
   arma::uvec numbers(n, arma::fill::value(k_));
@@ -240,6 +251,13 @@ Clustering SpectralCut::complete(const arma::uvec& trimmed_clusters) const {
   }
   if (!surplus_.empty()) {
     result.warnings.push_back(share_last_cluster(surplus_, k_, numbers));
+  }
+  if (facts_.network && surplus_.empty()) {
+    fit_planted_partition(*facts_.network, k_, numbers);
+  }
+  if (facts_.pairs && k_ > 1) {
+    regroup_pieces(*facts_.pairs, finer_, k_, seed, numbers);
+    move_paired_points(*facts_.pairs, k_, numbers);
   }
   if (facts_.copies) {
     numbers = arma::uvec(numbers(facts_.copies->originals(facts_.copies->place)));

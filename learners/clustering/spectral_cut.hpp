@@ -24,7 +24,9 @@ class SpectralCut {
   SpectralCut(WeightedGraph graph, arma::uword k, NodeFacts facts, CutOptions options);
 
   /// With the k-means options that it was made with.
-  [[nodiscard]] Clustering clusters() const { return complete(trial_.clusters); }
+  [[nodiscard]] Clustering clusters() const {
+    return complete(trial_.clusters, options_.kmeans.seed);
+  }
   [[nodiscard]] Clustering clusters(const KMeansOptions& options) const;
 
  private:
@@ -51,7 +53,8 @@ class SpectralCut {
   void trim_and_cut(arma::uword k);
   [[nodiscard]] bool has_clear_cut() const;
   void give_spare_clusters();
-  [[nodiscard]] Clustering complete(const arma::uvec& trimmed_clusters) const;
+  [[nodiscard]] arma::mat finer_embedding() const;
+  [[nodiscard]] Clustering complete(const arma::uvec& trimmed_clusters, std::uint64_t seed) const;
 
   WeightedGraph graph_;
   arma::uword k_;
@@ -65,6 +68,8 @@ class SpectralCut {
   /// If the trimmed graph has more components than clusters: the k-th largest, and all smaller
   /// ones.
   Groups surplus_;
+  /// If pairs are known: several times k eigenvectors. They are zero on the strays.
+  arma::mat finer_;
 };
 
 }  // namespace gramsmith::detail

@@ -80,7 +80,14 @@ Groups TrimmedGraph::with_copies_joined(Groups parts) const {
 }
 
 bool TrimmedGraph::is_network() const {
-  return !has_distances_ && detail::is_network(edge_counts_);
+  return may_be_network_ && detail::is_network(edge_counts_);
+}
+
+TrimmedGraph TrimmedGraph::part(const arma::uvec& group) const {
+  TrimmedGraph own(graph_.subgraph(group), {.copies = copies_.among(group)});
+  own.has_distances_ = has_distances_;
+  own.may_be_network_ = is_network();
+  return own;
 }
 
 SpectralEmbedding TrimmedGraph::embed(arma::uword count, bool regularized, double residual) const {

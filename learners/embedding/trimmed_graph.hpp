@@ -1,16 +1,24 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include <armadillo>
 
+#include <gramsmith/framework/graphs/pairs.hpp>
 #include <gramsmith/framework/graphs/subgraphs.hpp>
 #include <gramsmith/learners/affinities/copies.hpp>
 #include <gramsmith/learners/embedding/spectral_embedding.hpp>
 #include <gramsmith/learners/embedding/weighted_graph.hpp>
 
 namespace gramsmith::detail {
+
+struct PairFacts {
+  KnownPairs pairs;
+  /// Before the pairs became edges of it.
+  WeightedGraph graph;
+};
 
 /// What is known of a graph's nodes beside the graph. Any member may be empty.
 struct NodeFacts {
@@ -19,6 +27,9 @@ struct NodeFacts {
   std::optional<WeightedGraph> input{};
   /// From one point to all, if the graph came from features or distances. Infinite where unknown.
   std::function<arma::vec(arma::uword)> distances{};
+  /// The edges as they were given, if the cut is to be refined on them.
+  std::shared_ptr<const arma::sp_mat> network{};
+  std::optional<PairFacts> pairs{};
 };
 
 /// The share of each group's weight that leaves it. It is 1 for a group without any.
@@ -54,6 +65,9 @@ class TrimmedGraph {
 
   [[nodiscard]] bool is_network() const;
 
+  /// Among `group` alone. It is a network only if this is one, whatever edges the cut takes.
+  [[nodiscard]] TrimmedGraph part(const arma::uvec& group) const;
+
   /// With `regularized`, under `degree_damping`.
   [[nodiscard]] SpectralEmbedding embed(arma::uword count, bool regularized = false,
                                         double residual = EmbeddingOptions{}.residual) const;
@@ -79,6 +93,7 @@ class TrimmedGraph {
   arma::vec edge_counts_;
   double mean_edge_count_;
   bool has_distances_;
+  bool may_be_network_ = !has_distances_;
 };
 
 }  // namespace gramsmith::detail

@@ -154,6 +154,10 @@ arma::mat WeightedGraph::dense() const {
   return weights_.visit_matrix([](const auto& matrix) { return arma::mat(matrix); });
 }
 
+arma::sp_mat WeightedGraph::sparse() const {
+  return weights_.is_sparse() ? weights_.sparse() : arma::sp_mat(dense());
+}
+
 std::vector<arma::uvec> WeightedGraph::components() const {
   const FactoredGraph* factored = weights_.factored();
   return detail::groups_of(factored != nullptr && size() < factored->size()

@@ -65,6 +65,7 @@ class WeightedGraph {
   /// Whether it holds an n × n array.
   [[nodiscard]] bool is_dense() const { return weights_.is_dense(); }
   [[nodiscard]] arma::mat dense() const;
+  [[nodiscard]] arma::sp_mat sparse() const;
 
   /// A sentence if the weights given were asymmetric or negative.
   [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }

@@ -86,7 +86,8 @@ nb::object voters_of_precomputed(nb::handle matrix, bool distances) {
 }
 
 /// The shares are among the old points that have a label.
-nb::tuple vote_on_new_points(const nb::list& given, nb::handle codes, std::size_t classes) {
+nb::tuple vote_on_new_points(const nb::list& given, const std::vector<double>& weights,
+                             nb::handle codes, std::size_t classes) {
   std::vector<arma::sp_mat> ballots;
   for (const nb::handle ballot : given) {
     ballots.push_back(copy_sparse(ballot));
@@ -95,7 +96,7 @@ nb::tuple vote_on_new_points(const nb::list& given, nb::handle codes, std::size_
   if (ballots.empty() || labels.size() != ballots.front().n_rows) {
     reject("there are ", labels.size(), " labels, which is not one for each point of the fit");
   }
-  const Classification found = count_votes(ballots, labels);
+  const Classification found = count_votes(ballots, labels, arma::vec(weights));
   return nb::make_tuple(export_vector(codes_of_labels(found.labels)),
                         export_matrix(arma::mat(arma::normalise(found.scores, 1, 1))),
                         found.warnings);

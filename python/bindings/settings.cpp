@@ -61,6 +61,7 @@ std::string as_parameter(const OptionName& option) {
       {{"kind", ""}, "affinity= and metric="},
       {{"kind", "similarity"}, "affinity='precomputed'"},
       {{"kind", "distance"}, "metric='precomputed'"},
+      {{"pairs", ""}, "pairs="},
       {{"labels", ""}, "known labels"},
       {{"history", ""}, "callback="},
       {{"constraints", "trace=3"}, "Trace(3)"}};

@@ -1,4 +1,7 @@
+#include <nanobind/stl/pair.h>
+
 #include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/experiments/pipeline/several_views.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/one_triangle.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
@@ -109,7 +112,7 @@ nb::dict forge_matrix(nb::handle matrix, const std::vector<ChosenPart>& parts,
 /// What the command of the same name would find, on arrays in place of files.
 class Fit {
  public:
-  Fit(const nb::list& matrices, const nb::dict& parameters, nb::handle known)
+  Fit(const nb::list& matrices, const nb::dict& parameters, nb::handle known, nb::handle pairs)
       : settings_(read_parameters(parameters)) {
     settings_.predicts = true;
     if (const auto note = choose_default_method(settings_)) {
@@ -117,8 +120,15 @@ class Fit {
     }
     for (const nb::handle matrix : matrices) {
       const std::string name = concat("view ", views_.size() + 1);
-      views_.push_back({matrices.size() > 1 ? name : "X", name,
-                        copy_matrix(matrix, settings_.kind == DataKind::distance)});
+      const bool distances = views_.size() < settings_.view_kinds.size()
+                                 ? settings_.view_kinds[views_.size()] == "distance"
+                                 : settings_.kind == DataKind::distance;
+      views_.push_back({matrices.size() > 1 ? name : "X", name, copy_matrix(matrix, distances)});
+    }
+    if (!pairs.is_none()) {
+      auto [same, different] = nb::cast<std::pair<std::vector<Pair>, std::vector<Pair>>>(pairs);
+      input_.pairs = {std::move(same), std::move(different)};
+      settings_.pairs = "pairs";
     }
     if (!known.is_none()) {
       input_.known =
@@ -172,16 +182,26 @@ class Fit {
     outcome["kernel_names"] = input_.kernels.names();
     outcome["metrics"] = export_metrics();
     nb::list estimates;
-    for (const Estimates& of_view : input_.estimates) {
-      estimates.append(export_codes(of_view));
+    nb::list points;
+    std::vector<double> weights;
+    for (const ViewRecord& view : input_.views) {
+      if (settings_.fills_missing()) {
+        estimates.append(export_codes(view.estimates));
+      }
+      points.append(export_vector(arma::conv_to<arma::ivec>::from(view.points)));
+      weights.push_back(view.weight);
     }
     outcome["estimates"] = estimates;
+    outcome["view_points"] = points;
+    outcome["view_weights"] = weights;
     return outcome;
   }
 
  private:
   void build(const Method& method) {
-    input_.points = count_points(views_, settings_);
+    count_points(views_, settings_);
+    drop_absent_rows(views_, settings_);
+    input_.points = points_in(views_);
     resolve_input(views_, settings_, method.needs.kernels);
     const InputForm form =
         affordable_form(views_, settings_, input_form(settings_, method), method.matrices());
@@ -213,9 +233,9 @@ class Fit {
   nb::list export_metrics() {
     nb::list views;
     std::size_t next = 0;
-    for (const std::size_t end : input_.mapped_ends) {
+    for (const ViewRecord& view : input_.views) {
       nb::list metrics;
-      for (; next < end; ++next) {
+      for (; next < view.mapped_end; ++next) {
         metrics.append(export_mapped_points(std::move(input_.mapped[next])));
       }
       views.append(metrics);
@@ -239,8 +259,9 @@ class Fit {
 };
 
 nb::dict fit_matrices(const nb::list& matrices, const std::vector<ChosenPart>& parts,
-                      const nb::dict& parameters, nb::handle callback, nb::handle known) {
-  Fit fit(matrices, parameters, known);
+                      const nb::dict& parameters, nb::handle callback, nb::handle known,
+                      nb::handle pairs) {
+  Fit fit(matrices, parameters, known, pairs);
   const Watcher watcher(callback);
   const StepWatcher steps = watcher.watch_steps();
   without_gil([&] { fit.run(parts, watcher); });
@@ -262,7 +283,7 @@ void bind_solves(nb::module_& module) {
   module.def("forge", forge_matrix, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg().none());
   module.def("fit", fit_matrices, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-             nb::arg().none());
+             nb::arg().none(), nb::arg().none());
 }
 
 }  // namespace gramsmith::detail

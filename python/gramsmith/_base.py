@@ -1,4 +1,4 @@
-"""What the estimators share: their parameters, the fit, and the vote on new points."""
+"""What the estimators share: their parameters and the fit."""
 
 import re
 import textwrap
@@ -15,11 +15,13 @@ from ._arrays import Floats, Graph, Integers, from_core, to_core
 from ._labels import encode_labels
 from ._messages import issue_warnings
 from ._networks import is_network
+from ._pairs import broken_pairs, read_pairs
 from ._parts import ConstraintSet, ObjectiveLike, parts_of
 from ._pickling import format_of, stamped, unstamped
 from ._results import Callback, KernelResult, Result, any_result_of, observer_of
 from ._upgrade import upgrade_from_format_1
-from ._views import has_nan, read_views
+from ._views import has_empty_cells, held_rows, read_views
+from ._voting import ballots_of
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -34,7 +36,12 @@ class GraphEstimator(BaseEstimator):
     metric : "euclidean" or "precomputed"
         With "precomputed", X holds distances. A sparse matrix lists only the neighbours.
     views : list of slices, or of lists of column numbers or names
-        Splits X into several views. X may also be a list of matrices.
+        Splits X into several views. X may also be a list of matrices, frames and NetworkX graphs.
+        A point may be missing from a view: from its index, or as a row of NaN.
+    view_kinds : list of "features", "similarity", "distance" or "edges"
+        For views that differ in kind.
+    fusion : "joint", "equal-weights" or "mean"
+        One graph of all views, with the weights `view_weights_`, or the mean of their graphs.
     feature_columns, drop : list of column names or, for an array, of positions
         The only columns to take as features, and columns to leave out.
     id_column : column name or position
@@ -77,6 +84,7 @@ class GraphEstimator(BaseEstimator):
     callback: Callback | None = None
 
     if TYPE_CHECKING:
+        _view_kinds: list[str] | None
 
         def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
@@ -105,6 +113,7 @@ class GraphEstimator(BaseEstimator):
             for name, value in given.items()
         }
         parameters |= {"command": self._command, "kind": self._fitted_kind}
+        parameters["view_kinds"] = self._view_kinds
         if self.param is not None:
             if not isinstance(self.param, Mapping):
                 raise ValueError(
@@ -122,17 +131,22 @@ class GraphEstimator(BaseEstimator):
                 delattr(self, name)
             self._fitted_kind = self._kind(X)
         views = read_views(self, X, kind=self._fitted_kind, reset=reset)
-        if self._fitted_kind != "features":
-            if any(map(has_nan, views)):
-                raise ValueError("X contains NaN, but a similarity or a distance cannot be missing")
-        elif not (self.missing == "fill" if reset else self._estimates) and any(
-            map(has_nan, views)
-        ):
+        kinds = self._kinds(len(views))
+        if has_empty_cells(views, kinds, features=False):
+            raise ValueError("X contains NaN, but a similarity or a distance cannot be missing")
+        fills = self.missing == "fill" if reset else self._estimates
+        if not fills and has_empty_cells(views, kinds, features=True):
             raise ValueError('X contains NaN; to estimate those cells, fit with missing="fill"')
         return views
 
-    def _fit(self, views: list[Any], y: Any) -> dict[str, Any]:
-        """y counts only if the method or the command takes labels."""
+    def _kinds(self, views: int) -> list[str]:
+        kinds: list[str] = self._view_kinds or [self._fitted_kind] * views
+        if len(kinds) != views:
+            raise ValueError(f"X has {views} views, and not one for each of the kinds {kinds}")
+        return kinds
+
+    def _fit(self, views: list[Any], y: Any, X: Any = None, pairs: Any = None) -> dict[str, Any]:
+        """y counts only if the method or the command takes labels. X names the pairs' points."""
         parameters = self._parameters()
         parts: list[_core.Part] = []
         if self.constraints is not None or self.objective is not None:
@@ -145,54 +159,38 @@ class GraphEstimator(BaseEstimator):
             classes, known = encode_labels(y)
             parameters["class_names"] = [str(name) for name in classes.tolist()]
         matrices = [to_core(view, "X") for view in views]
-        outcome = _core.fit(matrices, parts, parameters, observer_of(self.callback), known)
+        read = None
+        if pairs is not None:
+            read = read_pairs(pairs, X, getattr(self, "ids_", None), views[0].shape[0])
+        observer = observer_of(self.callback)
+        outcome = _core.fit(matrices, parts, parameters, observer, known, read and read[1:])
+        if read:
+            self.broken_pairs_: list[Any] = broken_pairs(read, outcome["codes"])
+        if len(views) > 1 and not outcome["kernel_names"]:
+            self.view_weights_: Floats = np.array(outcome["view_weights"])
+        self._points = views[0].shape[0]
+        self._view_points: list[Integers] | None = outcome["view_points"]
         issue_warnings(outcome["warnings"], stacklevel=3)
         self._graph: Any = from_core(outcome["graph"]) if "graph" in outcome else None
         self._widths = [view.shape[1] for view in views]
         self._metrics = outcome["metrics"] if any(outcome["metrics"]) else None
         # Without a learned metric the features are kept, and mapped only if new points come.
-        keep = self._fitted_kind == "features" and not self._metrics
-        self._features = [view.copy() for view in views] if keep else None
+        keep = "features" in self._kinds(len(views)) and not self._metrics
+        self._features = [held_rows(view) for view in views] if keep else None
         self._estimates: list[Any] = outcome["estimates"]
         self._standardized = outcome["standardized"]
         self.result_: Result | KernelResult | None = any_result_of(outcome)
         return outcome
 
     def _ballots(self, X: Any) -> list[Any]:
-        """For each view and metric, the weights of the old points in each new point's vote."""
         check_is_fitted(self)
-        given = self._read(X, reset=False)
-        if (widths := [view.shape[1] for view in given]) != self._widths:
-            raise ValueError(f"the views have {widths} columns, but had {self._widths} in fit")
-        if len({view.shape[0] for view in given}) > 1:
-            raise ValueError("the views differ in their numbers of rows")
-        views = [to_core(view, "X") for view in given]
-        if self._fitted_kind == "features":
-            return self._ballots_of_features(views)
-        distances = self._fitted_kind == "distance"
-        return [_core.voters_of_precomputed(view, distances) for view in views]
-
-    def _ballots_of_features(self, views: list[Any]) -> list[Any]:
-        metrics = self._metrics or [
-            [_core.map_plainly(old, self._standardized)]
-            for old, _ in self._filled([to_core(old, "X") for old in self._features or []])
-        ]
-        ballots: list[Any] = []
-        for (view, filled), own_metrics in zip(self._filled(views), metrics, strict=True):
-            found = [_core.voters_under_metric(metric, view) for metric in own_metrics]
-            ballots += [voters for voters, _ in found]
-            issue_warnings([text for text in (filled, found[0][1]) if text], stacklevel=5)
-        return ballots
-
-    def _filled(self, views: list[Any]) -> list[tuple[Any, str | None]]:
-        """Each view without NaN, and a warning if it had any."""
-        if not self._estimates:
-            return [(view, None) for view in views]
-        return [_core.fill_features(*pair) for pair in zip(self._estimates, views, strict=True)]
+        return ballots_of(self, self._read(X, reset=False))
 
     def _vote(self, X: Any, codes: Integers, classes: int) -> tuple[Integers, Floats]:
         """The winning class and each class's share, or -1 and zeros if no label reaches a point."""
-        winners, shares, messages = _core.count_votes(self._ballots(X), codes, classes)
+        ballots = [to_core(ballot, "X") for ballot in self._ballots(X)]
+        weights = list(getattr(self, "view_weights_", []))
+        winners, shares, messages = _core.count_votes(ballots, weights, codes, classes)
         issue_warnings(messages, stacklevel=3)
         return winners.view(np.int64), np.ascontiguousarray(shares)
 

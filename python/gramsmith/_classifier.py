@@ -8,8 +8,8 @@ from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_
 
 from ._arrays import Floats, Integers
 from ._base import GraphEstimator, with_options
+from ._joining import paired_labels
 from ._labels import decode_labels, encode_labels, is_unlabelled
-from ._views import paired_labels
 
 
 @with_options
@@ -29,8 +29,8 @@ class GraphClassifier(ClassifierMixin, GraphEstimator):
 
     _command: ClassVar[str] = "classify"
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """In y, a point without a label is -1, None, NaN or empty text."""
+    def fit(self, X: Any, y: Any, *, pairs: Any = None) -> Self:
+        """In y, an unknown label is -1, None, NaN or empty text. `pairs` are as for clustering."""
         views = self._read(X, reset=True)
         if y is None:
             raise ValueError("GraphClassifier requires y to be passed, but the target y is None")
@@ -38,7 +38,7 @@ class GraphClassifier(ClassifierMixin, GraphEstimator):
         classes, _ = encode_labels(labels)
         assert_all_finite(classes, input_name="y")
         check_classification_targets(np.array(labels[~is_unlabelled(labels)].tolist()))
-        outcome = self._fit(views, labels)
+        outcome = self._fit(views, labels, X, pairs)
         self._codes: Integers = outcome["codes"]
         self.classes_ = classes
         marks = labels[is_unlabelled(labels)].tolist()

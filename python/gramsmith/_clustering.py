@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ._arrays import Floats, Integers
 from ._base import GraphEstimator, with_options
-from ._views import paired_labels
+from ._joining import paired_labels
 
 
 @with_options
@@ -22,6 +22,8 @@ class GraphClustering(ClusterMixin, GraphEstimator):
     n_clusters : int or "auto"
     max_clusters : int
         For "auto"; by default 50.
+    resolution : float
+        For "auto": above 1 gives more clusters, and below 1 fewer.
     keep_strays : bool
         Cut as published, so that isolated nodes and tiny groups may take a cluster.
     adapt_alpha : bool
@@ -44,16 +46,20 @@ class GraphClustering(ClusterMixin, GraphEstimator):
             parameters["random_state"] = int(check_random_state(self.random_state).randint(2**31))
         return parameters
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """y is ignored, except by "nlk-semi" and `LabelZero()`, for which -1 is unknown."""
-        outcome = self._fit(self._read(X, reset=True), paired_labels(X, y))
+    def fit(self, X: Any, y: Any = None, *, pairs: Any = None) -> Self:
+        """y is ignored, except by "nlk-semi" and `LabelZero()`, for which -1 is unknown.
+
+        Each row of `pairs` is two points, and "same" or "different". Those that the clusters go
+        against become `broken_pairs_`.
+        """
+        outcome = self._fit(self._read(X, reset=True), paired_labels(X, y), X, pairs)
         self.labels_: Integers = outcome["codes"].view(np.int64)
         self.n_clusters_: int = outcome["n_clusters"]
         self.embedding_: Floats = outcome["scores"]
         return self
 
-    def fit_predict(self, X: Any, y: Any = None) -> Integers:
-        return self.fit(X, y).labels_
+    def fit_predict(self, X: Any, y: Any = None, *, pairs: Any = None) -> Integers:
+        return self.fit(X, y, pairs=pairs).labels_
 
     def predict(self, X: Any) -> Integers:
         """Give each new point the cluster that its nearest old points vote for, or -1."""

@@ -96,6 +96,7 @@ def fit(
     parameters: dict[str, Any],
     callback: Callable[..., bool] | None,
     known: Integers | None,
+    pairs: tuple[list[tuple[int, int]], list[tuple[int, int]]] | None,
     /,
 ) -> dict[str, Any]: ...
 def fill_features(
@@ -107,5 +108,5 @@ def voters_under_metric(
 ) -> tuple[CoreMatrix, str | None]: ...
 def voters_of_precomputed(matrix: CoreMatrix, distances: bool, /) -> CoreMatrix: ...
 def count_votes(
-    ballots: list[CoreMatrix], codes: Integers, classes: int, /
+    ballots: list[Any], weights: list[float], codes: Integers, classes: int, /
 ) -> tuple[Integers, Floats, list[str]]: ...

@@ -22,8 +22,14 @@ def nodes_of(graph: Any) -> NDArray[Any]:
     return np.fromiter(graph, dtype=object, count=len(graph))
 
 
-def adjacency(graph: Any, columns: Sequence[Hashable], *, distances: bool) -> sparse.csr_array:
-    """The edges from each node to those of `columns`. A weight of zero stays stored."""
+def adjacency(
+    graph: Any,
+    columns: Sequence[Hashable],
+    *,
+    distances: bool,
+    rows: Sequence[Hashable] | None = None,
+) -> sparse.csr_array:
+    """The edges from each node, or each of `rows`, to `columns`. A weight of zero stays stored."""
     combine = min if distances else operator.add
     weights: dict[tuple[Hashable, Hashable], float] = {}
     for source, target, weight in graph.edges(data="weight", default=None if distances else 1):
@@ -38,7 +44,7 @@ def adjacency(graph: Any, columns: Sequence[Hashable], *, distances: bool) -> sp
     for (source, target), weight in weights.items():
         mean = (weight + weights.get((target, source), weight)) / 2
         both_ways[source, target] = both_ways[target, source] = mean
-    row_of = {node: place for place, node in enumerate(graph)}
+    row_of = {node: place for place, node in enumerate(graph if rows is None else rows)}
     column_of = {node: place for place, node in enumerate(columns)}
     entries = [
         (row_of[source], column_of[target], weight)

@@ -1,11 +1,11 @@
 from typing import Any, ClassVar, Self
 
-from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from ._arrays import Graph, from_core
+from ._arrays import Graph
 from ._base import GraphEstimator, with_options
-from ._views import paired_labels
+from ._joining import paired_labels
+from ._voting import mean_ballot
 
 
 @with_options
@@ -37,6 +37,5 @@ class GraphTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GraphE
 
     def transform(self, X: Any) -> Graph:
         """Each new point's edges to the old ones: a mean of its nearest old points' rows."""
-        voters = [from_core(ballot).T for ballot in self._ballots(X)]
-        edges: Graph = sparse.csr_array(sum(voters[1:], voters[0]) / len(voters)) @ self.graph_
+        edges: Graph = mean_ballot(self, self._ballots(X)) @ self.graph_
         return edges

@@ -13,6 +13,9 @@ def upgrade_from_format_1(estimator: Any) -> None:
     _spell_out_defaults(estimator)
     vars(estimator).update(feature_columns=None, drop=None, id_column=None, missing="refuse")
     vars(estimator).update(_column_names=None, _estimates=[], rank=None)
+    vars(estimator).update(view_kinds=None, fusion="mean", _view_kinds=None, _view_points=None)
+    if estimator._command == "cluster":
+        vars(estimator).update(resolution=None, refine=None)
     for metrics in getattr(estimator, "_metrics", None) or []:
         for metric in metrics:
             metric.update(codes=[], weights=np.zeros(0))

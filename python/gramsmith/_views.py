@@ -3,11 +3,13 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_array, validate_data
 
 from ._columns import column_parameters, feature_groups, id_place
+from ._joining import join_views
 from ._networks import adjacency, is_network, nodes_of
 
 _CHECKS = {"accept_sparse": ("csc", "csr"), "dtype": np.float64, "ensure_all_finite": "allow-nan"}
@@ -16,20 +18,21 @@ _CHECKS = {"accept_sparse": ("csc", "csr"), "dtype": np.float64, "ensure_all_fin
 def read_views(estimator: Any, X: Any, *, kind: str, reset: bool) -> list[Any]:
     """With `reset` it records the features, and otherwise compares them with those recorded."""
     precomputed = kind != "features"
-    listed = isinstance(X, list | tuple) and any(getattr(view, "ndim", 0) == 2 for view in X)
+    listed = isinstance(X, list | tuple) and any(
+        getattr(view, "ndim", 0) == 2 or is_network(view) for view in X
+    )
     if reset:
+        estimator._view_kinds = estimator.view_kinds and _kinds_of([], kind, estimator.view_kinds)
         estimator._columns = estimator._column_names = None
     picks = bool(column_parameters(estimator)) if reset else estimator._columns is not None
     if picks and (listed or precomputed):
         raise ValueError(
             "views, feature_columns, drop and id_column name the columns of one matrix of features"
         )
-    if isinstance(X, list | tuple) and any(map(is_network, X)):
-        raise ValueError("X is one NetworkX graph; several go as a list of precomputed matrices")
     if is_network(X):
         return [_read_network(estimator, X, kind=kind, reset=reset)]
     if listed:
-        return _read_list(estimator, X, precomputed=precomputed, reset=reset)
+        return _read_list(estimator, X, kind=kind, reset=reset)
     if picks:
         return _read_columns(estimator, X, reset=reset)
     checked = validate_data(estimator, X, reset=reset, allow_nd=precomputed, **_CHECKS)
@@ -42,6 +45,39 @@ def read_views(estimator: Any, X: Any, *, kind: str, reset: bool) -> list[Any]:
 
 def has_nan(view: Any) -> bool:
     return bool(np.isnan(view.data if sparse.issparse(view) else view).any())
+
+
+def absent_rows(view: Any) -> NDArray[np.bool_]:
+    """Among several views, a row of NaN is a point that this one lacks."""
+    if sparse.issparse(view):
+        return np.zeros(view.shape[0], dtype=bool)
+    return np.asarray(np.isnan(view).all(axis=1))
+
+
+def held_rows(view: Any) -> Any:
+    return view.copy() if sparse.issparse(view) else view[~absent_rows(view)]
+
+
+def has_empty_cells(views: list[Any], kinds: list[str], *, features: bool) -> bool:
+    """Whether the features, or else the other views, have NaN outside the points that they lack."""
+    for view, kind in zip(views, kinds, strict=True):
+        if (kind == "features") == features and has_nan(view):
+            held = ~absent_rows(view) if len(views) > 1 else np.ones(view.shape[0], dtype=bool)
+            is_graph = not features and view.shape[0] == view.shape[1]
+            if held.all() or has_nan(view[np.ix_(held, held)] if is_graph else view[held]):
+                return True
+    return False
+
+
+def _kinds_of(X: Any, kind: str, given: Any) -> list[str] | None:
+    """None if all views are of `kind`."""
+    if given is not None:
+        if isinstance(given, str) or not all(isinstance(one, str) for one in given):
+            raise ValueError(f"view_kinds must be a list of texts, but is {given!r}")
+        return [one.lower() for one in given]
+    if kind == "distance" or not any(map(is_network, X)):
+        return None
+    return ["edges" if is_network(view) else kind for view in X]
 
 
 def _read_network(estimator: Any, graph: Any, *, kind: str, reset: bool) -> Any:
@@ -85,46 +121,14 @@ def _places_of(wanted: list[Any], names: list[Any]) -> list[int]:
     return [names.index(name) for name in wanted]
 
 
-def _paired_by_index(views: Any, *, square: bool) -> list[Any]:
-    """Gives all frames the rows of the first, in its order, and if `square` its columns too."""
-    frames = [view for view in views if hasattr(view, "loc")]
-    paired = []
-    for view in views:
-        for axis in ("index", "columns") if square else ("index",):
-            if hasattr(view, "loc"):
-                view = _in_order(view, axis, getattr(frames[0], axis))
-        paired.append(view)
-    return paired
-
-
-def paired_labels(X: Any, y: Any) -> Any:
-    """A series that has the rows of a list of frames follows their index, as they all do."""
-    frames = [view for view in X if hasattr(view, "loc")] if isinstance(X, list | tuple) else []
-    if not frames or not hasattr(y, "loc") or frames[0].ndim != 2:
-        return y
-    rows = frames[0].index
-    same_rows = y.index.is_unique and len(y) == len(rows) and y.index.isin(rows).all()
-    return y.reindex(rows) if same_rows else y
-
-
-def _in_order(frame: Any, axis: str, wanted: Any) -> Any:
-    own = getattr(frame, axis)
-    if own.equals(wanted):
-        return frame
-    if not (own.is_unique and wanted.is_unique):
-        raise ValueError(
-            f"the views differ in their {axis}, which has repeats and cannot pair them"
-        )
-    if len(unpaired := own.symmetric_difference(wanted, sort=False)):
-        raise ValueError(
-            f"the views are paired by their {axis}, but only some have {unpaired.tolist()[0]!r}; "
-            "to pair them by position, pass arrays"
-        )
-    return frame.reindex(wanted, axis=axis)
-
-
-def _read_list(estimator: Any, X: Any, *, precomputed: bool, reset: bool) -> list[Any]:
-    X = _paired_by_index(X, square=precomputed)
+def _read_list(estimator: Any, X: Any, *, kind: str, reset: bool) -> list[Any]:
+    precomputed = kind != "features"
+    if reset:
+        estimator._view_kinds = _kinds_of(X, kind, estimator.view_kinds)
+    kinds = estimator._view_kinds
+    X, ids = join_views(X, kinds if kinds and len(kinds) == len(X) else [kind] * len(X))
+    if reset and ids is not None:
+        estimator.ids_ = np.fromiter(ids, dtype=object, count=len(ids))
     views = [check_array(view, input_name="X", **_CHECKS) for view in X]
     names = [name for view in X for name in getattr(view, "columns", [])]
     width = sum(view.shape[1] for view in views)

@@ -59,15 +59,34 @@ TEST_CASE("two moons are two clusters") {
   const arma::vec angles = arma::linspace(0, arma::datum::pi, 200);
   const arma::mat upper = arma::join_rows(arma::cos(angles), arma::sin(angles));
   const arma::mat moons = arma::join_cols(upper, arma::rowvec{1.0, 0.5} - upper.each_row());
-  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
     const arma::mat points = moons + 0.05 * detail::normal_matrix(400, 2, seed);
     CHECK(count_clusters(AdaptiveAffinity{}.learn(points).graph).best() == 2);
   }
 }
 
-TEST_CASE("a count without evidence says so") {
-  const arma::mat pairs_of_groups = cliques(4, 10) + 0.06 * cliques(2, 20) + 0.0002;
-  CHECK_MENTIONS(count_clusters(pairs_of_groups).warnings.at(0), "a guess");
+TEST_CASE("a candidate's score is the modularity of its cut") {
+  const ClusterCount count = count_clusters(arma::mat(cliques(4, 10) + 0.01));
+  const double within = 10 * 1.01 / (10 + (40 * 0.01));
+  REQUIRE(count.best() == 4);
+  CHECK(count.has_clear_gap);
+  CHECK(count.candidates[0].score == near(within - (count.resolution / 4), 1e-9));
+}
+
+TEST_CASE("a higher resolution never gives fewer clusters") {
+  const arma::sp_mat graph = AdaptiveAffinity{}.learn(detail::blobs(240, 6, 3.5, 0).features).graph;
+  arma::uvec counts;
+  for (const double resolution : {0.02, 0.3, 1.0, 3.0, 10.0}) {
+    counts = arma::join_cols(counts, arma::uvec{count_clusters(graph, 50, resolution).best()});
+  }
+  CHECK(counts.is_sorted());
+  CHECK(counts[0] < 6);
+  CHECK(counts[2] == 6);
+  CHECK(counts[4] > 6);
+  CHECK_REJECTS(count_clusters(graph, 50, 0.0), "the resolution");
+}
+
+TEST_CASE("a count at the limit says so") {
   CHECK_MENTIONS(count_clusters(cliques(8, 6), 5).warnings.at(0), "more than 5 parts");
   CHECK_REJECTS(count_clusters(cliques(1, 3)), "at least 4 points");
   CHECK_REJECTS(count_clusters(cliques(2, 5), 1), "at least 2");

@@ -160,8 +160,6 @@ def test_a_network_keeps_its_weights_and_the_order_of_its_nodes():
     np.testing.assert_array_equal(graph_of(graph), nx.to_numpy_array(graph))
     fitted = gs.GraphClustering(2).fit(graph)
     assert list(fitted.ids_) == list(graph)
-    with pytest.raises(ValueError, match="one NetworkX graph"):
-        gs.GraphClustering(2).fit([graph, graph])
     graph.add_edge("guest", ("member", -33))
     assert fitted.predict(graph)[-1] == fitted.labels_[33] != fitted.labels_[0]
     with pytest.raises(ValueError, match="only if it was one in fit"):

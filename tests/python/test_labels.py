@@ -62,10 +62,10 @@ def test_frames_are_paired_by_their_index(blobs, kernel):
 
     square = pd.DataFrame(kernel, index, index)
     views = [square, square.loc[shuffled.index, shuffled.index]]
-    graph = gs.GraphClustering(3, affinity="precomputed", normalize="none").fit(views).graph_
-    np.testing.assert_allclose(graph, kernel)
+    mean = gs.GraphClustering(3, affinity="precomputed", normalize="none", fusion="mean")
+    np.testing.assert_allclose(mean.fit(views).graph_, kernel)
 
-    with pytest.raises(ValueError, match="paired by their index, but only some have"):
+    with pytest.raises(ValueError, match="paired by their index, but one shares none"):
         gs.GraphClustering(3).fit([first, second.reset_index(drop=True)])
     with pytest.raises(ValueError, match="repeats"):
         gs.GraphClustering(3).fit([first, second.set_axis(["p0"] * len(X))])

@@ -26,6 +26,7 @@ LAYERS = [
     "learners/affinities",
     "learners/embedding",
     "learners/classification",
+    "learners/fusion",
     "learners/clustering",
     "learners/methods",
     "learners",

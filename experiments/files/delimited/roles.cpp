@@ -36,7 +36,10 @@ Columns::Columns(Texts header, std::size_t width, const ReadOptions& options)
   for (const std::size_t column : find_all(options.drop, {"drop"})) {
     assign(column, Role::left_out);
   }
-  take(options.label_column, {"label-column"}, Role::label);
+  if (const std::string name = options.label_column.value_or("");
+      !options.among_views || header_.empty() || !has_letter(name) || search(name)) {
+    take(options.label_column, {"label-column"}, Role::label);
+  }
   take(options.id_column, {"id-column"}, Role::id);
   take(options.weight_column, {"weight-column"}, Role::weight);
   for (const std::size_t column : find_all(options.feature_columns, {"feature-columns"})) {

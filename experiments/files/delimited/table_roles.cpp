@@ -158,7 +158,9 @@ void assign_table_roles(Columns& columns, std::span<const ColumnFacts> facts,
     const ColumnFacts& own = facts[column];
     const std::string_view name = columns.name(column);
     if (!labelled && holds_classes(name, own) && (!only_one || own.numbers == 0)) {
-      columns.assign(column, Role::label);
+      // The user's own choice of classes stands in another file.
+      options.label_column ? columns.leave_out(column, "holds other classes")
+                           : columns.assign(column, Role::label);
       labelled = true;
     } else if (!options.feature_columns.empty()) {
       columns.assign(column, Role::left_out);

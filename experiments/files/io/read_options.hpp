@@ -27,6 +27,8 @@ struct ReadOptions {
   bool keep_missing = false;
   /// '.' or ',', where the text does not show it. The other then stands between thousands.
   std::optional<char> decimal_mark{};
+  /// Whether other files hold further views. Then a table or a network may lack `label_column`.
+  bool among_views = false;
 };
 
 }  // namespace gramsmith

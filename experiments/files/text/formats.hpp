@@ -79,6 +79,10 @@ std::optional<Texts> labels_by_id(const Texts& lines, const PointIds& points,
 std::vector<Entry> read_pairs(const Path& path, const PointIds& points, bool with_values,
                               std::vector<std::string>& notes);
 
+/// Two points on each row, and whether they are of the same group.
+KnownPairs read_known_pairs(const Path& path, const PointIds& points,
+                            std::vector<std::string>& notes);
+
 /// Any text format, by the extension or else by the first lines.
 Dataset read_text_file(const Path& path, const ReadOptions& options);
 

@@ -25,7 +25,7 @@ bool holds_edges(const std::string& extension, const std::vector<Row>& head, cha
     return true;
   }
   if (options.label_column || options.id_column || !options.feature_columns.empty()) {
-    return false;
+    return options.among_views && likeness_to_edges(head, separator) == Likeness::plain;
   }
   const Likeness likeness = likeness_to_edges(head, separator);
   if (options.kind) {
@@ -62,9 +62,14 @@ Dataset parse_delimited(LineReader& lines, const std::string& extension,
       return std::move(*matrix);
     }
   }
-  return holds_edges(extension, head, rows.separator(), options)
-             ? parse_edge_list(std::move(head), rows, options)
-             : parse_table(std::move(head), rows, options);
+  if (!holds_edges(extension, head, rows.separator(), options)) {
+    return parse_table(std::move(head), rows, options);
+  }
+  // The other options are for the tables beside it.
+  const ReadOptions for_edges{.kind = options.kind,
+                              .weight_column = options.weight_column,
+                              .decimal_mark = options.decimal_mark};
+  return parse_edge_list(std::move(head), rows, options.among_views ? for_edges : options);
 }
 
 }  // namespace

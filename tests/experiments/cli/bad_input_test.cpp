@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(SecondRun, "bad usage says what is missing") {
   check_refused("", "Learn a better graph");
   check_refused("smelt", "smelt");
   check_refused("forge @w.csv", "--output is required");
-  check_refused("cluster @w.csv", "--clusters is required");
+  check_refused("cluster @w.csv", "-k is required");
   check_both_refuse("@w.csv --tolerence 1", "--tolerence");
 }
 

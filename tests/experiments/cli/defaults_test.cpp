@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(FourGroups, "a radius without a method means NLK") {
 TEST_CASE_FIXTURE(FourGroups, "-k auto shows its evidence, and its k reaches the method") {
   const Run found = succeed("cluster @x.csv -k Auto");
   CHECK(found.out == succeed("cluster @x.csv -k 4").out);
-  for (const char* part : {"clusters    4 (gap score", "runners-up", "spectrum    0.0000"}) {
+  for (const char* part : {"clusters    4 (modularity", "runners-up", "spectrum    0.0000"}) {
     CHECK_MENTIONS(found.err, part);
   }
   const nlohmann::json report = report_of("cluster @x.csv -k auto --max-clusters 6 --method nlk");
@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(FourGroups, "flags that cannot apply are refused before anythi
         {"@x.csv -k auto --method smkl", "starts from kernels"},
         {"@x.csv -k 3 --affinity knn --dimensions 2", "needs --affinity adaptive"},
         {"@d.csv -k 3 --kind distance --affinity adaptive", "there is entropic"},
-        {"@d.csv -k 3 --kind distance --save-model @m.json", "one matrix of features"},
+        {"@d.csv -k 3 --kind distance --save-model @m.json", "features in every view"},
         {"@x.csv -k 3 --plot @p.gif", ".svg"},
         {"@x.csv -k 3 --save-model @r.json --report @r.json", "overwrite"}}) {
     const Run refused = run(std::string("cluster -o @c.csv ") + flags);

@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(TwoViews, "square files are kernels, and the parameters reach 
                  "ring.csv is indefinite");
   put_matrix("small.csv", arma::eye(5, 5));
   check_fails("cluster @k1.csv @small.csv -k 2 --method smkl", "small.csv has 5 rows");
-  check_fails("cluster @k1.csv @a.csv -k 2 --method smkl", "one --kind");
+  check_fails("cluster @k1.csv @a.csv -k 2 --method smkl", "views of one kind");
 }
 
 TEST_CASE_FIXTURE(TwoViews, "sparse counts are not z-scored unless asked") {
@@ -122,9 +122,6 @@ TEST_CASE_FIXTURE(TwoViews, "flags out of range or out of place are named") {
   check_fails("classify @a.csv", "--labels");
   check_fails("classify @a.csv --labels @known.txt --learner lgc --spread 1", "between 0 and 1");
   check_fails("classify @a.csv --labels @known.txt --learner lgc --class-mass", "gfhf");
-  put("p.csv", "id,x\nu,1\nv,2\nw,4\n");
-  put("q.csv", "id,x\nu,1\nw,4\nv,2\n");
-  check_fails("cluster @p.csv @q.csv -k 2 --method smkl", "row 2 has the name 'w'");
 }
 
 }  // namespace

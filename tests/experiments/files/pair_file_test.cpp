@@ -34,6 +34,29 @@ TEST_CASE_FIXTURE(PairFile, "pairs are read as people save them") {
   CHECK(pairs_in("Pairs to keep apart\ni,j\n0,1\n", false) == "0-1=0 ");
 }
 
+TEST_CASE_FIXTURE(PairFile, "known pairs are read as people save them") {
+  const auto known_in = [&](std::string_view text) {
+    Strings notes;
+    return detail::read_known_pairs(write("pairs.csv", text), {4, {}}, notes);
+  };
+  for (const std::string_view text :
+       {"0,1,same\n2,3,different\n", "a;b;kind\r\n0;1;Same\r\n\r\n2;3;DIFFERENT\r\n",
+        "Pairs of 2024\n\ni,j,link\n0,1,must-link\n2,3,cannot link\n", "0 1 1\n2 3 -1\n",
+        "i,j,same\n0,1,True\n2,3,False\n", "i,j,different\n0,1,no\n2,3,yes\n",
+        "a,b,Is different?\n0,1,0\n2,3,1\n", "a,b,not_same\n0,1,N\n2,3,Y\n",
+        "pair_id,first,second,kind\n2,0,1,same\n1,2,3,different\n",
+        "kind,i,j\nsame,0,1\ndifferent,2,3\n", ",0,1,2\n0,0,1,1\n1,2,3,0\n",
+        "0,1,2\n0,1,1\n2,3,0\n"}) {
+    CAPTURE(text);
+    const KnownPairs pairs = known_in(text);
+    CHECK(pairs.same == std::vector<Pair>{{0, 1}});
+    CHECK(pairs.different == std::vector<Pair>{{2, 3}});
+  }
+  CHECK_REJECTS(known_in("0,1\n2,3\n"), "same or different");
+  CHECK_REJECTS(known_in("0,1,same\n2,3,unsure\n"), "line 2");
+  CHECK_REJECTS(known_in("0,4,same\n"), "line 1");
+}
+
 TEST_CASE_FIXTURE(PairFile, "named points go by their names") {
   const Strings names{"New York", "Lima, Peru", "1"};
   CHECK(pairs_in("from,to\nNew York,\"Lima, Peru\"\n1,New York\n", false, names) == "0-1=0 2-0=0 ");

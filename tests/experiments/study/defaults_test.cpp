@@ -45,6 +45,30 @@ TEST_CASE_FIXTURE(OldStudies, "without its format the same file gets today's def
                 numbers_in(where(rows, "variant", "psd + trace-norm + nonnegative"), "objective")));
 }
 
+TEST_CASE_FIXTURE(Studies, "a study fuses views and follows pairs as the command does") {
+  put_matrix("a.csv", data.features.head_cols(2));
+  put_matrix("b.csv", data.features.tail_cols(2));
+  put_matrix("truth.txt", arma::conv_to<arma::mat>::from(data.classes));
+  put("pairs.csv", "0,3,same\n1,4,same\n0,1,different\n");
+  put("study.toml",
+      "learners = [{learner = 'ncut', refine = false}]\n"
+      "trials = 1\nmethods = ['none']\ngraphs = [{name = 'joint'}, {name = 'mean', fusion = "
+      "'mean'}]\n"
+      "[[datasets]]\nfile = ['a.csv', 'b.csv']\ntruth = 'truth.txt'\npairs = 'pairs.csv'\n");
+  succeed("study @study.toml --out @out");
+  for (const std::string fusion : {"joint", "mean"}) {
+    succeed(
+        "cluster @a.csv @b.csv -k 3 --no-refine --truth @truth.txt --pairs @pairs.csv --report "
+        "@r.json "
+        "--fusion " +
+        fusion);
+    CHECK(numbers_in(where(trials("out"), "graph", fusion), "nmi")[0] ==
+          near(json("r.json")["scores"]["nmi"], 1e-5));
+  }
+  put("pairs.csv", "0,3,different\n");
+  check_refused("study @study.toml --out @out", "other options or data");
+}
+
 TEST_CASE_FIXTURE(Studies, "a study adds sets to a method, and names the sum") {
   put_study(
       "trials = 1\nmethods = [{method = 'bbs', constraints = ['psd']}, 'semidefinite-spectral']");

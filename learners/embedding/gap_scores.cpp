@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <gramsmith/learners/clustering/gap_scores.hpp>
+#include <gramsmith/learners/embedding/gap_scores.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -85,26 +85,32 @@ double gap_score(const arma::vec& values, arma::uword k, double leak, double poi
 
 }  // namespace
 
+Groups GapScores::groups(arma::uword k) const {
+  return groups_of(round_by_pivots(vectors.head_cols(k)), k);
+}
+
 GapScores gap_scores(const TrimmedGraph& trimmed, arma::uword least, arma::uword most) {
   const auto n = static_cast<double>(trimmed.distinct_points());
-  GapScores found{arma::vec(most + 1)};
+  GapScores found{arma::vec(most + 1), std::vector<Modularity>(most + 1)};
   const bool is_network = trimmed.is_network();
-  double best = -1.0;
   for (const bool regularized : is_network ? std::vector{false, true} : std::vector{false}) {
-    const SpectralEmbedding embedding = trimmed.embed(most + 1, regularized, count_residual);
-    const arma::vec& values = embedding.eigenvalues;
+    SpectralEmbedding embedding = trimmed.embed(most + 1, regularized, count_residual);
     found.converged = found.converged && embedding.converged;
+    const double best_before = found.scores.max();
     for (arma::uword k = std::max<arma::uword>(least, 2); k <= most; ++k) {
-      Groups groups = groups_of(round_by_pivots(embedding.vectors.head_cols(k)), k);
-      const double score =
-          gap_score(values, k, arma::mean(conductances(trimmed.graph(), groups)), n);
-      found.scores[k] = std::max(found.scores[k], score);
-      if (score > best) {
-        best = score;
-        found.eigenvalues = values;
-        found.kurtosis = mean_kurtosis(embedding);
-        found.groups = std::move(groups);
+      const Groups groups = groups_of(round_by_pivots(embedding.vectors.head_cols(k)), k);
+      const arma::vec leaving = conductances(trimmed.graph(), groups);
+      found.scores[k] =
+          std::max(found.scores[k], gap_score(embedding.eigenvalues, k, arma::mean(leaving), n));
+      if (const Modularity own = modularity(trimmed.graph(), groups, leaving);
+          !regularized || own.at(1.0) > found.modularities[k].at(1.0)) {
+        found.modularities[k] = own;
       }
+    }
+    if (!regularized || found.scores.max() > best_before) {
+      found.kurtosis = mean_kurtosis(embedding);
+      found.eigenvalues = std::move(embedding.eigenvalues);
+      found.vectors = std::move(embedding.vectors);
     }
   }
   found.scores[1] = (is_network ? network_chance_share : 1.0) *
