@@ -76,7 +76,8 @@ void regroup_pieces(const PairFacts& facts, const arma::mat& finer, arma::uword 
   numbers(nodes) = consensus(runs, k);
 }
 
-void move_paired_points(const PairFacts& facts, arma::uword k, arma::uvec& numbers) {
+void move_paired_points(const PairFacts& facts, const Copies& copies, arma::uword k,
+                        arma::uvec& numbers) {
   const arma::sp_mat said = matrix_of_pairs(facts.pairs.same, numbers.n_elem) -
                             matrix_of_pairs(facts.pairs.different, numbers.n_elem);
   const arma::mat votes = votes_of(facts.graph, numbers, k);
@@ -87,10 +88,14 @@ void move_paired_points(const PairFacts& facts, arma::uword k, arma::uvec& numbe
   const double by_chance = arma::accu(arma::square(arma::normalise(sizes.head(k), 1)));
   const double pull = worth_of_keeping(by_chance);
   const double push = worth_of_keeping(1 - by_chance);
+  arma::uvec alike(copies.originals.n_elem);
+  for (const arma::uword place : copies.place) {
+    ++alike[place];
+  }
   // Of two points that disagree, the less certain one gives way.
   for (const arma::uword point : arma::uvec(arma::stable_sort_index(arma::max(votes, 1)))) {
     if (said.col_ptrs[point] == said.col_ptrs[point + 1] || numbers[point] == k ||
-        sizes[numbers[point]] == 1) {
+        sizes[numbers[point]] == 1 || alike[copies.place[point]] > 1) {
       continue;
     }
     arma::vec merits(k + 1);

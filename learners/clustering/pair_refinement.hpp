@@ -16,7 +16,9 @@ namespace gramsmith::detail {
 void regroup_pieces(const PairFacts& facts, const arma::mat& finer, arma::uword k,
                     std::uint64_t seed, arma::uvec& numbers);
 
-/// Moves a point of a pair if its pairs outweigh its neighbours.
-void move_paired_points(const PairFacts& facts, arma::uword k, arma::uvec& numbers);
+/// Moves a point of a pair if its pairs outweigh its neighbours. One that has copies stays with
+/// them.
+void move_paired_points(const PairFacts& facts, const Copies& copies, arma::uword k,
+                        arma::uvec& numbers);
 
 }  // namespace gramsmith::detail

@@ -257,7 +257,7 @@ Clustering SpectralCut::complete(const arma::uvec& trimmed_clusters, std::uint64
   }
   if (facts_.pairs && k_ > 1) {
     regroup_pieces(*facts_.pairs, finer_, k_, seed, numbers);
-    move_paired_points(*facts_.pairs, k_, numbers);
+    move_paired_points(*facts_.pairs, facts_.copies.value_or(no_copies(n)), k_, numbers);
   }
   if (facts_.copies) {
     numbers = arma::uvec(numbers(facts_.copies->originals(facts_.copies->place)));

@@ -109,6 +109,14 @@ def test_pairs_may_be_an_array_or_a_frame_of_ids():
         np.testing.assert_array_equal(gs.GraphClustering(2).fit_predict(X, pairs=given), expected)
 
 
+def test_pairs_among_copies_leave_every_cluster_in_use():
+    for seed in range(20):
+        generator = np.random.default_rng(seed)
+        points = generator.normal(size=(40, 2)).round()
+        pairs = np.c_[generator.integers(40, size=(60, 2)), generator.integers(2, size=60)]
+        assert len(set(gs.GraphClustering(9).fit_predict(points, pairs=pairs))) == 9
+
+
 def test_pairs_carry_labels_across_a_gap():
     points, classes, pairs = corners()
     known = np.where(np.arange(120) < 4, classes, -1)
