@@ -230,6 +230,22 @@ Clustering SpectralCut::clusters(const KMeansOptions& options) const {
                   options.seed);
 }
 
+arma::uvec SpectralCut::refined(const arma::uvec& cut, std::uint64_t seed) const {
+  const Copies copies = facts_.copies.value_or(no_copies(cut.n_elem));
+  arma::uvec numbers = cut;
+  if (facts_.network && surplus_.empty()) {
+    fit_planted_partition(*facts_.network, k_, numbers);
+  }
+  if (facts_.pairs && k_ > 1) {
+    regroup_pieces(*facts_.pairs, finer_, k_, seed, numbers);
+    move_paired_points(*facts_.pairs, copies, k_, numbers);
+  }
+  // Copies follow their original, which would empty a cluster that holds only copies.
+  const arma::uvec leaders = copies.originals(copies.place);
+  const arma::uvec used = arma::unique(numbers(copies.originals));
+  return arma::accu(used < k_) == k_ ? arma::uvec(numbers(leaders)) : arma::uvec(cut(leaders));
+}
+
 Clustering SpectralCut::complete(const arma::uvec& trimmed_clusters, std::uint64_t seed) const {
   const arma::uword n = graph_.size();
   const arma::uvec cut_nodes = trimmed_.nodes()(trial_.nodes);
@@ -252,16 +268,7 @@ Clustering SpectralCut::complete(const arma::uvec& trimmed_clusters, std::uint64
   if (!surplus_.empty()) {
     result.warnings.push_back(share_last_cluster(surplus_, k_, numbers));
   }
-  if (facts_.network && surplus_.empty()) {
-    fit_planted_partition(*facts_.network, k_, numbers);
-  }
-  if (facts_.pairs && k_ > 1) {
-    regroup_pieces(*facts_.pairs, finer_, k_, seed, numbers);
-    move_paired_points(*facts_.pairs, facts_.copies.value_or(no_copies(n)), k_, numbers);
-  }
-  if (facts_.copies) {
-    numbers = arma::uvec(numbers(facts_.copies->originals(facts_.copies->place)));
-  }
+  numbers = refined(numbers, seed);
   place_at_centres(outside, numbers, result.embedding);
   number_clusters(std::move(numbers), k_, result);
   if (!trial_.converged) {

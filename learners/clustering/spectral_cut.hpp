@@ -54,6 +54,7 @@ class SpectralCut {
   [[nodiscard]] bool has_clear_cut() const;
   void give_spare_clusters();
   [[nodiscard]] arma::mat finer_embedding() const;
+  [[nodiscard]] arma::uvec refined(const arma::uvec& cut, std::uint64_t seed) const;
   [[nodiscard]] Clustering complete(const arma::uvec& trimmed_clusters, std::uint64_t seed) const;
 
   WeightedGraph graph_;
