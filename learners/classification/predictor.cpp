@@ -75,15 +75,10 @@ namespace {
 
 template <class Matrix>
 Classification vote_on(const Predictor& predictor, const Matrix& features) {
-  std::vector<arma::sp_mat> ballots;
-  ballots.reserve(predictor.views().size());
-  for (const MappedPoints& view : predictor.views()) {
-    ballots.push_back(detail::nearest_voters(view.coordinates, view.metric.map(features)));
-  }
-  Classification result = detail::count_votes(ballots, predictor.labels());
-  if (const auto warning = detail::outlier_warning(predictor.views().front().metric, features)) {
-    result.warnings.push_back(*warning);
-  }
+  std::vector<std::string> warnings;
+  Classification result = detail::count_votes(
+      {detail::voters_under(predictor.views(), features, warnings)}, predictor.labels());
+  result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <armadillo>
 
@@ -40,6 +41,20 @@ std::optional<std::string> outlier_warning(const Metric& metric, const Matrix& f
   return concat(
       count, " of the ", features.n_rows,
       " points are empty or far outside the old points' ranges, so their labels are guesses");
+}
+
+/// The mean of the voters under each of the `metrics`. Adds any `outlier_warning` to `warnings`.
+template <class Matrix>
+arma::sp_mat voters_under(const std::vector<MappedPoints>& metrics, const Matrix& features,
+                          std::vector<std::string>& warnings) {
+  arma::sp_mat sum(metrics.front().coordinates.n_rows, features.n_rows);
+  for (const auto& [metric, coordinates] : metrics) {
+    sum += nearest_voters(coordinates, metric.map(features));
+  }
+  if (const auto warning = outlier_warning(metrics.front().metric, features)) {
+    warnings.push_back(*warning);
+  }
+  return sum / static_cast<double>(metrics.size());
 }
 
 }  // namespace gramsmith::detail

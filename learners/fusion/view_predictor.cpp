@@ -19,19 +19,6 @@ arma::sp_mat placing(const arma::uvec& points, arma::uword rows, arma::uword cou
   return detail::identity_columns(points.is_empty() ? detail::indices_below(rows) : points, count);
 }
 
-template <class Matrix>
-arma::sp_mat voters_in(const VotingView& view, const Matrix& features,
-                       std::vector<std::string>& warnings) {
-  arma::sp_mat sum(view.metrics.front().coordinates.n_rows, features.n_rows);
-  for (const auto& [metric, coordinates] : view.metrics) {
-    sum += detail::nearest_voters(coordinates, metric.map(features));
-  }
-  if (const auto warning = detail::outlier_warning(view.metrics.front().metric, features)) {
-    warnings.push_back(*warning);
-  }
-  return sum / static_cast<double>(view.metrics.size());
-}
-
 }  // namespace
 
 ViewPredictor::ViewPredictor(std::vector<VotingView> views, Labels labels)
@@ -68,8 +55,9 @@ Classification ViewPredictor::predict(const std::vector<NewRows>& rows) const {
     if (rows_of(own) == 0) {
       continue;
     }
-    const arma::sp_mat voters = own.dense.is_empty() ? voters_in(view, own.sparse, warnings)
-                                                     : voters_in(view, own.dense, warnings);
+    const arma::sp_mat voters = own.dense.is_empty()
+                                    ? detail::voters_under(view.metrics, own.sparse, warnings)
+                                    : detail::voters_under(view.metrics, own.dense, warnings);
     ballots[index] = placing(view.points, voters.n_rows, labels_.size()) * voters *
                      placing(own.points, voters.n_cols, count).t();
   }
