@@ -145,7 +145,7 @@ if(GRAMSMITH_INSTALL)
   if(TARGET gramsmith_cli)
     install(TARGETS gramsmith_cli)
     install(TARGETS gramsmith_files gramsmith_pipeline gramsmith_engine gramsmith_studies EXPORT targets)
-    install(DIRECTORY experiments/pipeline experiments/study DESTINATION ${headers}/experiments
+    install(DIRECTORY experiments/methods experiments/pipeline experiments/study DESTINATION ${headers}/experiments
             FILES_MATCHING PATTERN *.hpp)
     install(FILES experiments/files/dataset.hpp experiments/files/graph_file.hpp
             DESTINATION ${headers}/experiments/files)

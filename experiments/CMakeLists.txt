@@ -9,7 +9,7 @@ endif()
 
 if(GRAMSMITH_TOOLS OR GRAMSMITH_PYTHON)
   # It reads no file, so the Python package needs none of the command line's dependencies.
-  file(GLOB sources CONFIGURE_DEPENDS pipeline/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS methods/*.cpp pipeline/*.cpp)
   list(FILTER sources EXCLUDE REGEX /dataset.cpp$)
   add_library(gramsmith_pipeline STATIC ${sources})
   set_target_properties(gramsmith_pipeline PROPERTIES EXPORT_NAME detail_pipeline)

@@ -5,6 +5,7 @@
 #include <gramsmith/built_ins.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/expressions/composition.hpp>
+#include <gramsmith/framework/graphs/direction.hpp>
 #include <gramsmith/framework/graphs/labels.hpp>
 #include <gramsmith/framework/laws/laws.hpp>
 #include <gramsmith/learners/affinities/adaptive_affinity.hpp>

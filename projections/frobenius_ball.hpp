@@ -13,6 +13,7 @@ class FrobeniusBall {
  public:
   static constexpr std::string_view name = "frobenius-ball";
   static constexpr std::string_view formula = "‖G‖_F ≤ radius";
+  static constexpr bool singular_values = true;
 
   explicit FrobeniusBall(double radius)
       : radius_(detail::checked_radius(radius, "the radius of frobenius-ball")) {}

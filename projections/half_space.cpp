@@ -6,18 +6,21 @@
 namespace gramsmith {
 
 HalfSpace::HalfSpace(const arma::mat& normal, double bound)
-    : normal_(detail::checked_symmetric_part(normal, "the normal of half-space")),
-      bound_(detail::checked_finite(bound, "the bound of half-space")) {
-  const double length = arma::norm(normal_, "fro");
-  if (length == 0.0) {
+    : normal_(normal, "the normal of half-space"),
+      bound_(detail::checked_finite(bound, "the bound of half-space")),
+      length_(arma::norm(*normal_, "fro")) {
+  if (length_ == 0.0) {
     detail::reject("the normal of half-space must have a symmetric part that is not zero");
   }
-  normal_ /= length;
-  bound_ /= length;
+}
+
+void HalfSpace::make_directed() {
+  normal_.make_directed();
+  length_ = arma::norm(*normal_, "fro");
 }
 
 void HalfSpace::project(arma::mat& matrix) const {
-  matrix -= std::max(arma::dot(normal_, matrix) - bound_, 0.0) * normal_;
+  matrix -= std::max(arma::dot(*normal_, matrix) - bound_, 0.0) / length_ / length_ * *normal_;
 }
 
 }  // namespace gramsmith

@@ -14,6 +14,7 @@ class Rank {
  public:
   static constexpr std::string_view name = "rank";
   static constexpr std::string_view formula = "rank G ≤ k";
+  static constexpr bool singular_values = true;
   static constexpr bool convex = false;
 
   explicit Rank(std::integral auto k) : k_(static_cast<arma::uword>(k)) {

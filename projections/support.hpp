@@ -10,7 +10,7 @@
 
 namespace gramsmith {
 
-/// No new edges. A pair stays free if the pattern has it in either direction.
+/// No new edges. In a symmetric graph, a pair stays free if the pattern has it in either direction.
 class Support {
  public:
   static constexpr std::string_view name = "support";
@@ -20,14 +20,16 @@ class Support {
     detail::require_square(pattern, "the pattern of support");
     free_.set_size(arma::size(pattern));
     std::ranges::transform(pattern, free_.begin(), [](double entry) { return entry != 0.0; });
-    free_ += free_.t();
+    free_ = arma::uchar_mat(free_ + free_ + free_.t());
   }
 
   /// The input's own pattern.
   static Support default_for(const arma::mat& input) { return Support(input); }
 
   [[nodiscard]] Interval bounds(arma::uword i, arma::uword j) const {
-    return free_.at(std::max(i, j), std::min(i, j)) != 0 ? Interval{} : Interval{0.0, 0.0};
+    return (directed_ ? free_.at(i, j) > 1 : free_.at(std::max(i, j), std::min(i, j)) > 0)
+               ? Interval{}
+               : Interval{0.0, 0.0};
   }
 
   void check(const auto& input) const {
@@ -35,8 +37,12 @@ class Support {
     detail::require_points(free_.n_cols, input.n_cols, "the pattern of support");
   }
 
+  void make_directed() { directed_ = true; }
+
  private:
+  /// 2 for an entry of the pattern, plus 1 for its mirror image.
   arma::uchar_mat free_;
+  bool directed_ = false;
 };
 
 }  // namespace gramsmith

@@ -14,6 +14,7 @@ class TraceNormBall {
  public:
   static constexpr std::string_view name = "trace-norm";
   static constexpr std::string_view formula = "‖G‖_* ≤ radius";
+  static constexpr bool singular_values = true;
 
   explicit TraceNormBall(double radius);
 

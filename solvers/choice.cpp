@@ -5,6 +5,7 @@
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/solvers/admm/admm.hpp>
 #include <gramsmith/solvers/choice.hpp>
+#include <gramsmith/solvers/directed/directed.hpp>
 #include <gramsmith/solvers/factored/primal_dual.hpp>
 #include <gramsmith/solvers/log_det/dual_gradient.hpp>
 #include <gramsmith/solvers/low_rank/low_rank.hpp>
@@ -20,7 +21,7 @@ constexpr double least_factored_tolerance = 1e-4;
 constexpr arma::uword least_factored_size = 200;
 
 double matrices_needed(const Problem& problem, const CheckedInput& input) {
-  return dense_matrices(problem) + (input.matrix().given_sparse() ? 1.0 : 0.0);
+  return solver_matrices(problem) + (input.matrix().given_sparse() ? 1.0 : 0.0);
 }
 
 bool dense_fits(const Problem& problem, const CheckedInput& input, const Options& options) {
@@ -69,9 +70,16 @@ std::optional<arma::uword> factored_rank_limit(const Task& task) {
 
 }  // namespace
 
+double solver_matrices(const Problem& problem) {
+  return problem.directed ? directed_matrices(problem) : dense_matrices(problem);
+}
+
 void require_room(const Problem& problem, const CheckedInput& input, const Options& options) {
   // The factor's solve checks its memory itself, once its width is known.
   if (problem.plan.on_factor) {
+    return;
+  }
+  if (options.storage == Storage::automatic && problem.plan.on_list) {
     return;
   }
   if (options.storage == Storage::factored && !may_factor(problem, options)) {
@@ -116,6 +124,17 @@ std::vector<Candidate> choose_dense_algorithms(const Task& task) {
   }
   candidates.push_back(make_admm);
   return candidates;
+}
+
+std::vector<Candidate> choose_directed_algorithms(const Task& task) {
+  require_room(task.problem, task.input, task.options);
+  if (task.problem.plan.independent_rows) {
+    return {make_independent_rows};
+  }
+  if (task.problem.plan.allows_closed_form) {
+    return {make_closed_form, make_directed_admm};
+  }
+  return {make_directed_admm};
 }
 
 }  // namespace gramsmith::detail

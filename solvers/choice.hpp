@@ -27,4 +27,7 @@ bool suits_factors(const Task& task);
 /// Refuses the task if their matrices are ruled out or do not fit.
 std::vector<Candidate> choose_dense_algorithms(const Task& task);
 
+/// In place of all of those, for a directed graph.
+std::vector<Candidate> choose_directed_algorithms(const Task& task);
+
 }  // namespace gramsmith::detail

@@ -23,6 +23,7 @@ Status status_of_sets(const Task& task, const Members& members, const Options& o
   }
   std::ranges::move(block_domains(problem.objective, task.input.matrix()),
                     std::back_inserter(nearest.sets));
+  nearest.directed = nearest.objective.terms.front().directed;
   nearest.replan(true);
   if (problem.objective.squared_distance()) {
     return iterate({nearest, {}, task.input, options}).status;

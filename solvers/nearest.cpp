@@ -111,7 +111,7 @@ bool is_squared_norm(const AnyTerm& term, arma::uword n) {
   arma::vec entries(n);
   bool holds = term.folds() && term.name == SquaredNorm::name;
   for (arma::uword j = 0; j < n && holds; ++j) {
-    term.entry_prox(j, j, 1.0, input.memptr(), {entries.memptr(), n - j});
+    term.entry_prox({j, j}, 1.0, input.memptr(), {entries.memptr(), n - j});
     holds = entries.is_zero();
   }
   return holds;

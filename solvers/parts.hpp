@@ -22,12 +22,22 @@ namespace gramsmith::detail {
 namespace hana = boost::hana;
 
 /// Anything else counts as a set, so that a faulty set gets a set's error message.
-enum class PartRole : unsigned char { set, term, plan, penalty, stop };
+enum class PartRole : unsigned char { set, term, variable, defaults, plan, penalty, stop };
+
+/// It gives a solver the parts that its constructor was not passed, as a tuple made from the input.
+template <class Part>
+concept GivesDefaults = requires(const arma::mat& input) { Part::defaults_for(input); };
 
 template <class Part>
 constexpr PartRole role_of() {
   if (std::same_as<Part, Fused> || std::same_as<Part, Unfused>) {
     return PartRole::plan;
+  }
+  if (std::same_as<Part, Directed>) {
+    return PartRole::variable;
+  }
+  if (GivesDefaults<Part>) {
+    return PartRole::defaults;
   }
   if (PenaltySchedule<Part>) {
     return PartRole::penalty;
@@ -118,6 +128,27 @@ constexpr bool require_part() {
     return true;
   } else {
     return require_one<role_of<Part>(), Parts...>();
+  }
+}
+
+template <bool NeedsSymmetry>
+constexpr bool require_no_symmetry() {
+  static_assert(
+      !NeedsSymmetry,
+      "A part needs a symmetric graph, but this one is `Directed`: of the spectral parts, "
+      "only those that declare `singular_values`, as the norms do, apply to it.");
+  return true;
+}
+
+/// The parts that `Part` gives by default, if it is meant for that.
+template <class Part>
+auto defaults_of([[maybe_unused]] const InputMatrix& input) {
+  if constexpr (GivesDefaults<Part>) {
+    return input.show([](const auto& matrix) -> decltype(Part::defaults_for(matrix)) {
+      return Part::defaults_for(matrix);
+    });
+  } else {
+    return std::tuple();
   }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <gramsmith/framework/model/erase.hpp>
+#include <gramsmith/solvers/parts.hpp>
 #include <gramsmith/solvers/solve.hpp>
 
 namespace gramsmith::detail {
@@ -31,6 +32,18 @@ class RuntimeALM {
     });
   }
 
+  /// Adds the set's `default_for` the solver's input.
+  template <ConstraintSet Set>
+  void add_default() {
+    parts_.emplace_back([](Problem& problem, const InputMatrix& input) {
+      add_part(problem, resolve(std::optional<Set>(), input), input);
+    });
+  }
+
+  void add(Directed /*variable*/) { directed_ = true; }
+  [[nodiscard]] bool directed() const { return directed_; }
+  [[nodiscard]] const Policies& policies() const { return policies_; }
+
   // Parts that have no C++ type.
   void add_erased(AnySet set);
   void add_erased(AnyTerm term);
@@ -48,13 +61,14 @@ class RuntimeALM {
 
   [[nodiscard]] Result solve(const InputMatrix& input, const Options& options = {}) const;
 
-  /// The problem for this input, which must outlive it.
+  /// The problem for this input, which must outlive it, and be directed if the graph is.
   [[nodiscard]] Problem bind(const InputMatrix& input) const;
 
  private:
   std::vector<std::function<void(Problem&, const InputMatrix&)>> parts_;
   bool has_terms_ = false;
   bool fused_ = true;
+  bool directed_ = false;
   Policies policies_;
 };
 

@@ -21,6 +21,7 @@ ResultData unstarted_result(const Task& task, const Conflict& conflict) {
   const auto& [problem, policies, input, options] = task;
   const arma::uword n = input.matrix().size();
   ResultData result;
+  result.directed = problem.directed;
   if (input.matrix().given_sparse() && may_factor(problem, options)) {
     result.factored.emplace(
         GraphFactors{arma::mat(n, 0), {}, {}, connected_components(arma::sp_mat(n, n))});
@@ -65,6 +66,9 @@ class Attempts {
   }
 
   ResultData run_all() {
+    if (task_.problem.directed) {
+      return run_directed();
+    }
     if (auto result = run(choose_factored, task_)) {
       return std::move(*result);
     }
@@ -87,6 +91,15 @@ class Attempts {
   std::optional<Conflict> conflict_after_all() { return search_(task_.options.max_iterations); }
 
  private:
+  ResultData run_directed() {
+    for (const Candidate candidate : choose_directed_algorithms(task_)) {
+      if (auto result = run(candidate, task_)) {
+        return std::move(*result);
+      }
+    }
+    throw std::logic_error("directed ADMM never gives up");
+  }
+
   const Task& task_;
   ConflictSearch search_;
   Progress progress_;
@@ -134,7 +147,7 @@ Result solve_problem(const Task& task) {
   ResultData result =
       task.problem.plan.on_factor ? solve_on_factor(task) : solve_by_splitting(task);
   // Whoever gives a dense matrix will want one back, and the time should count it.
-  if (!task.input.matrix().given_sparse()) {
+  if (!task.input.matrix().given_sparse() && result.factored) {
     std::ignore = result.dense_graph();
   }
   result.last.seconds = task.input.seconds();

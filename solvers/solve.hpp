@@ -15,6 +15,9 @@ inline bool may_factor(const Problem& problem, const Options& options) {
          (problem.plan.allows_factored && options.storage != Storage::dense);
 }
 
+/// The n × n matrices that a solve holds at its peak, if its storage is dense.
+double solver_matrices(const Problem& problem);
+
 /// Refuses a problem that its storage cannot hold. Its parts need not be bound yet.
 void require_room(const Problem& problem, const CheckedInput& input, const Options& options);
 

@@ -19,17 +19,21 @@ namespace gramsmith {
 namespace detail {
 
 /// The terms and sets of a solver, apart from its policies.
-template <bool Fuse, class TermList, class SetList>
+template <bool Fuse, bool IsDirected, class TermList, class SetList>
 class Model;
 
-template <bool Fuse, class... Terms, class... Sets>
-class Model<Fuse, std::tuple<Terms...>, std::tuple<Sets...>> {
+template <bool Fuse, bool IsDirected, class... Terms, class... Sets>
+class Model<Fuse, IsDirected, std::tuple<Terms...>, std::tuple<Sets...>> {
+  static_assert(
+      require_no_symmetry<IsDirected && ((term_traits<Terms>().needs_symmetry() || ...) ||
+                                         (set_traits<Sets>().needs_symmetry() || ...))>());
+
  public:
   /// Those that hold a set.
   static constexpr std::size_t blocks = [] {
     const Plan plan =
         make_plan(std::array<TermTraits, sizeof...(Terms)>{term_traits<Terms>()...},
-                  std::array<SetTraits, sizeof...(Sets)>{set_traits<Sets>()...}, Fuse);
+                  std::array<SetTraits, sizeof...(Sets)>{set_traits<Sets>()...}, Fuse, IsDirected);
     return static_cast<std::size_t>(
         std::ranges::count_if(plan.blocks, [](const Group& block) { return !block.sets.empty(); }));
   }();
@@ -51,7 +55,7 @@ class Model<Fuse, std::tuple<Terms...>, std::tuple<Sets...>> {
 
   /// The problem's names, kinds and plan, with nothing bound yet.
   static Problem outline() {
-    Problem problem{{{outline_term<Terms>()...}}, {outline_set<Sets>()...}};
+    Problem problem{{{outline_term<Terms>()...}}, {outline_set<Sets>()...}, {}, IsDirected};
     problem.replan(Fuse);
     return problem;
   }
@@ -65,8 +69,14 @@ class Model<Fuse, std::tuple<Terms...>, std::tuple<Sets...>> {
     }
   }
 
-  /// The problem for this input, which must outlive it.
-  [[nodiscard]] Problem bind(const InputMatrix& input) const {
+  /// The problem for this input, which must outlive it. `defaults` fill the slots that are empty.
+  template <class... Defaults>
+  [[nodiscard]] Problem bind(const InputMatrix& input, std::tuple<Defaults...> defaults) const {
+    if constexpr (sizeof...(Defaults) > 0) {
+      Model filled = *this;
+      std::apply([&filled](auto&... part) { (filled.take(part), ...); }, defaults);
+      return filled.bind(input, std::tuple());
+    }
     Problem problem;
     std::apply([&](const auto&... slot) { (add_part(problem, resolve(slot, input), input), ...); },
                slots_);
@@ -85,9 +95,15 @@ struct SolverAccess {
     return Solver::Model::outline();
   }
 
-  template <class Solver, class Visitor>
-  static auto bind(const Solver& solver, const arma::mat& input, const Visitor& visit) {
-    return visit(solver.model_.bind(input), solver.policies_);
+  /// `input` must outlive the problem, and be directed if the solver is.
+  template <class Solver>
+  static Problem bind(const Solver& solver, const InputMatrix& input) {
+    return solver.bind(input);
+  }
+
+  template <class Solver>
+  static const Policies& policies(const Solver& solver) {
+    return solver.policies_;
   }
 };
 
@@ -95,15 +111,19 @@ struct SolverAccess {
 
 /// Minimises the objective `F`, a term or a `Sum`, over the symmetric matrices in an intersection
 /// of sets, by an augmented Lagrangian method that splits the sets into blocks. `Parts` are the
-/// sets and, if the defaults will not do, a plan, a penalty schedule and a stop rule.
+/// sets, `Directed` for matrices that need not be symmetric and, if the defaults will not do, a
+/// plan, a penalty schedule and a stop rule.
 template <class F, class... Parts>
 class SplittingALM {
   static_assert(detail::require_objective<F>());
   static_assert((detail::require_part<Parts, Parts...>() && ...));
 
   using PartRole = detail::PartRole;
-  using Model = detail::Model<detail::count_of<Unfused, Parts...> == 0, detail::TermsOf<F>,
+  using Model = detail::Model<detail::count_of<Unfused, Parts...> == 0,
+                              (detail::count_of<Directed, Parts...> > 0), detail::TermsOf<F>,
                               detail::WithRole<PartRole::set, Parts...>>;
+  using Defaults =
+      decltype(std::tuple_cat(detail::defaults_of<Parts>(std::declval<detail::InputMatrix>())...));
 
   template <class Goal, class... Lists>
   using Rebuilt = detail::Rebuilt<gramsmith::SplittingALM, detail::KeptIf<true, Goal>, Lists...>;
@@ -140,6 +160,7 @@ class SplittingALM {
 
   /// How many blocks of sets the plan splits off from the graph step.
   static constexpr std::size_t blocks = Model::blocks;
+  static constexpr bool directed = detail::count_of<Directed, Parts...> > 0;
 
   /// Takes the terms, sets and policies that have parameters, in any order. Parts of one type
   /// are matched in the order given.
@@ -148,23 +169,24 @@ class SplittingALM {
   explicit(sizeof...(Given) > 0) SplittingALM(Given... given) {
     static_assert((accepts<Given, Given...> && ...),
                   "The constructor was passed something that is not among this solver's parts.");
-    static_assert(complete<Given...>(std::type_identity<detail::TermsOf<F>>{}));
+    static_assert(complete<Given...>(std::type_identity<detail::TermsOf<F>>{},
+                                     std::type_identity<Defaults>{}));
     (choose_listed<Parts>(), ...);
     (policies_.choose(given), ...);
     (model_.take(given), ...);
   }
 
   /// Takes `input` as given, without normalising it. Of an asymmetric one it takes the symmetric
-  /// part. Throws `InputError` for bad input.
+  /// part, unless it is directed. Throws `InputError` for bad input.
   [[nodiscard]] Result solve(const arma::mat& input, const Options& options = {}) const {
-    return solve_checked({input, options}, options);
+    return solve_checked({{detail::GraphMatrix::borrow(input), directed}, options}, options);
   }
 
-  /// The same. With factored storage it makes no n × n array, unless a part's `check`, `prepare` or
-  /// `default_for` takes only a dense matrix.
+  /// The same. With factored storage or on a list of entries it makes no n × n array, unless a
+  /// part's `check`, `prepare` or `default_for` takes only a dense matrix.
   template <std::same_as<arma::sp_mat> Sparse>
   [[nodiscard]] Result solve(const Sparse& input, const Options& options = {}) const {
-    return solve_checked({input, options}, options);
+    return solve_checked({{detail::GraphMatrix::borrow(input), directed}, options}, options);
   }
 
   /// The plan in words, a line for each step.
@@ -176,6 +198,10 @@ class SplittingALM {
   [[nodiscard]] Result solve_checked(const detail::CheckedInput& input,
                                      const Options& options) const;
 
+  [[nodiscard]] detail::Problem bind(const detail::InputMatrix& input) const {
+    return model_.bind(input, std::tuple_cat(detail::defaults_of<Parts>(input)...));
+  }
+
   /// A penalty schedule or a stop rule may be passed without being listed, if none of its kind is.
   template <class Part, class... Given>
   static constexpr bool accepts =
@@ -185,12 +211,13 @@ class SplittingALM {
        detail::count_role<detail::role_of<Part>(), Parts..., Given...> == 1);
 
   /// A whole `Sum` may be passed in place of its terms.
-  template <class... Given, class... Terms>
-  static constexpr bool complete(std::type_identity<std::tuple<Terms...>> /*terms*/) {
+  template <class... Given, class... Terms, class... Supplied>
+  static constexpr bool complete(std::type_identity<std::tuple<Terms...>> /*terms*/,
+                                 std::type_identity<std::tuple<Supplied...>> /*defaults*/) {
     if constexpr (detail::count_of<Sum<Terms...>, Given...> > 0) {
-      return Model::template complete<Terms..., Given...>;
+      return Model::template complete<Terms..., Given..., Supplied...>;
     } else {
-      return Model::template complete<Given...>;
+      return Model::template complete<Given..., Supplied...>;
     }
   }
 
@@ -210,7 +237,7 @@ template <class F, class... Parts>
 Result SplittingALM<F, Parts...>::solve_checked(const detail::CheckedInput& input,
                                                 const Options& options) const {
   detail::require_room(Model::outline(), input, options);
-  return detail::solve_problem({model_.bind(input.matrix()), policies_, input, options});
+  return detail::solve_problem({bind(input.matrix()), policies_, input, options});
 }
 
 }  // namespace gramsmith

@@ -4,6 +4,7 @@
 
 It prints a line for each model on which gramsmith differs from both, and fails if there is one.
 Odd seeds are stated to gramsmith in units from 1e-6 to 1e6, and to the oracles in plain ones.
+Seeds from 1,000,000 on have a directed graph.
 """
 
 import argparse
@@ -22,7 +23,7 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 from numpy.linalg import norm
-from random_models import Units, has_unequal_parts, points_of, state_model, units_of
+from random_models import Units, has_unequal_parts, is_directed, points_of, state_model, units_of
 
 import gramsmith.cvxpy  # noqa: F401
 
@@ -46,14 +47,14 @@ class Answer:
 
 
 class Plain:
-    """A model in plain units. Its variable is one triangle, so no equation repeats another."""
+    """A model in plain units. A symmetric variable is one triangle, so no equation repeats."""
 
     def __init__(self, seed: int) -> None:
         self.seed, n = seed, points_of(seed)
-        self.upper = np.triu_indices(n)
+        self.upper = np.triu_indices(n, -n if is_directed(seed) else 0)
         self.triangle = cp.Variable(len(self.upper[0]))
         places = np.zeros((n, n), dtype=int)
-        places[self.upper] = places.T[self.upper] = np.arange(self.triangle.size)
+        places.T[self.upper] = places[self.upper] = np.arange(self.triangle.size)
         self.G = self.triangle[places]
         self.stated = state_model(seed, self.G, Units())
         self.problem = self.stated.problem()
@@ -124,7 +125,7 @@ def _eased(graph: Any) -> Any:
 
 def solve_ours(seed: int, tolerance: float) -> Answer:
     n, units = points_of(seed), units_of(seed)
-    G = cp.Variable((n, n), symmetric=True)
+    G = cp.Variable((n, n), symmetric=not is_directed(seed))
     stated = state_model(seed, G, units)
     problem = stated.problem()
     try:

@@ -14,6 +14,9 @@ import numpy as np
 from numpy.linalg import eigvalsh, norm
 
 
+FIRST_DIRECTED_SEED = 1_000_000
+
+
 @dataclass(frozen=True)
 class Units:
     graph: float = 1.0
@@ -46,6 +49,10 @@ def units_of(seed: int) -> Units:
     return Units(*10 ** np.random.default_rng([seed, 1]).uniform(-6, 6, 2)) if seed % 2 else Units()
 
 
+def is_directed(seed: int) -> bool:
+    return seed >= FIRST_DIRECTED_SEED
+
+
 def has_unequal_parts(seed: int) -> bool:
     """Then the weights, and the sizes of the data and the sets, differ in any units."""
     return seed % 6 == 5
@@ -55,6 +62,7 @@ class Draw:
     """The random data of one model, around a graph `inside` that lies in all of its sets."""
 
     def __init__(self, seed: int, G: Any, units: Units) -> None:
+        self.directed = is_directed(seed)
         self.rng = rng = np.random.default_rng([seed, 2])
         self.G, self.n, self.s, self.units = G, G.shape[0], units.graph, units
         self.unequal = has_unequal_parts(seed)
@@ -67,15 +75,15 @@ class Draw:
         )
         self.edges |= self.edges.T
         weights = self.edges * self.symmetric(rng.uniform(0.2, 1, self.edges.shape))
-        lift = 0.0 if self.is_adjacency else 0.3 - eigvalsh(weights)[0]
+        lift = 0.0 if self.is_adjacency else 0.3 - eigvalsh(weights + weights.T)[0] / 2
         self.inside = weights + lift * self.eye
         self.data_size = 10 ** rng.uniform(-3, 3) if self.unequal else 1.0
         self.rows = cp.sum(G, axis=1)
         self.laplacian = cp.diag(self.rows) - G
 
-    @staticmethod
-    def symmetric(matrix: Any) -> Any:
-        return (matrix + matrix.T) / 2
+    def symmetric(self, matrix: Any) -> Any:
+        """Unless the graph is directed."""
+        return matrix if self.directed else (matrix + matrix.T) / 2
 
     def noise(self) -> Any:
         return self.symmetric(self.rng.normal(size=(self.n, self.n)))
@@ -95,7 +103,7 @@ class Draw:
         return lambda G: G[i, i] + G[j, j] - 2 * G[i, j]
 
     def add_term(self, name: str) -> None:
-        degree, state = TERMS[name]
+        degree, state = (TERMS | DIRECTED_TERMS)[name]
         weight = 10 ** self.rng.uniform(*((-3, 3) if self.unequal else (-1, 0.5)))
         scaled = weight * self.units.objective / self.s**degree
         self.stated.names.append(name)
@@ -111,9 +119,9 @@ class Draw:
             self.stated.gains.append(gain)
 
 
-def _product(d: Draw) -> Any:
+def _residuals(d: Draw) -> Any:
     X = d.rng.normal(size=(d.n, 3))
-    return cp.sum_squares(d.s * X - d.G @ X)
+    return d.s * X - d.G @ X
 
 
 # For each term, the power of the graph's unit that it grows with, and its expression.
@@ -126,7 +134,7 @@ TERMS: dict[str, tuple[int, Callable[[Draw], Any]]] = {
     "squared-degrees": (2, lambda d: cp.sum_squares(d.rows - d.s * d.rng.integers(2))),
     "squared-laplacian": (2, lambda d: cp.sum_squares(d.laplacian)),
     "squared-pair-distances": (2, lambda d: cp.sum_squares(d.pair_distances()(d.G) - d.s)),
-    "squared-product": (2, _product),
+    "squared-product": (2, lambda d: cp.sum_squares(_residuals(d))),
     "linear": (1, lambda d: cp.trace(d.noise() @ d.G)),
     "cost": (1, lambda d: cp.sum(cp.multiply(d.positive(), d.G))),
     "l1": (1, lambda d: cp.sum(cp.abs(d.G - d.target()))),
@@ -146,6 +154,17 @@ TERMS: dict[str, tuple[int, Callable[[Draw], Any]]] = {
     "diagonal-barrier": (0, lambda d: -cp.sum(cp.log(cp.diag(d.G)))),
     "neg-log-det-of-laplacian": (0, lambda d: -cp.log_det(d.laplacian + d.s / d.n)),
 }
+DIRECTED_TERMS: dict[str, tuple[int, Callable[[Draw], Any]]] = {
+    "norm21": (1, lambda d: cp.sum(cp.norm(d.G, 2, axis=1))),
+    "norm21-of-product": (1, lambda d: cp.sum(cp.norm(_residuals(d), 2, axis=1))),
+    "l1-of-product": (1, lambda d: cp.sum(cp.abs(_residuals(d)))),
+    "nuclear-norm-of-product": (1, lambda d: cp.normNuc(_residuals(d))),
+    "asymmetry": (2, lambda d: cp.sum_squares(d.G - d.G.T)),
+}
+NEED_SYMMETRY = {
+    *("max-eigenvalue", "max-eigenvalue-of-laplacian", "neg-log-det", "neg-log-det-of-laplacian"),
+    *("eigenvalue-bounds", "psd-laplacian"),
+}
 # A logarithm falls without end, but along no ray that a solver could show. These hold it back.
 GROWING = ["frobenius", "squared-norm", "weighted"]
 NEED_A_DIAGONAL = {"neg-log-det", "diagonal-barrier", "psd", "eigenvalue-bounds", "trace-bound"}
@@ -153,7 +172,7 @@ NEED_A_DIAGONAL = {"neg-log-det", "diagonal-barrier", "psd", "eigenvalue-bounds"
 
 def _inner(d: Draw, equal: bool) -> list[tuple[Any, float]]:
     C = d.noise()
-    value, level = cp.trace(C @ d.G), d.s * np.vdot(C, d.inside)
+    value, level = cp.trace(C.T @ d.G), d.s * np.vdot(C, d.inside)
     return [(value == level if equal else value <= level + 0.1 * d.s, float(norm(C)))]
 
 
@@ -201,6 +220,9 @@ SETS: dict[str, Callable[[Draw], list[tuple[Any, float]]]] = {
     "psd-laplacian": lambda d: [(d.laplacian + d.s * d.eye / 10 >> 0, d.n**0.5 + 1)],
     "psd-above": lambda d: [(d.G >> d.s * (d.inside - 0.2 * d.eye - 0.1), 1)],
 }
+DIRECTED_SETS: dict[str, Callable[[Draw], list[tuple[Any, float]]]] = {
+    "column-sums": lambda d: [(cp.sum(d.G, axis=0) == d.s * d.inside.sum(0), d.n**0.5)],
+}
 # Sets that no graph `inside` is needed for. They may or may not agree with the others.
 WILD_SETS: dict[str, Callable[[Draw], list[tuple[Any, float]]]] = {
     "bistochastic": lambda d: [(d.rows == d.s, d.n**0.5), (d.G >= 0, 1)],
@@ -217,31 +239,38 @@ WILD_SETS: dict[str, Callable[[Draw], list[tuple[Any, float]]]] = {
 
 
 def state_model(seed: int, G: Any, units: Units) -> Stated:
-    """`G` is a symmetric expression of `points_of(seed)` points."""
+    """`G` is an expression of `points_of(seed)` points, and symmetric unless the seed is directed."""
     d = Draw(seed, G, units)
 
     def pick(table: dict[str, Any], count: int) -> list[str]:
         names = [name for name in table if not (d.is_adjacency and name in NEED_A_DIAGONAL)]
+        names = [name for name in names if not (d.directed and name in NEED_SYMMETRY)]
         return [str(name) for name in d.rng.choice(names, count, replace=False)]
 
     # The nearest graph and the linear objective are the commonest models.
     kind = d.rng.random()
-    terms = pick(TERMS, int(d.rng.integers(1, 4)))
+    all_terms, all_sets = TERMS, SETS
+    if d.directed:
+        all_terms, all_sets = TERMS | DIRECTED_TERMS, SETS | DIRECTED_SETS
+    terms = pick(all_terms, int(d.rng.integers(1, 4)))
     if kind < 0.3:
         terms = ["frobenius" if kind < 0.15 else "linear"]
-    has_logarithm = any(TERMS[name][0] == 0 for name in terms)
+    has_logarithm = any(all_terms[name][0] == 0 for name in terms)
     if has_logarithm and not set(terms) & set(GROWING):
         terms.append(str(d.rng.choice(GROWING)))
     for name in terms:
         d.add_term(name)
     d.stated.is_distance = terms == ["frobenius"]
 
-    sets = pick(SETS, int(d.rng.integers(0, 5)))
-    for common, share in (("psd", 0.0 if d.is_adjacency else 0.4), ("nonnegative", 0.3)):
+    sets = pick(all_sets, int(d.rng.integers(0, 5)))
+    for common, share in (
+        ("psd", 0.0 if d.is_adjacency or d.directed else 0.4),
+        ("nonnegative", 0.3),
+    ):
         if d.rng.random() < share and common not in sets:
             sets.append(common)
     for name in sets:
-        d.add_sets(name, SETS[name])
+        d.add_sets(name, all_sets[name])
     # These could leave a logarithm's domain only its boundary.
     if d.rng.random() < 0.35 and not has_logarithm:
         for name in pick(WILD_SETS, 1):

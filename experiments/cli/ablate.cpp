@@ -4,7 +4,7 @@
 #include <gramsmith/experiments/files/binary/variables.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/objective_text.hpp>
-#include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/experiments/methods/named_methods.hpp>
 #include <gramsmith/experiments/study/ablation.hpp>
 #include <gramsmith/experiments/study/method_table.hpp>
 #include <gramsmith/experiments/study_files/study_data.hpp>
@@ -19,7 +19,7 @@ constexpr std::size_t most_sets_to_leave_out = 30;
 Settings as_constraints(Settings settings, const Problem& outline) {
   if (settings.has_named_method() && formula_named(settings.method) == nullptr) {
     settings.objective = outline.objective.name();
-    Texts sets(outline.sets.size() - settings.constraints.size());
+    Texts sets(outline.sets.size() + (outline.directed ? 1 : 0) - settings.constraints.size());
     std::ranges::transform(std::span(outline.sets).first(sets.size()), sets.begin(), &AnySet::name);
     settings.constraints.insert(settings.constraints.begin(), sets.begin(), sets.end());
     settings.method.clear();
@@ -95,6 +95,15 @@ void add_parts_of(const Settings& whole, const Texts& radii, Ablation& ablation)
   ablation.with_sets = [whole, pieces](SetMask subset) {
     return config_of(with_pieces(whole, pieces, subset));
   };
+  if (const Formula* formula = formula_named(whole.method)) {
+    for (const ChosenBlock& block : formula->blocks) {
+      Settings without = whole;
+      without.left_out.emplace_back(block.name);
+      if (block.is_optional) {
+        ablation.variants.push_back({concat("without ", block.name), config_of(without)});
+      }
+    }
+  }
   for (std::size_t index = 0; index < radii.size(); ++index) {
     MethodSpec step{.family = concat("radius ", radii[index]),
                     .config = config,

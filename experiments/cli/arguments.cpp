@@ -5,7 +5,7 @@
 #include <gramsmith/experiments/cli/flags.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
-#include <gramsmith/experiments/pipeline/methods.hpp>
+#include <gramsmith/experiments/methods/methods.hpp>
 #include <gramsmith/framework/base/address_space.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/threads.hpp>

@@ -5,7 +5,7 @@
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/loading.hpp>
-#include <gramsmith/experiments/pipeline/answers.hpp>
+#include <gramsmith/experiments/methods/answers.hpp>
 
 namespace gramsmith::detail {
 namespace {

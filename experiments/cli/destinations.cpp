@@ -16,7 +16,7 @@ namespace {
 
 /// For a sparse input, whose solve may need much less memory than its graph's file.
 void require_room_to_write(const Path& path, const Settings& settings, arma::uword points) {
-  const bool sparse = settings.keep_edges || !settings.traits().forges;
+  const bool sparse = settings.keep_edges || settings.on_list || !settings.traits().forges;
   if (sparse && !is_dense_format(path)) {
     return;
   }

@@ -3,8 +3,8 @@
 #include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/data/sources.hpp>
 #include <gramsmith/experiments/frontend/build_facts.hpp>
-#include <gramsmith/experiments/pipeline/catalogue.hpp>
-#include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/experiments/methods/catalogue.hpp>
+#include <gramsmith/experiments/methods/named_methods.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {

@@ -80,7 +80,7 @@ void write_forged(const Input& input, const Settings& settings, const Path& path
   const GraphMatrix graph = graph_of(learned, input.graph);
   const auto write = [&](const auto& matrix) { write_graph(path, matrix, input.names); };
   if (const auto count = settings.keep_edges) {
-    write(graph.visit([&](const auto& form) { return keep_strongest_edges(form, *count); }));
+    write(strongest_edges_of(learned, input.graph, *count));
   } else {
     graph.visit_matrix(write);
   }

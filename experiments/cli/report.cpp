@@ -22,6 +22,7 @@ void add_common(Json& report, const AnyResult& result) {
   report["objective"] = result.objective();
   report["error_estimate"] = result.error_estimate();
   report["seconds"] = result.seconds();
+  report["directed"] = result.directed();
   for (const SetReport& set : result.constraints()) {
     report["constraints"].push_back({{"name", set.name},
                                      {"violation", set.violation},
@@ -47,6 +48,7 @@ void add_result(Json& report, const AlternatingResult& result,
   report["lower_bound"] = nullptr;
   report["relative_gap"] = nullptr;
   report["alpha"] = result.alpha();
+  report["components"] = result.components();
   for (std::size_t i = 0; i < names.size(); ++i) {
     report["kernels"].push_back({{"name", names[i]}, {"weight", result.weights()[i]}});
   }
@@ -64,7 +66,8 @@ void summarize_status(std::ostream& text, const AnyResult& result, std::string_v
 void summarize(std::ostream& text, const AlternatingResult& result,
                const std::vector<std::string>& names) {
   summarize_status(text, result, "round");
-  text << concat("; alpha ", result.alpha()) << "\n   weight    share  kernel\n";
+  text << concat("; alpha ", result.alpha()) << "\ncomponents  " << result.components() << '\n'
+       << (names.empty() ? "" : "   weight    share  kernel\n");
   const arma::vec shares = arma::normalise(result.weights(), 1);
   for (std::size_t i = 0; i < names.size(); ++i) {
     text << concat(std::setprecision(4), std::setw(9), result.weights()[i], std::fixed,
@@ -170,10 +173,11 @@ Json views_as_json(const Input& input, const Settings& settings) {
 }
 
 std::string storage_used(const Learned& learned, const Input& input) {
-  if (const auto* result = std::get_if<Result>(&learned)) {
-    return result->factored() ? "factored" : "dense";
+  const GraphMatrix graph = graph_of(learned, input.graph);
+  if (graph.factored() != nullptr) {
+    return "factored";
   }
-  return input.graph.is_sparse() ? "sparse" : "dense";
+  return graph.is_sparse() ? "sparse" : "dense";
 }
 
 Texts adaptive_scalings(const Input& input, const Settings& settings) {
@@ -187,8 +191,11 @@ Texts adaptive_scalings(const Input& input, const Settings& settings) {
 }
 
 std::string_view describe_normalization(const Input& input, const Settings& settings) {
-  if (input.kernels.size() > 0) {
+  if (input.kernels.size() > 0 || is_list(settings.takes)) {
     return "";
+  }
+  if (settings.takes == InputForm::gram) {
+    return settings.normalize == Normalization::symmetric ? ", on points of unit length" : "";
   }
   if (is_point_matrix(settings.takes)) {
     return settings.normalize == Normalization::symmetric ? ", on the correlations" : "";
@@ -214,7 +221,7 @@ void write_summary(std::ostream& stream, const Input& input, const Settings& set
                    const Outcome& outcome) {
   std::ostringstream text;
   text << "input       " << input.description << '\n';
-  if (settings.fuses_jointly()) {
+  if (settings.fuses_jointly() || (settings.fusion && is_of_each_view(settings.takes))) {
     summarize_views(text, input);
   }
   if (input.recall) {
@@ -299,6 +306,8 @@ void write_report(std::ostream& stream, const Input& input, const Settings& sett
       {"conflict", Json::array()},
       {"kernels", Json::array()},
       {"alpha", nullptr},
+      {"components", nullptr},
+      {"directed", false},
       {"parameters", settings.weights},
       {"labelled", settings.learner ? Json(outcome.labelled) : Json()},
       {"unreached", settings.learner ? Json(outcome.unreached) : Json()},

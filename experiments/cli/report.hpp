@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <gramsmith/experiments/methods/answers.hpp>
 #include <gramsmith/experiments/metrics/scores.hpp>
-#include <gramsmith/experiments/pipeline/answers.hpp>
 
 namespace gramsmith::detail {
 

@@ -53,9 +53,8 @@ void write_sparse(const Path& path, const arma::sp_mat& graph, const Texts& name
 template <class Matrix>
 void write_checked_graph(const Path& path, const Matrix& graph, const Texts& names) {
   check_output(path, graph, names, graph_extensions());
-  // Some formats hold one triangle.
-  if (!graph.is_symmetric(1e-12)) {
-    reject("the graph to write must be square and symmetric");
+  if (!graph.is_square()) {
+    reject("the graph to write must be square");
   }
   if (extension_of(path) == ".mat") {
     write_mat(path, "G", graph, names);

@@ -7,7 +7,7 @@
 #include <gramsmith/experiments/files/text/formats.hpp>
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/frontend/objective_text.hpp>
-#include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/experiments/methods/named_methods.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {

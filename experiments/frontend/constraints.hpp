@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <gramsmith/experiments/pipeline/combination.hpp>
+#include <gramsmith/experiments/methods/combination.hpp>
 
 // --constraints and --objective.
 namespace gramsmith::detail {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include <gramsmith/experiments/pipeline/methods.hpp>
+#include <gramsmith/experiments/methods/methods.hpp>
 
 // From the files that the settings name to a method's input.
 namespace gramsmith::detail {

@@ -7,7 +7,7 @@
 #include <boost/algorithm/string/trim.hpp>
 
 #include <gramsmith/experiments/frontend/objective_text.hpp>
-#include <gramsmith/experiments/pipeline/catalogue.hpp>
+#include <gramsmith/experiments/methods/catalogue.hpp>
 
 namespace gramsmith::detail {
 namespace {

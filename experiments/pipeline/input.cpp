@@ -2,12 +2,14 @@
 #include <gramsmith/experiments/pipeline/input.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
 #include <gramsmith/experiments/pipeline/kind.hpp>
+#include <gramsmith/experiments/pipeline/lists.hpp>
 #include <gramsmith/experiments/pipeline/point_matrix.hpp>
 #include <gramsmith/experiments/pipeline/several_views.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/base/text.hpp>
+#include <gramsmith/framework/graphs/direction.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/kernel_bank.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
@@ -36,13 +38,13 @@ std::vector<std::optional<std::string>> check_similarities(Dataset& data, const 
   std::optional<std::string> asymmetry;
   if (form == InputForm::sparse_graph) {
     require_square(data.sparse_values, "a similarity matrix");
-    asymmetry = symmetrize(data.sparse_values);
+    asymmetry = settings.keeps_direction() ? asymmetry : symmetrize(data.sparse_values);
   } else {
     if (data.is_sparse()) {
       data.values = densify(std::exchange(data.sparse_values, {}));
     }
     require_square(data.values, "a similarity matrix");
-    asymmetry = symmetrize(data.values);
+    asymmetry = settings.keeps_direction() ? asymmetry : symmetrize(data.values);
     suspect = suspect || (settings.kind != DataKind::edges && looks_like_distances(data.values));
   }
   if (suspect) {
@@ -109,7 +111,8 @@ void check_view(View& view, bool alone, const Settings& settings, InputForm form
   if (is_features(settings)) {
     warnings.push_back(check_features(data, settings));
   } else {
-    if (const auto note = mirror_triangle(data)) {
+    const bool is_directed = settings.keeps_direction() && is_similarity(settings);
+    if (const auto note = is_directed ? std::nullopt : mirror_triangle(data)) {
       console.err << "note: " << input.notes.emplace_back(prefix + *note) << '\n';
     }
     warnings = is_similarity(settings) ? check_similarities(data, settings, form)
@@ -164,10 +167,15 @@ void add_view(View& view, std::size_t views, const Settings& settings, InputForm
   check_view(view, views == 1, settings, form, console, input);
   note_copies(view, settings, input);
   const std::size_t first_metric = input.mapped.size();
+  GraphMatrix earlier = std::exchange(input.graph, GraphMatrix());
   add_graph(view, settings, form, input);
   const auto metrics = std::span(input.mapped).subspan(first_metric);
+  add_list(view.data, metrics, input.graph, settings, input);
+  if (earlier.size() > 0) {
+    input.graph.modify([&]<class Matrix>(Matrix& graph) { graph += earlier.writable<Matrix>(); });
+  }
   if (is_point_matrix(form) && !is_similarity(settings)) {
-    add_share(point_matrix_of_view(view.data, metrics, settings, form), views, points);
+    add_share(point_matrix_of_view(view.data, metrics, settings, form, views), views, points);
   }
   if (const auto codes = describe_codes(view.data, metrics)) {
     warn(settings.spell(views == 1 ? "" : view.source + ": ", *codes), console, input);
@@ -226,8 +234,9 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
     keep_network(settings, input);
   }
   if (input.pairs) {
-    guide_graph(std::move(coordinates), settings, input);
+    guide_graph(coordinates, settings, input);
   }
+  finish_lists(coordinates, settings, input);
   if (form != InputForm::sparse_graph) {
     input.graph = input.graph.to_dense();
   }
@@ -237,9 +246,7 @@ void build_graph(std::deque<View>& views, const Settings& settings, InputForm fo
       points = point_matrix_of_similarity(input.graph.dense(), form);
     }
     input.point_matrix = GraphMatrix(std::move(points.values));
-    input.description +=
-        concat("; ", form == InputForm::distances ? "squared distances" : "covariance", " from ",
-               points.source);
+    input.description += concat("; ", name_of_matrix(form), " from ", points.source);
   } else if (settings.affinity) {
     input.description += "; " + describe_affinity(settings, input);
   }
@@ -320,6 +327,9 @@ void build_input(std::deque<View> views, Settings& settings, InputForm form, con
                  Input& input) {
   const DataKind kind = settings.kind.value_or(DataKind::features);
   describe_views(views, input.names, settings, console);
+  if (is_list(form)) {
+    form = gives_sparse_graph(views, settings) ? InputForm::sparse_graph : InputForm::dense_graph;
+  }
   input.description =
       concat(settings.view_kinds.empty() ? enum_name(kind) : "views of several kinds", ", ",
              describe_size(views));
@@ -329,7 +339,9 @@ void build_input(std::deque<View> views, Settings& settings, InputForm form, con
     build_graph(views, settings, form, console, input);
   }
   if (form == InputForm::dense_graph || form == InputForm::sparse_graph) {
-    if (const auto isolated = describe_graph(input.graph, input.names, console)) {
+    if (const auto isolated = describe_graph(
+            settings.keeps_direction() ? symmetric_part_of(input.graph) : input.graph, input.names,
+            console)) {
       warn(*isolated, console, input);
     }
   }
@@ -342,12 +354,20 @@ InputForm affordable_form(const std::deque<View>& views, const Settings& setting
                           double method_matrices) {
   const bool as_kernels = form == InputForm::kernels;
   const arma::uword points = points_in(views);
-  if (is_point_matrix(form) && settings.fuses_jointly()) {
-    reject(settings.method_option(), " takes no graph, so it needs ", OptionName{"fusion", "mean"},
-           ", and views of one kind and of the same points");
+  if ((is_point_matrix(form) || is_of_each_view(form)) && settings.fuses_jointly()) {
+    reject(settings.method_option(),
+           is_point_matrix(form) ? " takes no graph" : " weighs the views itself", ", so it needs ",
+           OptionName{"fusion", "mean"}, ", and views of one kind and of the same points");
   }
   if (settings.pairs && (as_kernels || is_point_matrix(form))) {
     reject(OptionName{"pairs"}, " change a graph, and ", settings.method_option(), " takes none");
+  }
+  if (settings.pairs && is_of_each_view(form)) {
+    reject(OptionName{"pairs"}, " change one graph, and ", settings.method_option(),
+           " takes several");
+  }
+  if (is_list(form) && gives_sparse_graph(views, settings)) {
+    return form;
   }
   if (form == InputForm::sparse_graph && !gives_sparse_graph(views, settings)) {
     form = InputForm::dense_graph;
@@ -358,7 +378,7 @@ InputForm affordable_form(const std::deque<View>& views, const Settings& setting
       require_memory(points, method_matrices + input_matrices(views, settings, as_kernels));
     } catch (const InputError& error) {
       reject(error, "; on a neighbour graph or a sparse file, the methods nlk, nlk-semi, ",
-             "nlk-factor and none need no dense matrix");
+             "nlk-factor, can, clr, swmc, gmc and none need no dense matrix");
     }
   } else if (settings.kind == DataKind::distance &&
              !std::ranges::all_of(views, &Dataset::is_sparse, &View::data)) {

@@ -12,6 +12,7 @@
 #include <gramsmith/framework/graphs/input_matrix.hpp>
 #include <gramsmith/framework/graphs/kernel_list.hpp>
 #include <gramsmith/framework/graphs/labels.hpp>
+#include <gramsmith/framework/graphs/views.hpp>
 #include <gramsmith/learners/affinities/metric.hpp>
 #include <gramsmith/learners/embedding/trimmed_graph.hpp>
 #include <gramsmith/learners/neighbors/candidates.hpp>
@@ -55,6 +56,17 @@ struct MethodInput {
   arma::uword points;
   const std::vector<std::string>& names;
   const std::optional<Labels>& known;
+  /// For a method that takes a matrix of each view.
+  Views views{};
+
+  /// Those, or else the one matrix.
+  [[nodiscard]] Views all_views() const {
+    Views all = views;
+    if (all.size() == 0) {
+      all.add(graph);
+    }
+    return all;
+  }
 };
 
 struct Input {
@@ -62,8 +74,9 @@ struct Input {
   GraphMatrix graph;
   /// In place of the graph, for a method that learns from kernels.
   KernelList kernels;
-  /// Beside the graph, for a method that learns from squared distances or a covariance.
+  /// Beside the graph, for a method that learns from another matrix, or from one of each view.
   GraphMatrix point_matrix;
+  Views view_matrices;
   arma::uword points = 0;
   std::vector<std::string> names;
   std::optional<Labels> known;
@@ -93,7 +106,7 @@ struct Input {
   }
 
   [[nodiscard]] MethodInput seen_with(const std::optional<Labels>& labels) const {
-    return {for_method(), kernels, points, names, labels};
+    return {for_method(), kernels, points, names, labels, view_matrices};
   }
 };
 

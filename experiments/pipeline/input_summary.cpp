@@ -128,7 +128,7 @@ std::optional<std::string> describe_graph(const GraphMatrix& graph, const Texts&
   const arma::vec diagonal =
       graph.visit_matrix([](const auto& matrix) { return arma::vec(matrix.diag()); });
   const arma::uword edges = (count_nonzeros(graph) - arma::accu(diagonal != 0.0)) / 2;
-  const Components components = connected_components(graph);
+  const ComponentMap components = connected_components(graph);
   console.err << "graph: " << counted(edges, "edge") << " in "
               << counted(components.sizes.n_elem, "component");
   if (components.sizes.n_elem == 1) {

@@ -42,6 +42,14 @@ arma::mat learned_squares(std::span<const MappedPoints> metrics) {
   return sum / static_cast<double>(metrics.size());
 }
 
+/// Of the rows themselves, since a learned metric would move their subspaces off the origin.
+arma::mat inner_products(const Dataset& data, const Settings& settings) {
+  const auto of = [](const auto& rows) { return arma::mat(rows * rows.t()); };
+  const bool is_pending =
+      settings.standardize == true && settings.affinity == AffinityKind::adaptive;
+  return is_pending ? of(standardize(data.dense())) : data.visit(of);
+}
+
 bool may_be_covariance(const arma::mat& matrix) {
   if (matrix.diag().min() < 0.0) {
     return false;
@@ -54,9 +62,11 @@ bool may_be_covariance(const arma::mat& matrix) {
 }  // namespace
 
 PointMatrix point_matrix_of_view(const Dataset& data, std::span<const MappedPoints> metrics,
-                                 const Settings& settings, InputForm form) {
+                                 const Settings& settings, InputForm form, std::size_t views) {
   PointMatrix found;
-  if (settings.kind == DataKind::distance) {
+  if (form == InputForm::gram && settings.kind == DataKind::features) {
+    found = {inner_products(data, settings), "the rows"};
+  } else if (settings.kind == DataKind::distance) {
     if (data.is_sparse()) {
       reject(
           "the method needs the distances of all pairs, but only those of neighbours are listed");
@@ -70,10 +80,23 @@ PointMatrix point_matrix_of_view(const Dataset& data, std::span<const MappedPoin
     found = {arma::square(data.visit([](const auto& rows) { return pairwise_distances(rows); })),
              "the rows"};
   }
-  if (form == InputForm::covariance) {
+  if (form == InputForm::covariance ||
+      (form == InputForm::gram && settings.kind == DataKind::distance)) {
     found.values = kernel_of_distances(std::move(found.values));
   }
+  // The views have different units.
+  if (const double mean = arma::mean(found.values.diag());
+      form == InputForm::gram && views > 1 && mean > 0.0) {
+    found.values /= mean;
+  }
   return found;
+}
+
+std::string_view name_of_matrix(InputForm form) {
+  if (form == InputForm::gram) {
+    return "inner products";
+  }
+  return form == InputForm::distances ? "squared distances" : "covariance";
 }
 
 PointMatrix point_matrix_of_similarity(const arma::mat& similarity, InputForm form) {

@@ -5,7 +5,8 @@
 
 #include <gramsmith/experiments/pipeline/input.hpp>
 
-// The squared distances or the covariance between the points, for a method that takes no graph.
+// The squared distances, the covariance or the inner products of the points, for a method that
+// takes no graph.
 namespace gramsmith::detail {
 
 struct PointMatrix {
@@ -16,7 +17,10 @@ struct PointMatrix {
 
 /// `data` is a view whose graph is built, with the `metrics` that this learned.
 PointMatrix point_matrix_of_view(const Dataset& data, std::span<const MappedPoints> metrics,
-                                 const Settings& settings, InputForm form);
+                                 const Settings& settings, InputForm form, std::size_t views);
+
+/// "covariance" and so on.
+std::string_view name_of_matrix(InputForm form);
 
 PointMatrix point_matrix_of_similarity(const arma::mat& similarity, InputForm form);
 

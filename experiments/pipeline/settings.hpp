@@ -105,11 +105,32 @@ inline constexpr arma::uword default_factor_rank = 64;
 /// and gives no better clusters.
 inline constexpr double learner_factor_tolerance = 1e-2;
 
-/// What a method learns from. Distances are squared, and the covariance is that between the points.
-enum class InputForm : unsigned char { dense_graph, sparse_graph, kernels, distances, covariance };
+/// What a method learns from. Distances are squared, the covariance is that between the points, and
+/// `gram` holds their inner products. The last four are sparse: the steps of a random walk, or each
+/// point's distances to its nearest, of all views together or of each.
+enum class InputForm : unsigned char {
+  dense_graph,
+  sparse_graph,
+  kernels,
+  distances,
+  covariance,
+  gram,
+  walk,
+  neighbors,
+  view_walks,
+  view_neighbors
+};
 
 constexpr bool is_point_matrix(InputForm form) {
-  return form == InputForm::distances || form == InputForm::covariance;
+  return form == InputForm::distances || form == InputForm::covariance || form == InputForm::gram;
+}
+
+constexpr bool is_of_each_view(InputForm form) {
+  return form == InputForm::view_walks || form == InputForm::view_neighbors;
+}
+
+constexpr bool is_list(InputForm form) {
+  return form == InputForm::walk || form == InputForm::neighbors || is_of_each_view(form);
 }
 
 /// Gives the edges of a result that is no graph as it stands, such as a precision matrix.
@@ -191,7 +212,9 @@ struct Settings {
   std::map<std::string, double> weights;
   /// The names of the terms and sets that an ablation took out of the method.
   Texts left_out;
-  /// These two are the method's, once it is resolved.
+  /// These four are the method's, once it is resolved.
+  bool directed = false;
+  bool on_list = false;
   InputForm takes = InputForm::dense_graph;
   EdgeRule edges;
   SolverPath algorithm = SolverPath::fused;
@@ -258,6 +281,12 @@ struct Settings {
   /// Whether the graph itself is the answer.
   [[nodiscard]] bool returns_graph() const {
     return command == Command::forge || command == Command::transform;
+  }
+
+  /// Whether an asymmetric similarity counts as it is.
+  [[nodiscard]] bool keeps_direction() const {
+    return directed && returns_graph() && normalize == Normalization::none &&
+           !is_point_matrix(takes) && !fuses_jointly() && !pairs;
   }
 
   [[nodiscard]] bool fuses_jointly() const { return fusion && fusion != Fusion::mean; }

@@ -159,7 +159,7 @@ void resolve_fusion(const std::deque<View>& views, Settings& settings, bool as_k
            *obstacle);
   }
   const bool is_plain = settings.returns_graph() || is_point_matrix(settings.takes) ||
-                        settings.affinity == AffinityKind::knn ||
+                        is_of_each_view(settings.takes) || settings.affinity == AffinityKind::knn ||
                         settings.affinity == AffinityKind::gaussian;
   settings.fusion = settings.fusion.value_or(is_plain && !obstacle ? Fusion::mean : Fusion::joint);
 }

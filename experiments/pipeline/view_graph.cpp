@@ -160,15 +160,16 @@ void add_graph(View& view, const Settings& settings, InputForm form, Input& inpu
     prepare_features(view, settings, input);
   }
   if (form == InputForm::sparse_graph) {
-    add_to(input.graph, settings.neighbors
-                            ? sparse_graph_of(*settings.neighbors, view, settings, input)
-                            : std::move(data.sparse_values));
+    input.graph =
+        GraphMatrix(settings.neighbors ? sparse_graph_of(*settings.neighbors, view, settings, input)
+                                       : std::move(data.sparse_values));
   } else if (settings.neighbors) {
-    add_to(input.graph, arma::mat(sparse_graph_of(*settings.neighbors, view, settings, input)));
+    input.graph =
+        GraphMatrix(arma::mat(sparse_graph_of(*settings.neighbors, view, settings, input)));
   } else {
-    add_to(input.graph, is_similarity(settings)
-                            ? std::move(data.values)
-                            : gaussian_graph({settings.bandwidth}, data, settings));
+    input.graph =
+        GraphMatrix(is_similarity(settings) ? std::move(data.values)
+                                            : gaussian_graph({settings.bandwidth}, data, settings));
   }
 }
 

@@ -12,8 +12,8 @@
 namespace gramsmith {
 
 struct LabelledData {
-  /// A graph, which is taken as it is, or kernels.
-  std::variant<arma::mat, KernelList> input;
+  /// A graph, which is taken as it is, or kernels, or views.
+  std::variant<arma::mat, KernelList, Views> input;
   /// Methods see only the labelled part of a split.
   Labels truth;
   std::string name = "data";
@@ -47,14 +47,14 @@ struct SwapPolicies {
 template <class Block>
 struct SwapGraph {
   template <class Method>
-  using Apply = typename detail::SolverParts<Method>::template WithGraph<Block>;
+  using Apply = typename Method::template WithBlock<0, Block>;
   static std::string name() { return detail::type_names({&typeid(Block)}); }
 };
 
 template <class Block>
 struct SwapKernel {
   template <class Method>
-  using Apply = typename detail::SolverParts<Method>::template WithKernelBlock<Block>;
+  using Apply = typename Method::template WithBlock<1, Block>;
   static std::string name() { return detail::type_names({&typeid(Block)}); }
 };
 
@@ -63,6 +63,14 @@ struct SwapIndicator {
   template <class Method>
   using Apply = typename Method::template WithIndicator<Block>;
   static std::string name() { return detail::type_names({&typeid(Block)}); }
+};
+
+/// The whole method without a block, such as `Components`.
+template <class Block>
+struct DropBlock {
+  template <class Method>
+  using Apply = typename Method::template Without<Block>;
+  static std::string name() { return "without " + detail::type_names({&typeid(Block)}); }
 };
 
 namespace detail {

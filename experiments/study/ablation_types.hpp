@@ -45,7 +45,7 @@ template <class Solver, class Part, class... Given>
 auto supplied([[maybe_unused]] const MethodCall& call) {
   if constexpr (!SolverParts<Solver>::template takes<Part> || count_of<Part, Given...> > 0) {
     return std::tuple<>();
-  } else if constexpr (std::same_as<Part, SpectralIndicator>) {
+  } else if constexpr (std::derived_from<Part, Components>) {
     return std::tuple(Part{call.settings.clusters.value_or(0)});
   } else {
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): such a method always gets a split.
@@ -60,7 +60,9 @@ Method variant_of(const std::tuple<Given...>& given) {
   Method method = method_made_by([parts](const MethodCall& call) {
     return std::make_from_tuple<Solver>(std::tuple_cat(
         parts, supplied<Solver, LabelZero>(call), supplied<Solver, LabelIndicator>(call),
-        supplied<Solver, SpectralIndicator, Given...>(call)));
+        supplied<Solver, SpectralIndicator, Given...>(call),
+        supplied<Solver, Components, Given...>(call),
+        supplied<Solver, BlockDiagonal, Given...>(call)));
   });
   method.needs.labels = SolverParts<Solver>::template takes<LabelZero> ||
                         SolverParts<Solver>::template takes<LabelIndicator>;

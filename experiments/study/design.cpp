@@ -1,7 +1,7 @@
 #include <cmath>
 #include <set>
 
-#include <gramsmith/experiments/pipeline/answers.hpp>
+#include <gramsmith/experiments/methods/answers.hpp>
 #include <gramsmith/experiments/study/design.hpp>
 
 namespace gramsmith::detail {

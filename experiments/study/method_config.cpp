@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/experiments/methods/named_methods.hpp>
 #include <gramsmith/experiments/study/method_config.hpp>
 
 namespace gramsmith::detail {
@@ -49,7 +49,8 @@ MethodConfig without_labels(MethodConfig config) {
 }
 
 std::map<std::string, double> dropped_violations(const MethodConfig& config,
-                                                 const MethodInput& input, const arma::mat& graph) {
+                                                 const MethodInput& input, const arma::mat& graph,
+                                                 bool directed) {
   std::map<std::string, double> violations;
   std::ostringstream unseen;
   for (const AblatedPart& set : config.dropped) {
@@ -57,6 +58,9 @@ std::map<std::string, double> dropped_violations(const MethodConfig& config,
       continue;
     }
     RuntimeALM projection;
+    if (directed) {
+      projection.add(Directed{});
+    }
     set.part.add({input, config.settings, {unseen, unseen}}, projection);
     const double distance = arma::norm(projection.solve(graph).graph() - graph, "fro");
     const double size = graph.is_zero() ? std::max(distance, 1e-300) : arma::norm(graph, "fro");

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <gramsmith/experiments/pipeline/combination.hpp>
+#include <gramsmith/experiments/methods/combination.hpp>
 
 namespace gramsmith::detail {
 
@@ -42,6 +42,7 @@ MethodConfig without_labels(MethodConfig config);
 
 /// The relative distance of `graph` from each set that an ablation left out.
 std::map<std::string, double> dropped_violations(const MethodConfig& config,
-                                                 const MethodInput& input, const arma::mat& graph);
+                                                 const MethodInput& input, const arma::mat& graph,
+                                                 bool directed);
 
 }  // namespace gramsmith::detail

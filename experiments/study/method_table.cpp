@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/experiments/methods/named_methods.hpp>
 #include <gramsmith/experiments/study/method_table.hpp>
 
 namespace gramsmith::detail {

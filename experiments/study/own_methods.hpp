@@ -10,7 +10,7 @@
 
 #include <armadillo>
 
-#include <gramsmith/experiments/pipeline/methods.hpp>
+#include <gramsmith/experiments/methods/methods.hpp>
 #include <gramsmith/projections/trace_norm_ball.hpp>
 #include <gramsmith/solvers/alternation/alternating.hpp>
 
@@ -41,8 +41,11 @@ namespace detail {
 template <class Solver>
 Method outline_method() {
   Method method{.needs = {.kernels = SolvesKernels<Solver>}, .is_users = true};
-  if constexpr (!SolvesKernels<Solver>) {
+  if constexpr (!Alternates<Solver>) {
     method.outline = SolverAccess::outline<Solver>();
+  } else if constexpr (!SolvesKernels<Solver>) {
+    method.outline = SolverAccess::outline<typename Solver::GraphSolver>();
+    method.needs.rounds = true;
   }
   return method;
 }

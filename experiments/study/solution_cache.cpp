@@ -2,6 +2,7 @@
 
 #include <gramsmith/experiments/study/solution_cache.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
+#include <gramsmith/framework/linalg/singular_values.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -30,7 +31,8 @@ Input build(const InputPlan& plan) {
 }
 
 std::size_t numerical_rank(const arma::mat& graph) {
-  const arma::vec sizes = arma::abs(eigenvalues(graph));
+  const arma::vec sizes =
+      graph.is_symmetric(1e-10) ? arma::abs(eigenvalues(graph)) : singular_values(graph);
   return arma::accu(sizes > 1e-6 * sizes.max());
 }
 
@@ -141,7 +143,8 @@ Solution SolutionCache::solve_split(const MethodConfig& config, const Solution& 
 void SolutionCache::solve(MethodConfig config, const std::optional<Labels>& known,
                           const Learned* start, Solution& solution) const {
   const Input& source = *solution.input;
-  const MethodInput seen{solution.prepared, source.kernels, source.points, source.names, known};
+  const MethodInput seen{solution.prepared, source.kernels, source.points,
+                         source.names,      known,          source.view_matrices};
   config.settings.trace_norm = solution.radius;
   const Observer watch = [&](const Progress& progress) {
     solution.curve.resize(progress.iteration);
@@ -166,7 +169,8 @@ void SolutionCache::solve(MethodConfig config, const std::optional<Labels>& know
     describe_solve(*rounds, facts);
   }
   if (solution.has_graph() && !config.dropped.empty()) {
-    facts.violations.merge(dropped_violations(config, seen, solution.graph().dense()));
+    facts.violations.merge(dropped_violations(config, seen, solution.graph().to_dense().dense(),
+                                              is_directed(solution.learned)));
   }
 }
 

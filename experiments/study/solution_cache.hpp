@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include <gramsmith/experiments/pipeline/learned.hpp>
+#include <gramsmith/experiments/methods/learned.hpp>
 #include <gramsmith/experiments/study/plan.hpp>
 #include <gramsmith/experiments/study/record.hpp>
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -48,15 +50,16 @@ template <class Solver, class... Policies>
 struct WithPolicies {
   using Type = typename Solver::template Using<Policies...>;
 };
-template <class Graph, class Kernel, class Indicator, class... Policies>
-struct WithPolicies<Alternating<Graph, Kernel, Indicator>, Policies...> {
-  using Type = Alternating<typename Graph::template Using<Policies...>, Kernel, Indicator>;
+template <class Graph, class... Others, class... Policies>
+struct WithPolicies<Alternating<Graph, Others...>, Policies...> {
+  using Type = Alternating<typename Graph::template Using<Policies...>, Others...>;
 };
 
 /// Of a block that lists no sets.
 template <class Block>
 struct SolverParts {
   using Sets = std::tuple<>;
+  static constexpr std::size_t terms = 0;
   template <SetMask>
   using Subset = Block;
 };
@@ -93,26 +96,31 @@ struct SolverParts<ConsensusKernel<Listed...>> {
   using Subset = Rebuilt<ConsensusKernel, typename Masked<Mask, Sets>::Type>;
 };
 
-/// The graph's sets come first, and then the kernel's.
-template <class Graph, class Kernel, class Indicator>
-struct SolverParts<Alternating<Graph, Kernel, Indicator>> {
+/// The graph's terms and sets come first, and then the sets of the other blocks.
+template <class Graph, class... Others>
+struct SolverParts<Alternating<Graph, Others...>> {
   using Sets = decltype(std::tuple_cat(std::declval<typename SolverParts<Graph>::Sets>(),
-                                       std::declval<typename SolverParts<Kernel>::Sets>()));
-  static constexpr std::size_t terms = 0;
+                                       std::declval<typename SolverParts<Others>::Sets>()...));
+  static constexpr std::size_t terms = SolverParts<Graph>::terms;
   static constexpr std::size_t graph_sets = std::tuple_size_v<typename SolverParts<Graph>::Sets>;
 
   template <class Part>
-  static constexpr bool takes =
-      taker_of<Part, typename AsBlock<Graph>::Type, Kernel, Indicator>() < 3;
+  static constexpr bool takes = taker_of<Part, Graph, Others...>() <= sizeof...(Others);
+
+  /// Where the sets of one of the other blocks begin.
+  static constexpr std::size_t first_set(std::size_t block) {
+    const std::array<std::size_t, sizeof...(Others)> counts{
+        std::tuple_size_v<typename SolverParts<Others>::Sets>...};
+    return std::accumulate(counts.begin(), counts.begin() + block, graph_sets);
+  }
+
+  template <SetMask Mask, std::size_t... At>
+  static auto subset(std::index_sequence<At...>) -> std::type_identity<
+      Alternating<typename SolverParts<Graph>::template Subset<Mask>,
+                  typename SolverParts<Others>::template Subset<(Mask >> first_set(At))>...>>;
 
   template <SetMask Mask>
-  using Subset =
-      Alternating<typename SolverParts<Graph>::template Subset<Mask>,
-                  typename SolverParts<Kernel>::template Subset<(Mask >> graph_sets)>, Indicator>;
-  template <class Block>
-  using WithGraph = Alternating<Block, Kernel, Indicator>;
-  template <class Block>
-  using WithKernelBlock = Alternating<Graph, Block, Indicator>;
+  using Subset = typename decltype(subset<Mask>(std::index_sequence_for<Others...>()))::type;
 };
 
 /// The bit of the set that a constructor argument is for, or 0. Those of one type match in order.

@@ -1,5 +1,5 @@
+#include <gramsmith/experiments/methods/answers.hpp>
 #include <gramsmith/experiments/metrics/scores.hpp>
-#include <gramsmith/experiments/pipeline/answers.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
 #include <gramsmith/experiments/study/trial_runner.hpp>
 #include <gramsmith/framework/base/stopwatch.hpp>

@@ -7,6 +7,7 @@
 #include <gramsmith/experiments/study/ablation.hpp>
 #include <gramsmith/experiments/study/splits.hpp>
 #include <gramsmith/experiments/study_files/run_study.hpp>
+#include <gramsmith/framework/graphs/direction.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
 namespace gramsmith::detail {
@@ -25,6 +26,13 @@ DataSpec data_in_memory(const LabelledData& given, bool wants_kernels) {
     input.points = kernels->points();
     for (std::size_t i = 0; i < kernels->size(); ++i) {
       data.checksums.push_back(checksum_of_matrix(kernels->names()[i], (*kernels)[i]));
+    }
+  } else if (const auto* views = std::get_if<Views>(&given.input)) {
+    input.view_matrices = *views;
+    input.graph = symmetric_part_of(GraphMatrix(views->mean()));
+    input.points = views->points();
+    for (std::size_t i = 0; i < views->size(); ++i) {
+      data.checksums.push_back(checksum_of_matrix(concat("view ", i + 1), views->dense(i)));
     }
   } else {
     input.graph = GraphMatrix(std::get<arma::mat>(given.input));
@@ -59,7 +67,7 @@ Checksum checksum_of_parts(const Ablation& ablation, const DataSpec& data) {
   const auto trace = [&](const auto& solve) {
     try {
       const Learned learned = solve();
-      traces += concat(' ', arma::norm(graph_of(learned, input.graph).dense(), "fro"));
+      traces += concat(' ', arma::norm(graph_of(learned, input.graph).to_dense().dense(), "fro"));
     } catch (const std::exception& error) {
       traces += error.what();
     }

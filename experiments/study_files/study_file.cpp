@@ -3,7 +3,7 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include <gramsmith/experiments/frontend/loading.hpp>
-#include <gramsmith/experiments/pipeline/answers.hpp>
+#include <gramsmith/experiments/methods/answers.hpp>
 #include <gramsmith/experiments/study_files/entries.hpp>
 #include <gramsmith/experiments/study_files/run_study.hpp>
 #include <gramsmith/experiments/study_files/study_data.hpp>

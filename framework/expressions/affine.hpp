@@ -130,8 +130,19 @@ template <class Tag = void>
 class SymmetricVariable : public detail::expr::Bare<Tag> {
  public:
   explicit SymmetricVariable(std::integral auto n)
-      : detail::expr::Bare<Tag>(
-            detail::expr::bare<Tag>(detail::expr::new_variable(static_cast<std::int64_t>(n)))) {}
+      : detail::expr::Bare<Tag>(detail::expr::bare<Tag>(
+            detail::expr::new_variable(static_cast<std::int64_t>(n), false))) {}
+};
+
+/// The same for a matrix that need not be symmetric.
+template <class Tag = void>
+class DirectedVariable : public detail::expr::Bare<detail::expr::DirectedTag<Tag>> {
+  using Own = detail::expr::DirectedTag<Tag>;
+
+ public:
+  explicit DirectedVariable(std::integral auto n)
+      : detail::expr::Bare<Own>(detail::expr::bare<Own>(
+            detail::expr::new_variable(static_cast<std::int64_t>(n), true))) {}
 };
 
 }  // namespace gramsmith

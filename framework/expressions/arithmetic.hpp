@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <gramsmith/framework/expressions/formula.hpp>
+#include <gramsmith/framework/maps/product_map.hpp>
 
 // The operators +, −, *, / and % on nodes, which argument-dependent lookup finds.
 namespace gramsmith::detail::expr {
@@ -62,7 +63,7 @@ template <class Left, class Right>
 auto unsupported_product(const Left& left, const Right& right) {
   static_assert(!Operands<Left, Right>,
                 "An expression can only be multiplied or divided by a number or, if it is linear, "
-                "multiplied entry by entry with a matrix, as in `M % G`.");
+                "by a matrix from the right or entry by entry, as in `Z * X` and `M % G`.");
   if constexpr (Node<Left>) {
     return left;
   } else {
@@ -77,6 +78,12 @@ auto operator*(const Left& left, const Right& right) {
     return expr::scaled(right, static_cast<double>(left));
   } else if constexpr (NumberOperand<Right>) {
     return expr::scaled(left, static_cast<double>(right));
+  } else if constexpr (AffineNode<Left> && MatrixOperand<Right>) {
+    const arma::mat points(right);
+    require_shape({points.n_rows, points.n_cols}, {left.shape.columns, points.n_cols},
+                  "the matrix of a product");
+    return composed(ProductMap{points}, {left.shape.rows, points.n_cols},
+                    typename Left::AffineType(left));
   } else {
     return unsupported_product(left, right);
   }

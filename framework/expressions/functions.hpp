@@ -10,6 +10,7 @@ namespace detail::expr {
 
 struct SumSquaresOf : Function<Convexity::convex, 2> {};
 struct Norm1Of : Function<Convexity::convex, 1> {};
+struct Norm21Of : Function<Convexity::convex, 1> {};
 struct FrobeniusNormOf : Function<Convexity::convex, 1> {};
 struct TraceNormOf : Function<Convexity::convex, 1> {};
 struct SpectralNormOf : Function<Convexity::convex, 1> {};
@@ -28,7 +29,10 @@ struct DivergenceOf : Function<Convexity::convex> {};
 template <Node T>
 auto as_spectral(const T& node, const char* what) {
   auto argument = as_affine(node);
-  require_shape(argument.shape, {argument.shape.rows, argument.shape.rows}, what);
+  // A directed variable's matrices have singular values, but a column would be taken as them.
+  if (!OfDirected<T> || argument.shape.columns == 1) {
+    require_shape(argument.shape, {argument.shape.rows, argument.shape.rows}, what);
+  }
   return argument;
 }
 
@@ -46,18 +50,24 @@ auto norm1(const T& x) {
   return applied(detail::expr::Norm1Of{}, as_affine(x));
 }
 
+/// The sum of the rows' lengths.
+template <detail::expr::Node T>
+auto norm21(const T& x) {
+  return applied(detail::expr::Norm21Of{}, as_affine(x));
+}
+
 template <detail::expr::Node T>
 auto frobenius_norm(const T& x) {
   return applied(detail::expr::FrobeniusNormOf{}, as_affine(x));
 }
 
-/// The sum of the absolute eigenvalues.
+/// The sum of the singular values.
 template <detail::expr::Node T>
 auto trace_norm(const T& x) {
   return applied(detail::expr::TraceNormOf{}, as_spectral(x, "the argument of trace_norm"));
 }
 
-/// The largest absolute eigenvalue.
+/// The largest singular value.
 template <detail::expr::Node T>
 auto spectral_norm(const T& x) {
   return applied(detail::expr::SpectralNormOf{}, as_spectral(x, "the argument of spectral_norm"));

@@ -22,11 +22,11 @@ auto as_square(const T& node, const char* what) {
   return argument;
 }
 
-/// A map that is defined only for symmetric matrices, applied to a node.
+/// A map whose adjoint may be right only for symmetric matrices, applied to a node.
 template <class Outer, Node T>
 auto composed_if_symmetric(const Outer& outer, Shape shape, const T& node) {
   const auto argument = as_square(node, "the argument of a map");
-  if constexpr (!MultipleOf<decltype(argument), IdentityMap>) {
+  if constexpr (!OfDirected<T> && !MultipleOf<decltype(argument), IdentityMap>) {
     require_symmetric(argument.map.apply(symmetry_probe(node.variable.points)), Outer::name);
     require_symmetric(argument.offset.entries(argument.shape), Outer::name);
   }

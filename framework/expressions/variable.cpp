@@ -5,12 +5,12 @@
 
 namespace gramsmith::detail::expr {
 
-Variable new_variable(std::int64_t points) {
+Variable new_variable(std::int64_t points, bool directed) {
   if (points < 1) {
     reject("a variable needs at least one point, but has ", points);
   }
   static std::atomic<std::uint64_t> count{0};
-  return {++count, static_cast<arma::uword>(points)};
+  return {++count, static_cast<arma::uword>(points), directed};
 }
 
 Variable common_variable(Variable left, Variable right) {

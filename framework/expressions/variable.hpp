@@ -12,16 +12,29 @@ namespace gramsmith::detail::expr {
 struct Variable {
   std::uint64_t identity = 0;
   arma::uword points = 0;
+  bool directed = false;
 };
 
 /// One that differs from all others.
-Variable new_variable(std::int64_t points);
+Variable new_variable(std::int64_t points, bool directed);
 
 /// The variable of two nodes that are joined. Refuses different ones.
 Variable common_variable(Variable left, Variable right);
 
 /// The tag of a node without a variable.
 struct NoVariable {};
+
+/// The tag of a directed variable.
+template <class Own>
+struct DirectedTag {};
+
+template <class Tag>
+inline constexpr bool is_directed_tag = false;
+template <class Own>
+inline constexpr bool is_directed_tag<DirectedTag<Own>> = true;
+
+template <class T>
+concept OfDirected = is_directed_tag<typename T::Tag>;
 
 template <bool Same>
 constexpr bool require_one_tag() {

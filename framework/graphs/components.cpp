@@ -7,7 +7,7 @@ namespace {
 
 /// `visit_neighbors(node, reach)` calls `reach` for each of the node's neighbours.
 template <class VisitNeighbors>
-Components search(arma::uword n, const VisitNeighbors& visit_neighbors) {
+ComponentMap search(arma::uword n, const VisitNeighbors& visit_neighbors) {
   const arma::uword unseen = n;
   arma::uvec of_node(n, arma::fill::none);
   of_node.fill(unseen);
@@ -34,7 +34,7 @@ Components search(arma::uword n, const VisitNeighbors& visit_neighbors) {
 
 }  // namespace
 
-Components connected_components(const arma::mat& graph) {
+ComponentMap connected_components(const arma::mat& graph) {
   return search(graph.n_rows, [&](arma::uword node, const auto& reach) {
     for (arma::uword other = 0; other < graph.n_rows; ++other) {
       if (graph.at(other, node) != 0.0) {
@@ -44,7 +44,7 @@ Components connected_components(const arma::mat& graph) {
   });
 }
 
-Components connected_components(const arma::sp_mat& graph) {
+ComponentMap connected_components(const arma::sp_mat& graph) {
   graph.sync();
   return search(graph.n_rows, [&](arma::uword node, const auto& reach) {
     for (arma::uword k = graph.col_ptrs[node]; k < graph.col_ptrs[node + 1]; ++k) {
@@ -53,7 +53,7 @@ Components connected_components(const arma::sp_mat& graph) {
   });
 }
 
-void separate(const Components& components, arma::mat& graph) {
+void separate(const ComponentMap& components, arma::mat& graph) {
   if (components.sizes.n_elem < 2) {
     return;
   }

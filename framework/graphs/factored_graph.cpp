@@ -43,7 +43,7 @@ arma::uvec places_among(const arma::uvec& nodes, arma::uword points) {
 }
 
 /// The nodes that share a mark, which is below `limit`, are a component.
-detail::Components components_by_mark(arma::uvec marks, arma::uword limit) {
+detail::ComponentMap components_by_mark(arma::uvec marks, arma::uword limit) {
   std::vector<arma::uword> numbers(limit, limit);
   std::vector<arma::uword> sizes;
   for (arma::uword& mark : marks) {
@@ -58,7 +58,7 @@ detail::Components components_by_mark(arma::uvec marks, arma::uword limit) {
 }
 
 /// Two nodes of BBᵀ have an edge where they share a column of the nonnegative B.
-detail::Components components_by_columns(const arma::mat& factor) {
+detail::ComponentMap components_by_columns(const arma::mat& factor) {
   const arma::uword n = factor.n_rows;
   detail::JoinedNodes columns(factor.n_cols);
   arma::uvec marks = factor.n_cols + detail::indices_below(n);
@@ -100,7 +100,7 @@ FactoredGraph::FactoredGraph(detail::GraphFactors factors) : shared_(std::make_s
 }
 
 FactoredGraph detail::product_graph(arma::mat factor) {
-  Components components = components_by_columns(factor);
+  ComponentMap components = components_by_columns(factor);
   return FactoredGraph({std::move(factor), {}, {.lower = 0.0}, std::move(components)});
 }
 
@@ -212,13 +212,13 @@ void detail::for_each_column(
 
 // Of the nodes of one known component, only one set can hold most. Its columns need not be formed,
 // since every edge that leaves it shows at the other end. So a few columns usually settle all.
-detail::Components detail::connected_components(const FactoredGraph& graph) {
+detail::ComponentMap detail::connected_components(const FactoredGraph& graph) {
   if (is_product(graph)) {
     return components_by_columns(graph.factor());
   }
   constexpr std::size_t width = 128;
   const arma::uword n = graph.size();
-  const Components& known = factors_of(graph).components;
+  const ComponentMap& known = factors_of(graph).components;
   const arma::vec roundings = 1e-6 * arma::sqrt(squared_row_lengths(graph.factor()));
   JoinedNodes sets(n);
   for (arma::uword next = 0; next < n;) {

@@ -32,7 +32,7 @@ struct GraphFactors {
   /// Every entry that is not listed lies in it. It holds zero.
   Interval usual;
   /// G is zero between them.
-  Components components;
+  ComponentMap components;
   /// Whether G is BBᵀ with B ≥ 0. The graph finds that out.
   bool product = false;
 };
@@ -85,7 +85,7 @@ void for_each_column(const FactoredGraph& graph,
                      const std::function<void(arma::uword node, const arma::vec& column)>& visit);
 
 /// An entry within the rounding of BBᵀ is no edge.
-Components connected_components(const FactoredGraph& graph);
+ComponentMap connected_components(const FactoredGraph& graph);
 
 }  // namespace detail
 }  // namespace gramsmith

@@ -20,7 +20,7 @@ GraphMatrix GraphMatrix::to_dense() const {
   return GraphMatrix(arma::mat(sparse()));
 }
 
-Components connected_components(const GraphMatrix& graph) {
+ComponentMap connected_components(const GraphMatrix& graph) {
   return graph.visit([](const auto& form) { return connected_components(form); });
 }
 

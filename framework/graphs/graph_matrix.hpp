@@ -25,6 +25,12 @@ class GraphMatrix {
     return GraphMatrix(Form(Shared<Matrix>(std::shared_ptr<void>(), &matrix)));
   }
 
+  /// The same for a matrix that `owner` holds, which it keeps alive.
+  template <class Matrix>
+  static GraphMatrix share(const std::shared_ptr<const void>& owner, const Matrix& matrix) {
+    return GraphMatrix(Form(Shared<Matrix>(owner, &matrix)));
+  }
+
   [[nodiscard]] arma::uword size() const;
   [[nodiscard]] bool is_dense() const { return std::holds_alternative<Shared<arma::mat>>(form_); }
   [[nodiscard]] bool is_sparse() const {
@@ -96,7 +102,7 @@ class GraphMatrix {
   Form form_;
 };
 
-Components connected_components(const GraphMatrix& graph);
+ComponentMap connected_components(const GraphMatrix& graph);
 
 arma::uword count_nonzeros(const GraphMatrix& graph);
 

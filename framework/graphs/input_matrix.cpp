@@ -27,7 +27,7 @@ const arma::sp_mat& InputMatrix::sparse() const {
 
 std::optional<std::string> InputMatrix::symmetrize() {
   converted_.reset();
-  if (!given_sparse() && exactly_symmetric(given_.dense())) {
+  if (directed_ || (!given_sparse() && exactly_symmetric(given_.dense()))) {
     return std::nullopt;
   }
   return given_.modify([](auto& matrix) { return detail::symmetrize(matrix); });

@@ -17,8 +17,12 @@ class InputMatrix {
  public:
   InputMatrix(const arma::mat& given) : given_(GraphMatrix::borrow(given)) {}
   InputMatrix(const arma::sp_mat& given) : given_(GraphMatrix::borrow(given)) {}
-  InputMatrix(GraphMatrix given) : given_(std::move(given)) {}
+  InputMatrix(GraphMatrix given, bool directed = false)
+      : given_(std::move(given)), directed_(directed) {}
 
+  [[nodiscard]] const GraphMatrix& given() const { return given_; }
+  /// Whether it is the input of a directed graph, and so counts as it is.
+  [[nodiscard]] bool directed() const { return directed_; }
   [[nodiscard]] bool given_sparse() const { return given_.is_sparse(); }
   [[nodiscard]] arma::uword size() const { return given_.size(); }
   [[nodiscard]] arma::uword count_nonzeros() const { return detail::count_nonzeros(given_); }
@@ -38,11 +42,13 @@ class InputMatrix {
     return visit(dense());
   }
 
-  /// From now on stands for the symmetric part. Returns a warning if that differs.
+  /// From now on stands for the symmetric part, unless it is directed. Returns a warning if that
+  /// differs.
   std::optional<std::string> symmetrize();
 
  private:
   GraphMatrix given_;
+  bool directed_ = false;
   mutable std::optional<GraphMatrix> converted_;
 };
 

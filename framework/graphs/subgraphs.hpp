@@ -14,7 +14,7 @@ using Groups = std::vector<arma::uvec>;
 /// The nodes with each number below `count`, ascending. Any other number means no group.
 Groups groups_of(const arma::uvec& numbers, arma::uword count);
 
-inline Groups groups_of(const Components& components) {
+inline Groups groups_of(const ComponentMap& components) {
   return groups_of(components.of_node, components.sizes.n_elem);
 }
 

@@ -22,6 +22,8 @@ struct LawOptions {
   double tolerance = 1e-8;
   /// W, for objectives and for sets that `check` or `prepare`. By default a Gaussian kernel.
   arma::mat input{};
+  /// Whether to try the part on directed graphs.
+  bool directed = false;
 };
 
 struct LawFailure {
@@ -86,10 +88,11 @@ double size_of_offset([[maybe_unused]] const S& set) {
 template <class Part>
 [[nodiscard]] LawReport check_laws(const Part& part, arma::uword n,
                                    const LawOptions& options = {}) {
-  const arma::mat input = detail::input_for_laws(n, options);
+  const arma::mat matrix = detail::input_for_laws(n, options);
+  const detail::InputMatrix input(detail::GraphMatrix::borrow(matrix), options.directed);
   if constexpr (detail::MeantAsObjective<Part>) {
     static_assert(detail::require_objective<Part>());
-    return detail::check_objective_laws(detail::problem_for_laws(part, input), input, options);
+    return detail::check_objective_laws(detail::problem_for_laws(part, input), matrix, options);
   } else if constexpr (detail::MeantAsMap<Part>) {
     static_assert(detail::require_map<Part>());
     return detail::check_map_laws(detail::erase_map(part), n, options);

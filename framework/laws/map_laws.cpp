@@ -10,10 +10,10 @@
 namespace gramsmith::detail {
 namespace {
 
-Law linearity(const AnyMap& map, arma::uword n, double tolerance) {
-  return {"linearity", true, [&map, n, tolerance](const Sample& sample) -> Breach {
+Law linearity(const AnyMap& map, Points graphs, double tolerance) {
+  return {"linearity", true, [&map, graphs, tolerance](const Sample& sample) -> Breach {
             // An image can be rounding alone, so the map's own size sets what is allowed.
-            const arma::mat usual = random_point(graphs_of(n), 0);
+            const arma::mat usual = random_point(graphs, 0);
             const double gain = size_of(map.apply(usual)) / size_of(usual);
             const arma::mat expected = map.apply(sample.x) - (2 * map.apply(sample.y));
             const double error = size_of(map.apply(sample.x - (2 * sample.y)) - expected);
@@ -24,20 +24,24 @@ Law linearity(const AnyMap& map, arma::uword n, double tolerance) {
           }};
 }
 
-/// ⟨apply(x), y⟩ = ⟨x, adjoint(y)⟩, for a symmetric x and any y.
+/// ⟨apply(x), y⟩ = ⟨x, adjoint(y)⟩, for a graph x and any y.
 class AdjointLaw {
  public:
   static constexpr const char* name = "the adjoint";
 
-  AdjointLaw(const AnyMap& map, arma::uword n, double tolerance)
-      : map_(map), n_(n), tolerance_(tolerance), images_{Shape::any, images_of(map, n).size} {}
+  AdjointLaw(const AnyMap& map, arma::uword n, const LawOptions& options)
+      : map_(map),
+        n_(n),
+        tolerance_(options.tolerance),
+        graphs_(graphs_of(n, options.directed)),
+        images_{Shape::any, images_of(map, n, options.directed).size} {}
 
   [[nodiscard]] std::optional<LawFailure> try_at(std::uint64_t seed) const {
-    Sample sample{random_point(graphs_of(n_), 2 * seed), random_point(images_, (2 * seed) + 1)};
+    Sample sample{random_point(graphs_, 2 * seed), random_point(images_, (2 * seed) + 1)};
     if (!breach(sample)) {
       return std::nullopt;
     }
-    narrow(sample, sample.x, Shape::symmetric);
+    narrow(sample, sample.x, graphs_.shape);
     narrow(sample, sample.y, Shape::any);
     return LawFailure{name,
                       concat(breach(sample).value_or(""), "\n    x = ", display_point(sample.x),
@@ -94,6 +98,7 @@ class AdjointLaw {
   const AnyMap& map_;
   arma::uword n_;
   double tolerance_;
+  Points graphs_;
   Points images_;
 };
 
@@ -101,14 +106,15 @@ class AdjointLaw {
 
 LawReport check_map_laws(const AnyMap& map, arma::uword n, const LawOptions& options) {
   const Subject subject{
-      graphs_of(n), Operation::linear_map,
+      graphs_of(n, options.directed), Operation::linear_map,
       [&map](const arma::mat& graph, double /*step*/) { return map.apply(graph); }};
-  LawReport report = try_laws(map.name, subject, {linearity(map, n, options.tolerance)}, options);
+  LawReport report =
+      try_laws(map.name, subject, {linearity(map, subject, options.tolerance)}, options);
   if (!report.passed()) {
     return report;
   }
   report.checked.emplace_back(AdjointLaw::name);
-  const AdjointLaw law(map, n, options.tolerance);
+  const AdjointLaw law(map, n, options);
   for (std::size_t trial = 0; trial < options.trials && report.passed(); ++trial) {
     if (auto failure = law.try_at((options.seed * options.trials) + trial)) {
       report.failures.push_back(std::move(*failure));

@@ -16,7 +16,9 @@ Points points_for(const AnyTerm& term, arma::uword n) {
   if (term.kind == TermKind::row_sums) {
     return row_sums_of(n);
   }
-  return term.kind == TermKind::mapped ? images_of(term.map, n) : graphs_of(n);
+  return term.kind == TermKind::mapped
+             ? images_of(term.map, n, term.directed || term.breaks_symmetry)
+             : graphs_of(n, term.directed);
 }
 
 class TermLaws {
@@ -38,10 +40,13 @@ class TermLaws {
       }
     };
     const bool on_rows = term_.kind == TermKind::row_sums;
-    add(term_.on_entries() || term_.kind == TermKind::general, "symmetry", false,
-        &TermLaws::symmetry);
+    add(!term_.directed && (term_.on_entries() || term_.kind == TermKind::general), "symmetry",
+        false, &TermLaws::symmetry);
     if (term_.kind == TermKind::spectral) {
       laws.push_back(equivariance(subject_, term_.convex, tolerance_));
+    }
+    if (term_.kind == TermKind::spectral && term_.singular_values && term_.directed) {
+      laws.push_back(sign_equivariance(subject_, tolerance_));
     }
     add(true, "finite value", false, &TermLaws::finite_value);
     add(on_rows, "separability", true, &TermLaws::separability);
@@ -72,12 +77,12 @@ class TermLaws {
       return point;
     }
     for (arma::uword j = 0; j < point.n_cols; ++j) {
-      for (arma::uword i = j; i < point.n_rows; ++i) {
+      for (arma::uword i = term_.directed ? 0 : j; i < point.n_rows; ++i) {
         const Interval bounds = term_.domain(input_(i, j), i, j);
         point(i, j) = std::min(std::max(point(i, j), bounds.lower), bounds.upper);
       }
     }
-    return arma::symmatl(point);
+    return in_shape(subject_.shape, point);
   }
 
   /// How far a prox may be from the true one.
@@ -238,6 +243,7 @@ LawReport check_term_laws(const AnyTerm& term, const arma::mat& input, const Law
 
 LawReport check_objective_laws(const Problem& problem, const arma::mat& input,
                                const LawOptions& options) {
+  Problem{problem.objective, {}, {}, options.directed}.require_directed_parts();
   LawReport report{problem.objective.name(), {}, {}};
   for (const AnyTerm& term : problem.objective.terms) {
     // The solver leaves it out too.

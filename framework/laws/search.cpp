@@ -208,9 +208,21 @@ arma::mat random_point(const Points& points, std::uint64_t seed) {
   return in_shape(points.shape, Sampler(subject, seed).noise());
 }
 
-Points images_of(const AnyMap& map, arma::uword n) {
-  const arma::mat image = map.apply(random_point(graphs_of(n), 0));
+Points images_of(const AnyMap& map, arma::uword n, bool directed) {
+  const arma::mat image = map.apply(random_point(graphs_of(n, directed), 0));
   return {image.is_symmetric(1e-10) ? Shape::symmetric : Shape::any, arma::size(image)};
+}
+
+Law sign_equivariance(const Subject& subject, double tolerance) {
+  return {"singular_values", false, [&subject, tolerance](const Sample& sample) -> Breach {
+            const arma::mat sizes = arma::sort(arma::abs(subject.map(sample.x, sample.step)));
+            const arma::mat of_sizes = subject.map(arma::sort(arma::abs(sample.x)), sample.step);
+            const double error = size_of(sizes - arma::sort(of_sizes));
+            return error <= tolerance * (size_of(sample.x) + size_of(sizes))
+                       ? Breach()
+                       : concat("dropping the signs of x changes the sizes of its image by ",
+                                error);
+          }};
 }
 
 arma::mat input_for_laws(arma::uword n, const LawOptions& options) {
@@ -220,7 +232,8 @@ arma::mat input_for_laws(arma::uword n, const LawOptions& options) {
   require_within_limit(n);
   if (!options.input.is_empty()) {
     require_points(n, options.input.n_rows, "the laws");
-    return checked_symmetric_part(options.input, "the input matrix");
+    const arma::mat symmetric = checked_symmetric_part(options.input, "the input matrix");
+    return options.directed ? options.input : symmetric;
   }
   const arma::mat points = random_point({Shape::any, arma::size(n, 3)}, options.seed);
   arma::mat kernel(n, n);

@@ -22,12 +22,14 @@ struct Points {
   arma::SizeMat size;
 };
 
-inline Points graphs_of(arma::uword n) { return {Shape::symmetric, arma::size(n, n)}; }
+inline Points graphs_of(arma::uword n, bool directed) {
+  return {directed ? Shape::any : Shape::symmetric, arma::size(n, n)};
+}
 inline Points spectra_of(arma::uword n) { return {Shape::spectrum, arma::size(n, 1)}; }
 inline Points row_sums_of(arma::uword n) { return {Shape::any, arma::size(n, 1)}; }
 
 /// For a map that obeys its laws. They are symmetric if all its images are.
-Points images_of(const AnyMap& map, arma::uword n);
+Points images_of(const AnyMap& map, arma::uword n, bool directed);
 
 /// Sorts a spectrum, and mirrors the lower triangle of a symmetric matrix.
 arma::mat in_shape(Shape shape, const arma::mat& point);
@@ -69,6 +71,9 @@ Law non_expansiveness(const Subject& subject, double tolerance, double offset);
 
 /// The law that spectral sets and terms share.
 Law equivariance(const Subject& subject, bool convex, double tolerance);
+
+/// The law of spectral parts that declare `singular_values`.
+Law sign_equivariance(const Subject& subject, double tolerance);
 
 /// Adds the failures of `other`, and the laws that `report` does not list yet.
 void merge(LawReport& report, const LawReport& other);

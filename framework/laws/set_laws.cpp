@@ -27,6 +27,25 @@ arma::mat clamped_to(const AnySet& set, arma::mat point) {
   return arma::symmatl(point);
 }
 
+/// For a set on the entries or with row sums.
+arma::mat directed_projection(const AnySet& set, arma::mat point) {
+  const arma::uword n = point.n_rows;
+  if (set.kind == SetKind::row_sums) {
+    return point.each_col() +
+           ((tabulate_row_sums(set, n) - arma::sum(point, 1)) / static_cast<double>(n));
+  }
+  for (arma::uword j = 0; j < n; ++j) {
+    for (arma::uword i = 0; i < n; ++i) {
+      const Interval bounds = set.own_bounds(i, j);
+      if (bounds.empty()) {
+        reject("no number lies in bounds(", i, ", ", j, ")");
+      }
+      point(i, j) = std::clamp(point(i, j), bounds.lower, bounds.upper);
+    }
+  }
+  return point;
+}
+
 arma::mat clamped_sums(const AnySet& set, arma::mat sums) {
   for (arma::uword row = 0; row < sums.n_elem && set.row_bounds; ++row) {
     if (set.row_bounds(row).empty()) {
@@ -41,7 +60,10 @@ arma::mat clamped_sums(const AnySet& set, arma::mat sums) {
 }
 
 /// The projection that the solver makes of a set's one member.
-arma::mat projection_of(const AnySet& set, arma::mat point) {
+arma::mat projection_of(const AnySet& set, arma::mat point, bool directed) {
+  if (directed && (set.kind == SetKind::entrywise || set.kind == SetKind::row_sums)) {
+    return directed_projection(set, std::move(point));
+  }
   if (set.kind == SetKind::entrywise) {
     return clamped_to(set, std::move(point));
   }
@@ -62,9 +84,10 @@ arma::mat projection_of(const AnySet& set, arma::mat point) {
   return point;
 }
 
-Subject subject_of(const AnySet& set, const Points& points) {
-  return {points, Operation::projection,
-          [&set](const arma::mat& point, double /*step*/) { return projection_of(set, point); }};
+Subject subject_of(const AnySet& set, const Points& points, bool directed) {
+  return {points, Operation::projection, [&set, directed](const arma::mat& point, double /*step*/) {
+            return projection_of(set, point, directed);
+          }};
 }
 
 Points points_for(const AnySet& set, arma::uword n, const LawOptions& options) {
@@ -74,17 +97,18 @@ Points points_for(const AnySet& set, arma::uword n, const LawOptions& options) {
   if (set.kind == SetKind::row_bounds) {
     return row_sums_of(n);
   }
-  Points points = set.kind == SetKind::mapped ? images_of(set.map, n) : graphs_of(n);
+  Points points = set.kind == SetKind::mapped ? images_of(set.map, n, options.directed)
+                                              : graphs_of(n, options.directed);
   if (!set.project || points.shape != Shape::symmetric) {
     return points;
   }
   // The solver shows asymmetric matrices only to a set that has returned one.
   const Law stays{"", false, [&](const Sample& sample) {
-                    const arma::mat image = projection_of(set, sample.x);
+                    const arma::mat image = projection_of(set, sample.x, false);
                     const double allowed = options.tolerance * (size_of(sample.x) + size_of(image));
                     return size_of(image - image.t()) <= allowed ? Breach() : "";
                   }};
-  if (!try_laws(set.name, subject_of(set, points), {stays}, options)) {
+  if (!try_laws(set.name, subject_of(set, points, false), {stays}, options)) {
     points.shape = Shape::any;
   }
   return points;
@@ -96,7 +120,8 @@ class SetLaws {
       : set_(set),
         tolerance_(options.tolerance),
         offset_(offset),
-        subject_(subject_of(set, points_for(set, n, options))) {}
+        directed_(options.directed),
+        subject_(subject_of(set, points_for(set, n, options), directed_)) {}
 
   [[nodiscard]] const Subject& subject() const { return subject_; }
 
@@ -108,9 +133,13 @@ class SetLaws {
       }
     };
     const bool spectral = set_.kind == SetKind::spectral;
-    add(true, "symmetry", false, &SetLaws::symmetry);
+    add(!directed_, "symmetry", false, &SetLaws::symmetry);
     if (spectral) {
       laws.push_back(equivariance(subject_, set_.convex, tolerance_));
+    }
+    // Which of two values of one size a set without convexity keeps may depend on their signs.
+    if (spectral && directed_ && set_.convex) {
+      laws.push_back(sign_equivariance(subject_, tolerance_));
     }
     add(true, "idempotence", false, &SetLaws::idempotence);
     add(true, "the nearest point", true, &SetLaws::nearest_point);
@@ -126,7 +155,7 @@ class SetLaws {
 
  private:
   [[nodiscard]] arma::mat project(const arma::mat& point) const {
-    return projection_of(set_, point);
+    return projection_of(set_, point, directed_);
   }
 
   [[nodiscard]] double slack(const arma::mat& point, const arma::mat& image) const {
@@ -201,6 +230,7 @@ class SetLaws {
   const AnySet& set_;
   double tolerance_;
   double offset_;
+  bool directed_;
   Subject subject_;
 };
 
@@ -211,6 +241,7 @@ LawReport check_set_laws(const AnySet& set, arma::uword n, const LawOptions& opt
   if (set.kind == SetKind::factor) {
     reject(set.name, " has no projection whose laws could be checked");
   }
+  Problem{{}, {set}, {}, options.directed}.require_directed_parts();
   LawReport report =
       set.kind == SetKind::mapped ? check_map_laws(set.map, n, options) : LawReport{};
   report.name = set.name;

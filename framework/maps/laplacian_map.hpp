@@ -12,11 +12,11 @@ struct LaplacianMap {
 
   static arma::mat apply(const arma::mat& graph) {
     arma::mat laplacian = -graph;
-    laplacian.diag() += arma::sum(graph, 0).t();
+    laplacian.diag() += arma::sum(graph, 1);
     return laplacian;
   }
   static arma::mat adjoint(const arma::mat& image, arma::uword n) {
-    return arma::repmat(image.diag().t(), n, 1) - image;
+    return arma::repmat(image.diag(), 1, n) - image;
   }
 };
 

@@ -11,6 +11,7 @@
 #include <armadillo>
 
 #include <gramsmith/framework/base/interval.hpp>
+#include <gramsmith/framework/linalg/right_factor.hpp>
 #include <gramsmith/framework/model/curvature.hpp>
 #include <gramsmith/framework/model/factor_limits.hpp>
 #include <gramsmith/framework/model/traits.hpp>
@@ -25,6 +26,8 @@ struct AnyMap {
   std::function<arma::mat(const arma::mat& graph)> apply{};
   /// It need not be symmetric.
   std::function<arma::mat(const arma::mat& image, arma::uword n)> adjoint{};
+  /// The X of a product.
+  std::shared_ptr<const RightFactor> factor{};
 };
 
 /// A set of any kind. Only the members of its kind are filled.
@@ -40,6 +43,8 @@ struct AnySet : SetTraits {
   /// What the set itself says of entry (i, j), which is all that counts if (j, i) is another
   /// number.
   std::function<Interval(arma::uword i, arma::uword j)> own_bounds{};
+  /// For a set that lists its entries: column i has the free entries of row i.
+  const arma::sp_mat* listed = nullptr;
   std::function<void(arma::vec&)> project_spectrum{};
   std::function<double(arma::uword)> row_sum{};
   /// A set of row bounds has either these, or bounds on their `total`.
@@ -56,9 +61,24 @@ struct AnySet : SetTraits {
   std::shared_ptr<const void> owner{};
 };
 
-/// Applies a prox to the entries of one column from `row` down. `input` has the same entries of W.
-using EntryProx = std::function<void(arma::uword row, arma::uword column, double step,
-                                     const double* input, std::span<double> entries)>;
+/// Some entries of a matrix: those of `column` from `row` down or, if there are `columns`, those of
+/// `row` in them.
+struct EntryLine {
+  arma::uword row = 0;
+  arma::uword column = 0;
+  const arma::uword* columns = nullptr;
+
+  [[nodiscard]] arma::uword i(arma::uword k) const { return columns != nullptr ? row : row + k; }
+  [[nodiscard]] arma::uword j(arma::uword k) const {
+    return columns != nullptr ? columns[k] : column;
+  }
+  /// Which of its first `length` entries is on the diagonal.
+  [[nodiscard]] std::optional<arma::uword> diagonal(arma::uword length) const;
+};
+
+/// Applies a prox to the entries of a line. `input` has the same entries of W.
+using EntryProx = std::function<void(EntryLine line, double step, const double* input,
+                                     std::span<double> entries)>;
 
 /// A term of any kind, with its weight applied. Its *argument* is the graph or, by its kind, the
 /// column of eigenvalues, the column of row sums or the image under `map`.
@@ -79,12 +99,20 @@ struct AnyTerm : TermTraits {
   AnyMap map{};
   /// Whether it was made by applying a term to a map or a shift of the graph.
   bool composed = false;
+  bool directed = false;
+  /// If it is `known_at_zero`, and no squared distance from the input.
+  double at_zero = 0.0;
+  /// Of a term that squares a product: the second derivative along the image.
+  double image_curvature = 0.0;
 
-  /// Its argument at a symmetric graph.
+  /// Its argument at a graph.
   [[nodiscard]] arma::mat argument_at(const arma::mat& graph) const;
   /// Whichever prox it has, on a whole argument.
   [[nodiscard]] arma::mat prox_of(arma::mat argument, double step, const arma::mat& input) const;
 };
+
+/// The value of a linear term, from the slopes that its prox shows.
+double linear_value(const EntryProx& prox, const arma::mat& graph, const arma::mat& input);
 
 /// Fills `narrow` and `bounds` of an entrywise set from its `own_bounds`.
 void symmetrize_bounds(AnySet& set);

@@ -6,6 +6,7 @@
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/singular_values.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
 #include <gramsmith/framework/maps/row_sum_map.hpp>
 #include <gramsmith/framework/maps/symmetry_probe.hpp>
@@ -17,6 +18,8 @@ namespace {
 
 /// An argument, and the zero input that its outer part sees.
 struct Inside : Argument {
+  /// Whether a spectral part takes the argument's singular values.
+  bool is_singular = false;
   arma::mat zeros{arma::size(offset)};
 
   [[nodiscard]] arma::mat of_image(const arma::mat& image) const { return scale * image - offset; }
@@ -32,29 +35,30 @@ struct Inside : Argument {
   }
 
   /// An entrywise term's prox on some entries of the image.
-  void prox(const AnyTerm& outer, arma::uword row, arma::uword column, double step,
-            std::span<double> entries) const {
-    const double* shift = offset.colptr(column) + row;
+  void prox(const AnyTerm& outer, EntryLine line, double step, std::span<double> entries) const {
     const double inverse = 1.0 / scale;
     for (std::size_t k = 0; k < entries.size(); ++k) {
-      entries[k] = (scale * entries[k]) - shift[k];
+      entries[k] = (scale * entries[k]) - offset.at(line.i(k), line.j(k));
     }
-    outer.entry_prox(row, column, step * scale * scale, zeros.memptr(), entries);
+    outer.entry_prox(line, step * scale * scale, zeros.memptr(), entries);
     for (std::size_t k = 0; k < entries.size(); ++k) {
-      entries[k] = (entries[k] + shift[k]) * inverse;
+      entries[k] = (entries[k] + offset.at(line.i(k), line.j(k))) * inverse;
     }
   }
 
-  /// Whether the argument is a·G − b·I, which has the graph's own eigenvectors.
+  /// Whether the argument is a·G − b·I, which has the graph's own eigenvectors, or a·Z.
   [[nodiscard]] bool keeps_eigenvectors() const {
     return map.kind == MapKind::identity && offset.is_diagmat() &&
-           offset.diag().min() == offset.diag().max();
+           offset.diag().min() == offset.diag().max() && (!directed || offset.front() == 0.0);
   }
+
+  /// A spectral part's step on a whole argument.
+  void change(arma::mat& argument, const std::function<void(arma::vec&)>& step) const;
 
   /// A spectral part's step on the eigenvalues of such an argument.
   void change_eigenvalues(arma::vec& values, const std::function<void(arma::vec&)>& change) const;
 
-  [[nodiscard]] bool keeps_symmetry() const { return offset.is_symmetric(); }
+  [[nodiscard]] bool keeps_symmetry() const { return directed || offset.is_symmetric(); }
 };
 
 /// A spectral part's step on a column, or on a symmetric matrix.
@@ -76,15 +80,24 @@ void Inside::change_eigenvalues(arma::vec& values,
   values = (values + offset.front()) / scale;
 }
 
-void require_spectrum(const Inside& inside, const std::string& name) {
-  if (inside.offset.n_cols == 1) {
-    return;
+void Inside::change(arma::mat& argument, const std::function<void(arma::vec&)>& step) const {
+  is_singular ? change_singular_values(argument, step) : change_values(argument, step);
+}
+
+/// Refuses an argument that has no spectrum for the part.
+std::shared_ptr<const Inside> inside_of(const Argument& argument, const auto& outer,
+                                        bool is_spectral) {
+  if (!is_spectral || argument.offset.n_cols == 1) {
+    return std::make_shared<const Inside>(Inside{argument});
   }
-  const arma::mat image = inside.map.apply(symmetry_probe(inside.points));
-  if (!image.is_symmetric(1e-10) || !inside.offset.is_symmetric(1e-10)) {
-    reject(name, " needs a symmetric matrix or a column, but its argument is a ", image.n_rows,
-           " by ", image.n_cols, " matrix that is not symmetric");
+  const arma::mat image = argument.map.apply(symmetry_probe(argument.points, argument.directed));
+  const bool symmetric = image.is_symmetric(1e-10) && argument.offset.is_symmetric(1e-10);
+  if (!symmetric && !(argument.directed && outer.singular_values)) {
+    reject(name_through(argument.map, outer.name),
+           " needs a symmetric matrix or a column, but its argument is a ", image.n_rows, " by ",
+           image.n_cols, " matrix that is not symmetric");
   }
+  return std::make_shared<const Inside>(Inside{argument, !symmetric});
 }
 
 /// Whether a linear term has any slope on the argument, if each entry of its input is `input`.
@@ -92,7 +105,7 @@ bool has_slope(const AnyTerm& outer, const Inside& inside, double input) {
   const arma::vec inputs(inside.offset.n_rows, arma::fill::value(input));
   arma::vec moved(inputs.n_elem);
   for (arma::uword j = 0; j < inside.offset.n_cols; ++j) {
-    outer.entry_prox(0, j, 1.0, inputs.memptr(), {moved.memptr(), moved.n_elem});
+    outer.entry_prox({0, j}, 1.0, inputs.memptr(), {moved.memptr(), moved.n_elem});
     if (!moved.is_zero()) {
       return true;
     }
@@ -112,27 +125,29 @@ void require_own_slopes(const AnyTerm& outer, const Inside& inside) {
 /// The outer term's own prox, on a whole argument of any shape.
 void prox_outer(const AnyTerm& outer, const Inside& inside, arma::mat& argument, double step) {
   if (outer.kind == TermKind::spectral) {
-    change_values(argument, [&](arma::vec& values) { outer.prox(values, step, inside.zeros); });
-  } else if (outer.kind == TermKind::general) {
+    inside.change(argument, [&](arma::vec& values) { outer.prox(values, step, inside.zeros); });
+  } else if (outer.prox) {
     outer.prox(argument, step, inside.zeros);
   } else {
     for (arma::uword j = 0; j < argument.n_cols; ++j) {
-      outer.entry_prox(0, j, step, inside.zeros.memptr(), {argument.colptr(j), argument.n_rows});
+      outer.entry_prox({0, j}, step, inside.zeros.memptr(), {argument.colptr(j), argument.n_rows});
     }
   }
 }
 
 double value_of_outer(const AnyTerm& outer, const Inside& inside, const arma::mat& image) {
   arma::mat argument = inside.of_image(image);
-  if (outer.kind == TermKind::spectral) {
+  if (inside.is_singular) {
+    argument = singular_values(argument);
+  } else if (outer.kind == TermKind::spectral) {
     argument = argument.n_cols > 1 ? eigenvalues(argument) : arma::vec(arma::sort(argument));
   }
   return outer.value(argument, inside.zeros);
 }
 
-void project_outer(const AnySet& outer, arma::mat& argument) {
+void project_outer(const AnySet& outer, const Inside& inside, arma::mat& argument) {
   if (outer.kind == SetKind::spectral) {
-    change_values(argument, outer.project_spectrum);
+    inside.change(argument, outer.project_spectrum);
   } else if (outer.kind == SetKind::general) {
     outer.project(argument);
   } else {
@@ -187,8 +202,13 @@ AnyMap row_sum_map() {
 
 }  // namespace
 
-Argument::Argument(AnyMap given, arma::uword size, const arma::mat& given_offset, double factor)
-    : map(std::move(given)), points(size), scale(factor), offset(map.apply(arma::mat(size, size))) {
+Argument::Argument(AnyMap given, const InputMatrix& input, const arma::mat& given_offset,
+                   double factor)
+    : map(std::move(given)),
+      points(input.size()),
+      directed(input.directed()),
+      scale(factor),
+      offset(map.apply(arma::mat(points, points))) {
   if (!std::isfinite(scale) || scale == 0.0) {
     reject("the scale of ", map.name, " must be finite and not zero, but is ", scale);
   }
@@ -213,14 +233,16 @@ Argument::Argument(AnyMap given, arma::uword size, const arma::mat& given_offset
 AnyTerm weighted(AnyTerm term, double weight) {
   term.weight *= checked_weight(weight, term.name);
   term.curvature = {weight * term.curvature.least, weight * term.curvature.typical};
+  term.image_curvature *= weight;
+  term.at_zero *= weight;
   term.value = [weight, plain = term.value](const arma::mat& argument, const arma::mat& input) {
     return weight * plain(argument, input);
   };
   if (term.entry_prox) {
-    term.entry_prox = [weight, plain = term.entry_prox](arma::uword row, arma::uword column,
-                                                        double step, const double* input,
+    term.entry_prox = [weight, plain = term.entry_prox](EntryLine line, double step,
+                                                        const double* input,
                                                         std::span<double> entries) {
-      plain(row, column, weight * step, input, entries);
+      plain(line, weight * step, input, entries);
     };
   } else {
     term.prox = [weight, plain = term.prox](arma::mat& argument, double step,
@@ -244,7 +266,7 @@ std::string name_through(const AnyMap& map, const std::string& part) {
 }
 
 AnyTerm through(const Argument& argument, const AnyTerm& outer) {
-  const auto inside = std::make_shared<const Inside>(Inside{argument});
+  const auto inside = inside_of(argument, outer, outer.kind == TermKind::spectral);
   const MapKind map = argument.map.kind;
   AnyTerm term{
       traits_through(map == MapKind::identity && !inside->keeps_symmetry() ? MapKind::other : map,
@@ -253,17 +275,17 @@ AnyTerm through(const Argument& argument, const AnyTerm& outer) {
   if (outer.kind == TermKind::row_sums || outer.composed || outer.domain) {
     reject(outer.name, " applies only to the graph itself, and not to a map or a shift of it");
   }
-  if (outer.kind == TermKind::spectral) {
-    require_spectrum(*inside, term.name);
-  }
   require_own_slopes(outer, *inside);
   term.composed = true;
+  term.directed = argument.directed;
   const double square = argument.scale * argument.scale;
+  term.image_curvature = square * outer.curvature.least;
   const bool whole = map == MapKind::identity;
   term.curvature = {whole ? square * outer.curvature.least : 0.0, square * outer.curvature.typical};
 
   if (outer.kind == TermKind::spectral && inside->keeps_eigenvectors()) {
     term.kind = TermKind::spectral;
+    term.singular_values = outer.singular_values;
     term.value = [inside, outer](const arma::mat& values, const arma::mat& /*input*/) {
       return outer.value(arma::sort(inside->scale * values - inside->offset.front()), {});
     };
@@ -283,13 +305,13 @@ AnyTerm through(const Argument& argument, const AnyTerm& outer) {
                        : value_of_outer(outer, *inside, image);
   };
   if (term.on_entries() || term.kind == TermKind::row_sums) {
-    term.entry_prox = [inside, outer, on_diagonal](arma::uword row, arma::uword column, double step,
+    term.entry_prox = [inside, outer, on_diagonal](EntryLine line, double step,
                                                    const double* /*input*/,
                                                    std::span<double> entries) {
       if (!on_diagonal) {
-        inside->prox(outer, row, column, step, entries);
-      } else if (row == column) {
-        inside->prox(outer, row, 0, step, entries.first(1));
+        inside->prox(outer, line, step, entries);
+      } else if (const auto place = line.diagonal(entries.size())) {
+        inside->prox(outer, {line.i(*place)}, step, entries.subspan(*place, 1));
       }
     };
     return term;
@@ -306,18 +328,16 @@ AnyTerm through(const Argument& argument, const AnyTerm& outer) {
 }
 
 AnySet through(const Argument& argument, const AnySet& outer) {
-  const auto inside = std::make_shared<const Inside>(Inside{argument});
+  const auto inside = inside_of(argument, outer, outer.kind == SetKind::spectral);
   AnySet set{traits_through(argument.map.kind, outer), name_through(argument.map, outer.name)};
   set.owner = outer.owner;
   set.composed = true;
   if (outer.on_rows() || outer.composed || outer.kind == SetKind::factor) {
     reject(outer.name, " applies only to the graph itself, and not to a map or a shift of it");
   }
-  if (outer.kind == SetKind::spectral) {
-    require_spectrum(*inside, set.name);
-  }
   if (outer.kind == SetKind::spectral && inside->keeps_eigenvectors()) {
     set.kind = SetKind::spectral;
+    set.singular_values = outer.singular_values;
     set.implies_psd = outer.implies_psd && argument.scale > 0.0 && argument.offset.front() >= 0.0;
     set.project_spectrum = [inside, outer](arma::vec& values) {
       inside->change_eigenvalues(values, outer.project_spectrum);
@@ -330,7 +350,7 @@ AnySet through(const Argument& argument, const AnySet& outer) {
   }
   set.project = [inside, outer](arma::mat& image) {
     arma::mat moved = inside->of_image(image);
-    project_outer(outer, moved);
+    project_outer(outer, *inside, moved);
     image = inside->to_image(moved);
   };
   if (set.kind == SetKind::mapped) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <gramsmith/framework/graphs/input_matrix.hpp>
 #include <gramsmith/framework/model/any_parts.hpp>
 
 // Weights and maps, applied to parts whose types are erased.
@@ -10,10 +11,16 @@ namespace gramsmith::detail {
 /// `scale`·map(G) − `offset`, for graphs of `points` points.
 struct Argument {
   /// Checks the parts. An empty offset is zero, and one number stands for every entry.
-  Argument(AnyMap given, arma::uword size, const arma::mat& given_offset, double factor);
+  Argument(AnyMap given, const InputMatrix& input, const arma::mat& given_offset, double factor);
+
+  /// What a part on the argument sees as its input.
+  [[nodiscard]] InputMatrix zero_input() const {
+    return {GraphMatrix(arma::mat(arma::size(offset))), directed};
+  }
 
   AnyMap map;
   arma::uword points;
+  bool directed;
   double scale;
   /// Of the map's shape.
   arma::mat offset;

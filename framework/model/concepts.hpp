@@ -21,7 +21,7 @@ concept Named = std::copy_constructible<T> && requires {
 };
 }  // namespace detail
 
-/// Entry (i, j) lies in `bounds(i, j)` and in `bounds(j, i)`.
+/// Entry (i, j) lies in `bounds(i, j)` and, in a symmetric graph, in `bounds(j, i)`.
 template <class S>
 concept EntrywiseSet = detail::Named<S> && requires(const S& set, arma::uword index) {
   { set.bounds(index, index) } -> std::same_as<Interval>;
@@ -51,8 +51,8 @@ concept GeneralSet = detail::Named<S> && requires(const S& set, arma::mat& matri
   { set.project(matrix) } -> std::same_as<void>;
 };
 
-/// `apply(G)` is a matrix or a column that is linear in the symmetric G, and `adjoint(Y, n)` an
-/// n × n matrix with ⟨apply(G), Y⟩ = ⟨G, adjoint(Y, n)⟩. Only its symmetric part matters.
+/// `apply(G)` is a matrix or a column that is linear in G, and `adjoint(Y, n)` an n × n matrix with
+/// ⟨apply(G), Y⟩ = ⟨G, adjoint(Y, n)⟩. For a symmetric G only its symmetric part matters.
 template <class M>
 concept LinearMap =
     detail::Named<M> && requires(const M& map, const arma::mat& matrix, arma::uword n) {
@@ -104,7 +104,7 @@ concept Valued = Named<F> && requires(const F& objective, const arma::mat& matri
 }  // namespace detail
 
 /// f(G) = Σ f_ij(G_ij). `prox(v, step, w, i, j)` minimises f_ij(g) + (g − v)² / (2 step), where w
-/// is W_ij. It is called for i ≥ j only.
+/// is W_ij. For a symmetric graph it is called for i ≥ j only.
 template <class F>
 concept EntrywiseObjective =
     detail::Valued<F> && requires(const F& objective, double number, arma::uword index) {
@@ -118,7 +118,8 @@ concept MatrixObjective = detail::Valued<F> && requires(const F& objective, arma
   { objective.prox(point, step, input) } -> std::same_as<void>;
 };
 
-/// f(G) = Σ `coefficient(w, i, j)` G_ij, where w is W_ij. It is called for i ≥ j only.
+/// f(G) = Σ `coefficient(w, i, j)` G_ij, where w is W_ij. For a symmetric graph it is called for i
+/// ≥ j only.
 template <class F>
 concept LinearTerm = detail::Named<F> && requires(const F& term, double number, arma::uword index) {
   { term.coefficient(number, index, index) } -> std::convertible_to<double>;
@@ -189,6 +190,32 @@ concept LinearIfNonnegative = EntrywiseObjective<F> && requires(const F& term, a
 template <class S>
 concept ImpliesNonnegative = EntrywiseSet<S> && requires { requires S::implies_nonnegative; };
 
+/// It is a spectral part that ignores signs.
+template <class T>
+concept TakesSingularValues = requires { requires T::singular_values; };
+
+template <class S>
+concept SumsColumns = RowSumSet<S> && requires { requires S::sums_columns; };
+
+template <class S>
+concept ListsEntries = EntrywiseSet<S> && requires(const S& set) {
+  { set.listed() } -> std::same_as<const arma::sp_mat&>;
+};
+
+template <class F>
+concept SymmetricProx = requires { requires F::needs_symmetry; };
+
+template <class F>
+concept BreaksSymmetry = MatrixObjective<F> && requires { requires F::breaks_symmetry; };
+
+template <class F>
+concept ZeroAtZero =
+    LinearTerm<F> || LinearIfNonnegative<F> || requires { requires F::zero_at_zero; };
+
+/// It holds a matrix, of which a symmetric graph sees only the symmetric part.
+template <class T>
+concept HasDirection = requires(T& part) { part.make_directed(); };
+
 template <class T>
 concept ChecksInput = requires(const T& part, const arma::mat& input) { part.check(input); };
 
@@ -216,6 +243,7 @@ concept Misdeclared =
     requires { requires std::is_member_pointer_v<decltype(&T::convex)>; } ||
     requires { requires std::is_member_pointer_v<decltype(&T::implies_psd)>; } ||
     requires { requires std::is_member_pointer_v<decltype(&T::constant_row_sums)>; } ||
+    requires { requires std::is_member_pointer_v<decltype(&T::singular_values)>; } ||
     (requires { &T::check; } && !ChecksInput<T>) || (requires { &T::prepare; } && !Prepares<T>) ||
     (requires { &T::default_for; } && !requires(const arma::mat& input) { T::default_for(input); }) ||
     (Objective<T> && requires { &T::curvature; } && !HasCurvature<T>) ||
@@ -262,6 +290,11 @@ constexpr bool require_map() {
 /// A part that is checked against the input and ready for it.
 template <class Part>
 Part prepared(Part part, const InputMatrix& input) {
+  if constexpr (HasDirection<Part>) {
+    if (input.directed()) {
+      part.make_directed();
+    }
+  }
   if constexpr (ChecksInput<Part>) {
     input.show(
         [&](const auto& matrix) -> decltype(part.check(matrix)) { return part.check(matrix); });

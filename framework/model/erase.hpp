@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include <gramsmith/framework/maps/identity_map.hpp>
 #include <gramsmith/framework/model/combinations.hpp>
 #include <gramsmith/framework/model/compose.hpp>
 #include <gramsmith/framework/model/problem.hpp>
@@ -32,6 +33,9 @@ template <class S>
 constexpr SetTraits set_traits() {
   SetTraits traits{SetKind::general,   !Nonconvex<S>,         ImpliesPsd<S>,
                    ConstantRowSums<S>, ImpliesNonnegative<S>, LimitsFactor<S> || RowSumSet<S>};
+  traits.singular_values = TakesSingularValues<S>;
+  traits.sums_columns = SumsColumns<S>;
+  traits.lists_entries = ListsEntries<S>;
   if constexpr (Mapped<S>) {
     traits = traits_through(map_kind<MapOf<S>>(), set_traits<typename S::MappedPart>());
   } else if constexpr (EntrywiseSet<S>) {
@@ -50,8 +54,10 @@ constexpr SetTraits set_traits() {
 
 template <class F>
 constexpr TermTraits term_traits() {
-  TermTraits traits{TermKind::general, !Nonconvex<F>, SquaredDistance<F>, Isotropic<F>,
-                    LinearIfNonnegative<F>};
+  TermTraits traits{TermKind::general,      !Nonconvex<F>,
+                    SquaredDistance<F>,     Isotropic<F>,
+                    LinearIfNonnegative<F>, TakesSingularValues<F>,
+                    SymmetricProx<F>,       SquaredDistance<F> || ZeroAtZero<F>};
   if constexpr (Weighted<F>) {
     traits = term_traits<typename F::WeightedTerm>();
   } else if constexpr (Mapped<F>) {
@@ -64,6 +70,9 @@ constexpr TermTraits term_traits() {
     traits.kind = TermKind::spectral;
   } else if constexpr (RowSumTerm<F>) {
     traits.kind = TermKind::row_sums;
+  } else if constexpr (BreaksSymmetry<F>) {
+    traits.kind = TermKind::mapped;
+    traits.breaks_symmetry = true;
   }
   return traits;
 }
@@ -99,21 +108,28 @@ AnyTerm outline_term() {
 template <class M>
 AnyMap erase_map(M given) {
   const auto map = std::make_shared<const M>(std::move(given));
-  return {
+  AnyMap erased{
       std::string(std::string_view(M::name)), map_kind<M>(),
       [map](const arma::mat& graph) -> arma::mat { return map->apply(graph); },
       [map](const arma::mat& image, arma::uword n) -> arma::mat { return map->adjoint(image, n); }};
+  if constexpr (map_kind<M>() == MapKind::product) {
+    erased.factor = map->factor();
+  }
+  return erased;
 }
 
 template <Mapped Part>
-Argument argument_of(const Part& part, arma::uword points) {
-  return {erase_map(part.map), points, part.offset, part.scale};
+Argument argument_of(const Part& part, const InputMatrix& input) {
+  return {erase_map(part.map), input, part.offset, part.scale};
 }
 
 template <class S>
 void bind_set(AnySet& erased, const S& set) {
   if constexpr (LimitsFactor<S>) {
     erased.on_factor = [&set] { return set.on_factor(); };
+  }
+  if constexpr (ListsEntries<S>) {
+    erased.listed = &set.listed();
   }
   if constexpr (EntrywiseSet<S>) {
     erased.own_bounds = [&set](arma::uword i, arma::uword j) { return set.bounds(i, j); };
@@ -139,8 +155,8 @@ void bind_set(AnySet& erased, const S& set) {
 template <class S>
 AnySet erase_set(S set, [[maybe_unused]] const InputMatrix& input) {
   if constexpr (Mapped<S>) {
-    const Argument argument = argument_of(set, input.size());
-    const arma::mat zeros(arma::size(argument.offset));
+    const Argument argument = argument_of(set, input);
+    const InputMatrix zeros = argument.zero_input();
     AnySet erased = through(argument, erase_set(prepared(std::move(set.part), zeros), zeros));
     erased.name = name_of_part<S>();
     return erased;
@@ -155,21 +171,22 @@ AnySet erase_set(S set, [[maybe_unused]] const InputMatrix& input) {
 
 template <LinearTerm F>
 void bind_linear(AnyTerm& erased, const std::shared_ptr<const F>& term) {
-  erased.value = [term](const arma::mat& graph, const arma::mat& input) {
+  const auto slope = [term, directed = erased.directed](double w, arma::uword i, arma::uword j) {
+    return directed || i >= j ? term->coefficient(w, i, j) : term->coefficient(w, j, i);
+  };
+  erased.value = [slope](const arma::mat& graph, const arma::mat& input) {
     double sum = 0.0;
     for (arma::uword j = 0; j < graph.n_cols; ++j) {
       for (arma::uword i = 0; i < graph.n_rows; ++i) {
-        const auto [column, row] = std::minmax(i, j);
-        sum += term->coefficient(input.at(i, j), row, column) * graph.at(i, j);
+        sum += slope(input.at(i, j), i, j) * graph.at(i, j);
       }
     }
     return sum;
   };
-  erased.entry_prox = [term](arma::uword row, arma::uword column, double step, const double* input,
-                             std::span<double> entries) {
+  erased.entry_prox = [slope](EntryLine line, double step, const double* input,
+                              std::span<double> entries) {
     for (arma::uword k = 0; k < entries.size(); ++k) {
-      entries[k] -=
-          step * term->coefficient(input[k], std::max(row + k, column), std::min(row + k, column));
+      entries[k] -= step * slope(input[k], line.i(k), line.j(k));
     }
   };
 }
@@ -177,11 +194,18 @@ void bind_linear(AnyTerm& erased, const std::shared_ptr<const F>& term) {
 template <class F>
 void bind_prox(AnyTerm& erased, const std::shared_ptr<const F>& term) {
   if constexpr (EntrywiseObjective<F>) {
-    erased.entry_prox = [term](arma::uword row, arma::uword column, double step,
-                               const double* input, std::span<double> entries) {
+    erased.entry_prox = [term](EntryLine line, double step, const double* input,
+                               std::span<double> entries) {
       const F& own = *term;
+      // Apart, so that the compiler can vectorise the walk down a column.
+      if (line.columns == nullptr) {
+        for (arma::uword k = 0; k < entries.size(); ++k) {
+          entries[k] = own.prox(entries[k], step, input[k], line.row + k, line.column);
+        }
+        return;
+      }
       for (arma::uword k = 0; k < entries.size(); ++k) {
-        entries[k] = own.prox(entries[k], step, input[k], row + k, column);
+        entries[k] = own.prox(entries[k], step, input[k], line.row, line.columns[k]);
       }
     };
   } else if constexpr (SpectralTerm<F>) {
@@ -191,10 +215,10 @@ void bind_prox(AnyTerm& erased, const std::shared_ptr<const F>& term) {
       column = values;
     };
   } else if constexpr (RowSumTerm<F>) {
-    erased.entry_prox = [term](arma::uword row, arma::uword /*column*/, double step,
-                               const double* /*input*/, std::span<double> sums) {
+    erased.entry_prox = [term](EntryLine line, double step, const double* /*input*/,
+                               std::span<double> sums) {
       for (arma::uword k = 0; k < sums.size(); ++k) {
-        sums[k] = term->prox_row_sum(sums[k], step, row + k);
+        sums[k] = term->prox_row_sum(sums[k], step, line.row + k);
       }
     };
   } else if constexpr (MatrixObjective<F>) {
@@ -205,8 +229,8 @@ void bind_prox(AnyTerm& erased, const std::shared_ptr<const F>& term) {
 }
 
 template <class F>
-void bind_term(AnyTerm& erased, const std::shared_ptr<const F>& term,
-               [[maybe_unused]] const InputMatrix& input) {
+void bind_term(AnyTerm& erased, const std::shared_ptr<const F>& term, const InputMatrix& input) {
+  erased.directed = input.directed();
   if constexpr (LinearTerm<F>) {
     bind_linear(erased, term);
   } else if constexpr (Term<F>) {
@@ -228,6 +252,9 @@ void bind_term(AnyTerm& erased, const std::shared_ptr<const F>& term,
     });
   }
   erased.declares_curvature = SquaredDistance<F> || HasCurvature<F>;
+  if constexpr (BreaksSymmetry<F>) {
+    erased.map = erase_map(IdentityMap{});
+  }
   if constexpr (HasDomain<F>) {
     erased.domain = [term](double w, arma::uword i, arma::uword j) {
       return term->domain(w, i, j);
@@ -248,8 +275,8 @@ AnyTerm erase_term(F term, const InputMatrix& input) {
   if constexpr (Weighted<F>) {
     erased = weighted(erase_term(prepared(std::move(term.term), input), input), term.weight);
   } else if constexpr (Mapped<F>) {
-    const Argument argument = argument_of(term, input.size());
-    const arma::mat zeros(arma::size(argument.offset));
+    const Argument argument = argument_of(term, input);
+    const InputMatrix zeros = argument.zero_input();
     erased = through(argument, erase_term(prepared(std::move(term.part), zeros), zeros));
   } else {
     bind_term(erased, std::make_shared<const F>(std::move(term)), input);
@@ -270,7 +297,9 @@ void add_part(Problem& problem, Part part, const InputMatrix& input) {
 
 template <class Part>
 void add_outline(Problem& problem) {
-  if constexpr (MeantAsObjective<Part>) {
+  if constexpr (std::same_as<Part, Directed>) {
+    problem.directed = true;
+  } else if constexpr (MeantAsObjective<Part>) {
     problem.objective.terms.push_back(outline_term<Part>());
   } else {
     problem.sets.push_back(outline_set<Part>());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include <gramsmith/framework/model/traits.hpp>
@@ -14,6 +15,12 @@ struct Fused {};
 
 /// Every part but the entrywise ones is a block of its own, with a full eigendecomposition each.
 struct Unfused {};
+
+/// Among a solver's parts, it makes the unknown any square matrix Z, and not a symmetric one.
+struct Directed {
+  static constexpr std::string_view name = "directed";
+  static constexpr std::string_view formula = "G_ij need not be G_ji";
+};
 
 namespace detail {
 
@@ -32,6 +39,7 @@ struct Group {
 /// unless the graph is a factor.
 struct Plan {
   bool fused = true;
+  bool directed = false;
   /// The parts that the graph step imposes exactly.
   Group graph_step{};
   /// The blocks that are split off. The spectral block, if there is one, is the first.
@@ -48,6 +56,14 @@ struct Plan {
   bool allows_newton = false;
   bool allows_low_rank = false;
   bool allows_dual_gradient = false;
+  /// The rest are for a directed graph. First, whether each row is a problem of its own, which one
+  /// prox solves; and whether only a list of entries need then be stored.
+  bool independent_rows = false;
+  bool on_list = false;
+  /// Whether the objective is a quadratic with one product ZX.
+  bool allows_closed_form = false;
+  /// Whether the rows of the best Z lie in the span of the columns of X.
+  bool in_span = false;
 
   /// The part of the objective that the block step carries, from 0 to 1.
   [[nodiscard]] constexpr double block_share() const {
@@ -61,8 +77,9 @@ struct Plan {
 /// Puts each part in the graph step, the spectral block, the block of the maps or one of its own.
 class Planner {
  public:
-  constexpr Planner(std::span<const TermTraits> terms, std::span<const SetTraits> sets, bool fused)
-      : terms_(terms), sets_(sets), plan_{.fused = fused} {}
+  constexpr Planner(std::span<const TermTraits> terms, std::span<const SetTraits> sets, bool fused,
+                    bool directed)
+      : terms_(terms), sets_(sets), plan_{.fused = fused, .directed = directed} {}
 
   constexpr Plan plan() && {
     plan_.on_factor = std::ranges::count(sets_, SetKind::factor, &SetTraits::kind) > 0;
@@ -85,20 +102,23 @@ class Planner {
     if (!mapped_.empty()) {
       plan_.blocks.push_back(mapped_);
     }
-    allow_algorithms();
+    plan_.directed ? allow_directed_algorithms() : allow_algorithms();
     return plan_;
   }
 
  private:
   constexpr Group& place_of(const SetTraits& set) {
-    if (spectral_block_ && (set.shares_spectrum() || set.constant_row_sums)) {
+    if (spectral_block_ && (set.shares_spectrum() || (set.constant_row_sums && !plan_.directed))) {
       return plan_.blocks.front();
+    }
+    if (plan_.directed && set.on_rows() && (set.sums_columns || set.couples_rows)) {
+      return plan_.blocks.emplace_back();
     }
     if (set.kind == SetKind::entrywise || (set.on_rows() && rows_join_graph_)) {
       return plan_.graph_step;
     }
     const bool mapped = set.kind == SetKind::mapped || set.kind == SetKind::row_bounds;
-    return mapped ? mapped_ : plan_.blocks.emplace_back();
+    return own_block(mapped);
   }
 
   constexpr Group& place_of(const TermTraits& term) {
@@ -112,16 +132,46 @@ class Planner {
         (on_rows && term.convex && rows_join_graph_)) {
       return plan_.graph_step;
     }
-    return on_rows || term.kind == TermKind::mapped ? mapped_ : plan_.blocks.emplace_back();
+    return own_block(on_rows || term.kind == TermKind::mapped);
+  }
+
+  constexpr Group& own_block(bool mapped) {
+    return mapped && !plan_.directed ? mapped_ : plan_.blocks.emplace_back();
+  }
+
+  /// Whether the terms add up to one parabola within the sets.
+  [[nodiscard]] constexpr bool is_parabola() const {
+    const bool nonnegative = std::ranges::any_of(sets_, &SetTraits::implies_nonnegative);
+    return std::ranges::any_of(terms_, &TermTraits::isotropic) &&
+           std::ranges::all_of(terms_, [=](const TermTraits& term) {
+             return term.folds() || (nonnegative && term.linear_if_nonnegative);
+           });
+  }
+
+  constexpr void allow_directed_algorithms() {
+    const bool curved = std::ranges::any_of(terms_, &TermTraits::isotropic);
+    const bool convex = std::ranges::all_of(sets_, &SetTraits::convex) &&
+                        std::ranges::all_of(terms_, &TermTraits::convex);
+    plan_.independent_rows = curved && plan_.blocks.empty();
+    plan_.on_list = plan_.independent_rows && is_parabola() &&
+                    std::ranges::any_of(sets_, &SetTraits::lists_entries) &&
+                    std::ranges::none_of(sets_, &SetTraits::excludes_zero) &&
+                    std::ranges::all_of(terms_, &TermTraits::known_at_zero);
+    const bool one_product =
+        plan_.fused && convex && std::ranges::count(terms_, true, &TermTraits::on_product) == 1;
+    plan_.allows_closed_form =
+        one_product && curved &&
+        std::ranges::all_of(
+            terms_, [](const auto& term) { return term.folds() || term.squares_product; }) &&
+        std::ranges::all_of(sets_, [](const auto& set) { return set.kind == SetKind::entrywise; });
+    plan_.in_span =
+        one_product && spectral_block_ && plan_.blocks.size() == 2 && plan_.graph_step.empty();
   }
 
   constexpr void allow_algorithms() {
     const auto any_set = [this](const auto& test) { return std::ranges::any_of(sets_, test); };
     const bool nonnegative = any_set(&SetTraits::implies_nonnegative);
-    plan_.nearest = std::ranges::any_of(terms_, &TermTraits::isotropic) &&
-                    std::ranges::all_of(terms_, [=](const TermTraits& term) {
-                      return term.folds() || (nonnegative && term.linear_if_nonnegative);
-                    });
+    plan_.nearest = is_parabola();
 
     const bool one_block = plan_.fused && plan_.blocks.size() == 1 && mapped_.empty();
     plan_.single_projection =
@@ -158,8 +208,8 @@ class Planner {
 
 /// The one planner. It runs at compile time for a solver's type, and at run time for a list.
 constexpr Plan make_plan(std::span<const TermTraits> terms, std::span<const SetTraits> sets,
-                         bool fused) {
-  return Planner(terms, sets, fused).plan();
+                         bool fused, bool directed = false) {
+  return Planner(terms, sets, fused, directed).plan();
 }
 
 }  // namespace detail

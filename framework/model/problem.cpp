@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/long_step.hpp>
 #include <gramsmith/framework/model/problem.hpp>
 
 namespace gramsmith::detail {
@@ -67,8 +68,51 @@ std::string names_in(const Problem& problem, const Group& group) {
   return listed(names);
 }
 
+std::string directed_algorithm_of(const Plan& plan) {
+  if (plan.independent_rows) {
+    return plan.on_list ? "each row alone, on its list of entries" : "each row alone";
+  }
+  return concat(
+      plan.allows_closed_form ? "a closed form if the bounds only fix the diagonal, else " : "",
+      plan.in_span ? "ADMM in the span of the points" : "ADMM");
+}
+
+std::string describe_directed(const Problem& problem) {
+  std::string text = concat(problem.objective.name(), " objective of a directed graph, solved by ",
+                            directed_algorithm_of(problem.plan), '\n');
+  for (const Group& block : problem.plan.blocks) {
+    const bool product = !block.terms.empty() && problem.objective.terms[block.terms[0]].on_product;
+    const char* other = product ? "one decomposition of the points" : "its proximal map";
+    text += concat("block: ", names_in(problem, block), ", by ",
+                   problem.is_spectral(block) ? "the singular values" : other, '\n');
+  }
+  const std::string in_step = names_in(problem, problem.plan.graph_step);
+  return in_step.empty() ? text : concat(text, "graph step: ", in_step, ", row by row\n");
+}
+
+bool keeps_an_entry_from_zero(const AnySet& set, arma::uword n) {
+  // Those that suit a factor only ask for zeros and signs.
+  if (set.kind != SetKind::entrywise || set.lists_entries || set.suits_factor) {
+    return false;
+  }
+  LongStep step("reading the bounds", n);
+  for (arma::uword j = 0; j < n; ++j) {
+    arma::vec lower(n - j);
+    arma::vec upper(n - j);
+    set.narrow(j, {lower.memptr(), n - j}, {upper.memptr(), n - j});
+    if (arma::accu(lower != 0.0) + arma::accu(upper != 0.0) > 0) {
+      return true;
+    }
+    step.advance();
+  }
+  return false;
+}
+
 AnySet domain_of(const AnyTerm& term, const arma::mat& input) {
   AnySet set{{SetKind::entrywise}, "the domain of " + term.name, true};
+  set.own_bounds = [domain = term.domain, &input](arma::uword i, arma::uword j) {
+    return domain(input.at(i, j), i, j);
+  };
   set.narrow = [domain = term.domain, &input](arma::uword column, std::span<double> lower,
                                               std::span<double> upper) {
     for (arma::uword k = 0; k < lower.size(); ++k) {
@@ -179,6 +223,9 @@ bool Problem::mixes_normals() const {
 std::string Problem::names(const Members& members) const { return names_in(*this, {members}); }
 
 std::string Problem::describe() const {
+  if (directed) {
+    return describe_directed(*this);
+  }
   if (plan.on_factor) {
     return concat(objective.name(),
                   " objective, solved by gradient steps on a nonnegative factor\n",
@@ -197,10 +244,25 @@ std::string Problem::describe() const {
 
 void Problem::replan(bool fused) {
   plan = make_plan(std::vector<TermTraits>(objective.terms.begin(), objective.terms.end()),
-                   std::vector<SetTraits>(sets.begin(), sets.end()), fused);
+                   std::vector<SetTraits>(sets.begin(), sets.end()), fused, directed);
+}
+
+void Problem::require_directed_parts() const {
+  const auto require = [this](const auto& parts) {
+    for (const auto& part : parts) {
+      if (directed && part.needs_symmetry()) {
+        reject(part.name, " needs a symmetric graph, but this one is directed; of the spectral ",
+               "parts, only norms and the rank apply to singular values");
+      }
+    }
+  };
+  require(objective.terms);
+  require(sets);
 }
 
 void Problem::complete(const InputMatrix& input, bool fused) {
+  directed = input.directed();
+  require_directed_parts();
   std::erase_if(objective.terms, [](const AnyTerm& term) { return term.weight == 0.0; });
   for (AnyTerm& term : objective.terms) {
     if (term.isotropic && term.curvature.least == 0.0) {
@@ -212,6 +274,12 @@ void Problem::complete(const InputMatrix& input, bool fused) {
     }
   }
   replan(fused);
+  if (plan.on_list) {
+    for (AnySet& set : sets) {
+      set.excludes_zero = keeps_an_entry_from_zero(set, input.size());
+    }
+    replan(fused);
+  }
 }
 
 }  // namespace gramsmith::detail

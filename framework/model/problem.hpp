@@ -28,6 +28,7 @@ struct Problem {
   AnyObjective objective{};
   std::vector<AnySet> sets{};
   Plan plan{};
+  bool directed = false;
 
   [[nodiscard]] bool convex_sets() const;
   [[nodiscard]] bool convex() const { return objective.convex() && convex_sets(); }
@@ -49,6 +50,9 @@ struct Problem {
   [[nodiscard]] std::string names(const Members& members) const;
   /// The plan in words, a line for each step.
   [[nodiscard]] std::string describe() const;
+
+  /// Refuses a directed graph with a part that only a symmetric one can have.
+  void require_directed_parts() const;
 
   /// Makes the plan, once the terms and the sets are in.
   void replan(bool fused);

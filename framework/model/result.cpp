@@ -13,8 +13,9 @@ std::string_view to_string(Status status) {
 }
 
 std::string_view to_string(Algorithm algorithm) {
-  constexpr std::array names{"projection", "admm",          "factored",          "newton",
-                             "low-rank",   "dual-gradient", "nonnegative-factor"};
+  constexpr std::array names{"projection", "admm",          "factored",           "newton",
+                             "low-rank",   "dual-gradient", "nonnegative-factor", "rows",
+                             "closed-form"};
   return names.at(static_cast<std::size_t>(algorithm));
 }
 

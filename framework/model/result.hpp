@@ -12,6 +12,8 @@
 
 #include <gramsmith/framework/base/progress.hpp>
 #include <gramsmith/framework/graphs/factored_graph.hpp>
+#include <gramsmith/framework/graphs/graph_matrix.hpp>
+#include <gramsmith/framework/graphs/sparse_graph.hpp>
 
 namespace gramsmith {
 
@@ -37,9 +39,11 @@ enum class Algorithm : unsigned char {
   low_rank,            ///< Coordinate descent on a factor with rows of fixed length.
   dual_gradient,       ///< Gradient steps on the dual of a log determinant.
   nonnegative_factor,  ///< Projected gradient steps on a nonnegative factor.
+  rows,                ///< Each row of a directed graph on its own.
+  closed_form,         ///< A formula in the singular vectors of the points.
 };
 
-/// "projection", "admm", "factored", "newton", "low-rank", "dual-gradient" or "nonnegative-factor".
+/// "projection", "low-rank" and so on.
 std::string_view to_string(Algorithm algorithm);
 
 /// What one set did in a solve.
@@ -63,24 +67,37 @@ namespace detail {
 struct FactoredState;
 
 struct ResultData {
-  /// These two are empty if there is `factored`.
+  /// These two are empty if there is `factored` or `sparse`.
   arma::mat graph;
   arma::mat factor;
   std::optional<FactoredGraph> factored;
+  std::optional<SparseGraph> sparse;
+  bool directed = false;
   Status status = Status::iteration_limit;
   Algorithm algorithm = Algorithm::admm;
   Progress last;
   std::vector<SetReport> constraints;
   std::vector<std::string> warnings;
   std::vector<std::string> conflict;
-  /// One for each block, lower triangles only. Warm starts resume from them.
+  /// One for each block, and for a symmetric graph lower triangles only. Warm starts resume from
+  /// them.
   std::vector<arma::mat> multipliers;
   std::shared_ptr<const FactoredState> factored_state;
 
   [[nodiscard]] const arma::mat& dense_graph() const {
+    if (sparse) {
+      return sparse->dense();
+    }
     return factored ? factored->dense() : graph;
   }
-  [[nodiscard]] arma::uword points() const { return factored ? factored->size() : graph.n_rows; }
+  /// In the form that it has. It refers to this result.
+  [[nodiscard]] GraphMatrix matrix() const {
+    if (sparse) {
+      return GraphMatrix::borrow(sparse->matrix());
+    }
+    return factored ? GraphMatrix(*factored) : GraphMatrix::borrow(graph);
+  }
+  [[nodiscard]] arma::uword points() const { return matrix().size(); }
 };
 
 const ResultData& data_of(const Result& result);
@@ -92,12 +109,19 @@ class Result {
  public:
   explicit Result(detail::ResultData data) : data_(std::move(data)) {}
 
-  /// Symmetric and inside the entrywise sets exactly; above an eigenvalue floor to rounding, where
-  /// the sets leave room; inside the others within the tolerance.
-  /// After a factored solve of a sparse matrix, the first call builds it.
+  /// Symmetric unless it is `directed`, and inside the entrywise sets exactly; above an eigenvalue
+  /// floor to rounding, where the sets leave room; inside the others within the tolerance. After a
+  /// solve that made no n × n array, the first call builds it.
   [[nodiscard]] const arma::mat& graph() const& { return data_.dense_graph(); }
   [[nodiscard]] arma::mat graph() && {
-    return data_.factored ? arma::mat(data_.factored->dense()) : std::move(data_.graph);
+    return data_.graph.is_empty() ? arma::mat(data_.dense_graph()) : std::move(data_.graph);
+  }
+
+  [[nodiscard]] bool directed() const { return data_.directed; }
+
+  /// The same graph as a sparse matrix, if the solve kept to a list of entries. Else null.
+  [[nodiscard]] const arma::sp_mat* sparse() const {
+    return data_.sparse ? &data_.sparse->matrix() : nullptr;
   }
 
   /// The same graph without an n × n array, if the solve's storage was factored.

@@ -40,7 +40,7 @@ arma::vec listed_distances(const arma::sp_mat& list, arma::uword point) {
 Copies copies_in_list(const arma::sp_mat& list) {
   arma::sp_mat zeros = list;
   zeros.transform([](double stored) { return stored > stored_zero ? 0.0 : 1.0; });
-  Components groups = connected_components(zeros);
+  ComponentMap groups = connected_components(zeros);
   arma::uvec originals(groups.sizes.n_elem);
   for (arma::uword point = list.n_rows; point-- > 0;) {
     originals[groups.of_node[point]] = point;

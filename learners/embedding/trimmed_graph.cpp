@@ -72,7 +72,7 @@ Groups TrimmedGraph::with_copies_joined(Groups parts) const {
     }
     const arma::umat ends = arma::join_rows(part_of, part_of(copies_.originals(copies_.place))).t();
     const arma::sp_mat links(true, ends, arma::ones(ends.n_cols), parts.size(), parts.size());
-    const Components joined = connected_components(arma::sp_mat(links + links.t()));
+    const ComponentMap joined = connected_components(arma::sp_mat(links + links.t()));
     parts = groups_of(joined.of_node(part_of), joined.sizes.n_elem);
   }
   std::ranges::stable_sort(parts, std::greater(), size_of_group);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include <armadillo>
 
 #include <gramsmith/framework/graphs/labels.hpp>
@@ -16,24 +19,58 @@ struct IndicatorOptions {
   bool adapt_alpha = false;
 };
 
-/// P is the lowest eigenvectors of the graph's Laplacian, one for each cluster.
-class SpectralIndicator {
+/// P is the k lowest eigenvectors of the graph's Laplacian, and α is doubled or halved until the
+/// graph has exactly k connected components.
+class Components {
  public:
-  explicit SpectralIndicator(arma::uword clusters, const IndicatorOptions& options = {});
+  static constexpr std::string_view name = "components";
+
+  /// α starts from a value that suits the graph's objective.
+  explicit Components(arma::uword clusters) : clusters_(clusters) {}
+  /// It starts from `alpha`.
+  Components(arma::uword clusters, double alpha) : Components(clusters, alpha, true) {}
 
   void start(AlternatingState& state, const Turn& turn) const;
   BlockStep update(AlternatingState& state, const Turn& turn);
+  [[nodiscard]] double value(const AlternatingState& state) const;
 
   /// The clusters are the components if there are enough, and otherwise from k-means on P's rows.
   void finish(AlternatingState& state, const Turn& turn) const;
 
+ protected:
+  Components(arma::uword clusters, std::optional<double> alpha, bool adapts);
+
  private:
-  void adapt(double& alpha, bool raise);
+  [[nodiscard]] double first_alpha(const AlternatingState& state) const;
+  /// Returns whether α has settled.
+  bool adapt(AlternatingState& state, arma::uword components, bool is_first);
 
   arma::uword clusters_;
-  IndicatorOptions options_;
-  double factor_ = 4.0;
+  std::optional<double> alpha_;
+  bool adapts_ = true;
+  /// The α of this round.
+  double used_alpha_ = 0.0;
+  double factor_ = 0.0;
   bool raised_ = true;
+  std::size_t changes_ = 0;
+  /// Whether P marks k components that the graph has had.
+  bool reached_ = false;
+};
+
+/// The same with a fixed α, so that the term of J is α times the sum of the Laplacian's k least
+/// eigenvalues. By default α suits the graph's objective.
+struct BlockDiagonal : Components {
+  /// The default α, over the second derivative of the graph's objective.
+  static constexpr double share = 0.01;
+
+  explicit BlockDiagonal(arma::uword clusters, std::optional<double> alpha = std::nullopt)
+      : Components(clusters, alpha, false) {}
+};
+
+/// The same with SMKL's defaults.
+struct SpectralIndicator : Components {
+  explicit SpectralIndicator(arma::uword clusters, const IndicatorOptions& options = {})
+      : Components(clusters, options.alpha, options.adapt_alpha) {}
 };
 
 /// P holds the known labels, and their harmonic extension to the other points.

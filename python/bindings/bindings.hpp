@@ -9,8 +9,8 @@
 #include <optional>
 #include <vector>
 
-#include <gramsmith/experiments/pipeline/answers.hpp>
-#include <gramsmith/experiments/pipeline/combination.hpp>
+#include <gramsmith/experiments/methods/answers.hpp>
+#include <gramsmith/experiments/methods/combination.hpp>
 
 #include "arrays.hpp"
 

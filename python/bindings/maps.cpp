@@ -7,6 +7,7 @@
 #include <gramsmith/framework/maps/laplacian_map.hpp>
 #include <gramsmith/framework/maps/mask_map.hpp>
 #include <gramsmith/framework/maps/pair_distance_map.hpp>
+#include <gramsmith/framework/maps/product_map.hpp>
 #include <gramsmith/framework/maps/row_sum_map.hpp>
 #include <gramsmith/framework/maps/total_map.hpp>
 
@@ -33,9 +34,10 @@ class SparseMap {
       reject("the matrix of a map needs a column for each of the ", graph.n_elem,
              " entries of the graph, but has ", transposed_->n_rows);
     }
+    const arma::mat by_rows = graph.t();
     arma::mat image(columns_, rows_);
     for_each_coefficient([&](arma::uword output, arma::uword entry, double coefficient) {
-      image[output] += coefficient * graph[entry];
+      image[output] += coefficient * by_rows[entry];
     });
     return image.t();
   }
@@ -46,7 +48,7 @@ class SparseMap {
     for_each_coefficient([&](arma::uword output, arma::uword entry, double coefficient) {
       sum[entry] += coefficient * by_rows[output];
     });
-    return sum;
+    return sum.t();
   }
 
  private:
@@ -104,6 +106,7 @@ void bind_maps(nb::module_& module) {
       .def_static("laplacian", plain_map<LaplacianMap>)
       .def_static("mask", map_of_matrix<MaskMap>)
       .def_static("inner", map_of_matrix<InnerMap>)
+      .def_static("product", map_of_matrix<ProductMap>)
       .def_static(
           "pair_distances",
           [](std::vector<Pair> pairs) { return erase_map(PairDistanceMap(std::move(pairs))); })

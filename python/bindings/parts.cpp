@@ -109,7 +109,7 @@ LawReport try_laws(const std::vector<ChosenPart>& parts, arma::uword n, const La
                    double offset) {
   const nb::gil_scoped_release released;
   const arma::mat input = input_for_laws(n, options);
-  const InputMatrix matrix(input);
+  const InputMatrix matrix(GraphMatrix::borrow(input), options.directed);
   Settings settings;
   settings.trace_norm = TraceNormBall::default_for(input).radius();
   if (std::ranges::any_of(
@@ -122,6 +122,9 @@ LawReport try_laws(const std::vector<ChosenPart>& parts, arma::uword n, const La
       parts, {{GraphMatrix::borrow(input), nothing.kernels, n, nothing.names, nothing.known},
               settings,
               {unseen, unseen}});
+  if (solver.directed()) {
+    reject("Directed is no set; to try a part on directed graphs, pass directed=True");
+  }
   const Problem problem = solver.bind(matrix);
   return problem.sets.empty() || problem.sets.front().is_domain
              ? check_objective_laws(problem, input, options)
@@ -139,15 +142,16 @@ nb::tuple export_report(const LawReport& report) {
 
 nb::tuple check_parts(const std::vector<ChosenPart>& parts, arma::uword n, std::uint64_t seed,
                       std::size_t trials, double tolerance, const std::optional<Grid>& input,
-                      double offset) {
+                      double offset, bool directed) {
   return export_report(try_laws(
-      parts, n, {seed, trials, tolerance, input ? copy_grid(*input) : arma::mat()}, offset));
+      parts, n, {seed, trials, tolerance, input ? copy_grid(*input) : arma::mat(), directed},
+      offset));
 }
 
 nb::tuple check_map(const AnyMap& map, arma::uword n, std::uint64_t seed, std::size_t trials,
-                    double tolerance) {
+                    double tolerance, bool directed) {
   return export_report(
-      without_gil([&] { return check_map_laws(map, n, {seed, trials, tolerance}); }));
+      without_gil([&] { return check_map_laws(map, n, {seed, trials, tolerance, {}, directed}); }));
 }
 
 }  // namespace
@@ -161,7 +165,7 @@ void bind_parts(nb::module_& module) {
   module.def("weighted_part", times_number, nb::keep_alive<0, 1>());
   module.def("mapped_part", mapped_part, nb::keep_alive<0, 1>(), nb::keep_alive<0, 2>());
   module.def("check_laws", check_parts, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg().none(), nb::arg());
+             nb::arg().none(), nb::arg(), nb::arg());
   module.def("check_map_laws", check_map);
 }
 

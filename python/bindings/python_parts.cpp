@@ -41,8 +41,13 @@ void bind_python_member(AnySet& set, nb::handle member, arma::uword points) {
 }
 
 ChosenPart python_set(const std::string& name, unsigned char kind, nb::handle member, bool convex,
-                      bool implies_psd, bool constant_row_sums) {
-  const AnySet outline{{static_cast<SetKind>(kind), convex, implies_psd, constant_row_sums}, name};
+                      bool implies_psd, bool constant_row_sums, bool singular_values) {
+  const AnySet outline{{.kind = static_cast<SetKind>(kind),
+                        .convex = convex,
+                        .implies_psd = implies_psd,
+                        .constant_row_sums = constant_row_sums,
+                        .singular_values = singular_values},
+                       name};
   return {{},
           [outline](Problem& problem) { problem.sets.push_back(outline); },
           [outline, member](const PartContext& context, RuntimeALM& solver) {
@@ -58,12 +63,19 @@ bool sees_input(TermKind kind) { return kind != TermKind::spectral && kind != Te
 void bind_python_prox(AnyTerm& term, nb::handle prox) {
   const bool with_input = sees_input(term.kind);
   if (term.on_entries() || term.kind == TermKind::row_sums) {
-    term.entry_prox = [prox, with_input](arma::uword row, arma::uword column, double step,
-                                         const double* input, std::span<double> entries) {
+    term.entry_prox = [prox, with_input](EntryLine line, double step, const double* input,
+                                         std::span<double> entries) {
+      arma::ivec rows(entries.size());
+      arma::ivec columns(entries.size());
+      for (arma::uword k = 0; k < entries.size(); ++k) {
+        rows[k] = static_cast<arma::sword>(line.i(k));
+        columns[k] = static_cast<arma::sword>(line.j(k));
+      }
       const nb::gil_scoped_acquire calling;
-      const auto moved = copy_vector<arma::vec>(prox(
-          export_vector(arma::vec(entries.data(), entries.size())), step,
-          with_input ? export_vector(arma::vec(input, entries.size())) : nb::none(), row, column));
+      const auto moved = copy_vector<arma::vec>(
+          prox(export_vector(arma::vec(entries.data(), entries.size())), step,
+               with_input ? export_vector(arma::vec(input, entries.size())) : nb::none(),
+               export_vector(std::move(rows)), export_vector(std::move(columns))));
       std::ranges::copy(moved, entries.begin());
     };
     return;
@@ -77,8 +89,10 @@ void bind_python_prox(AnyTerm& term, nb::handle prox) {
 }
 
 ChosenPart python_term(const std::string& name, unsigned char kind, nb::handle value,
-                       nb::handle prox, bool convex) {
-  AnyTerm term{{static_cast<TermKind>(kind), convex}, name};
+                       nb::handle prox, bool convex, bool singular_values) {
+  AnyTerm term{
+      {.kind = static_cast<TermKind>(kind), .convex = convex, .singular_values = singular_values},
+      name};
   term.value = [value, with_input = sees_input(term.kind)](const arma::mat& argument,
                                                            const arma::mat& input) {
     const nb::gil_scoped_acquire calling;

@@ -1,10 +1,11 @@
 #include <nanobind/stl/pair.h>
 
-#include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/experiments/methods/named_methods.hpp>
 #include <gramsmith/experiments/pipeline/several_views.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/graphs/one_triangle.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
+#include <gramsmith/projections/nearest.hpp>
 
 #include "watcher.hpp"
 
@@ -40,12 +41,20 @@ nb::dict common_fields(const AnyResult& result) {
   return fields;
 }
 
-/// The fields of `Result` or `KernelResult`. Their arrays share the ownership of `learned`.
+/// The fields of a result's class in Python. Their arrays share the ownership of `learned`.
 nb::dict export_result(const std::shared_ptr<const Learned>& learned) {
   if (const auto* rounds = std::get_if<AlternatingResult>(learned.get())) {
     nb::dict fields = common_fields(*rounds);
-    fields["graph"] = share_matrix(rounds->graph(), learned);
-    fields["kernel"] = share_matrix(rounds->kernel(), learned);
+    fields["graph"] = rounds->sparse() != nullptr
+                          ? nb::object(export_matrix(arma::sp_mat(*rounds->sparse())))
+                          : share_matrix(rounds->graph(), learned);
+    if (rounds->kernel().is_empty()) {
+      fields["components"] = rounds->components();
+      fields["has_k_components"] = rounds->has_k_components();
+      fields["directed"] = rounds->directed();
+    } else {
+      fields["kernel"] = share_matrix(rounds->kernel(), learned);
+    }
     fields["weights"] = export_vector(rounds->weights());
     fields["alpha"] = rounds->alpha();
     return fields;
@@ -53,8 +62,13 @@ nb::dict export_result(const std::shared_ptr<const Learned>& learned) {
   const auto& result = std::get<Result>(*learned);
   const auto& factored = result.factored();
   nb::dict fields = common_fields(result);
-  fields["graph"] =
-      factored ? nb::cast(FactoredGraph(*factored)) : share_matrix(result.graph(), learned);
+  if (result.sparse() != nullptr) {
+    fields["graph"] = export_matrix(arma::sp_mat(*result.sparse()));
+  } else {
+    fields["graph"] =
+        factored ? nb::cast(FactoredGraph(*factored)) : share_matrix(result.graph(), learned);
+  }
+  fields["directed"] = result.directed();
   fields["factor"] =
       result.factor().n_rows == 0 ? nb::none() : share_matrix(result.factor(), learned);
   fields["lower_bound"] = nb::cast(result.lower_bound());
@@ -74,6 +88,9 @@ nb::dict outcome_of(const std::shared_ptr<const Learned>& learned,
   return outcome;
 }
 
+/// A stored zero is then a neighbour.
+bool takes_distances(const Method& method) { return method.has_set(Nearest::name); }
+
 nb::dict forge_matrix(nb::handle matrix, const std::vector<ChosenPart>& parts,
                       const nb::dict& parameters, nb::handle callback, const Resumable* start) {
   Settings settings = read_parameters(parameters);
@@ -81,11 +98,13 @@ nb::dict forge_matrix(nb::handle matrix, const std::vector<ChosenPart>& parts,
   resolve_method(settings, method);
   const bool is_sparse = nb::isinstance<nb::tuple>(matrix);
   const Grid grid = is_sparse ? Grid() : nb::cast<Grid>(matrix);
-  const arma::mat borrowed = is_sparse ? arma::mat() : borrow_symmetric(grid);
+  const auto view = settings.directed ? copy_grid : borrow_symmetric;
+  const arma::mat borrowed = is_sparse ? arma::mat() : view(grid);
   // The caller's array must stay as it is.
-  arma::mat mirrored = is_one_triangle(borrowed) ? borrowed : arma::mat();
-  arma::sp_mat sparse = is_sparse ? copy_sparse(matrix) : arma::sp_mat();
-  const auto note = is_sparse ? mirror_triangle(sparse) : mirror_triangle(mirrored);
+  arma::mat mirrored = !settings.directed && is_one_triangle(borrowed) ? borrowed : arma::mat();
+  arma::sp_mat sparse = is_sparse ? copy_sparse(matrix, takes_distances(method)) : arma::sp_mat();
+  const auto note =
+      is_sparse && !settings.directed ? mirror_triangle(sparse) : mirror_triangle(mirrored);
   const GraphMatrix graph = is_sparse
                                 ? GraphMatrix::borrow(sparse)
                                 : GraphMatrix::borrow(mirrored.is_empty() ? borrowed : mirrored);
@@ -223,9 +242,7 @@ class Fit {
       scores_ = std::move(found.scores);
       confidence_ = std::move(found.confidence);
     } else if (const auto count = settings_.keep_edges) {
-      strongest_ = graph_of(learned_, input_.graph).visit([&](const auto& graph) {
-        return keep_strongest_edges(graph, *count);
-      });
+      strongest_ = strongest_edges_of(learned_, input_.graph, *count);
     }
   }
 

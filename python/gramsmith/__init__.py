@@ -18,6 +18,7 @@ from ._maps import (
     MaskMap,
     On,
     PairDistanceMap,
+    ProductMap,
     RowSumMap,
     SparseMap,
     TotalMap,
@@ -25,12 +26,13 @@ from ._maps import (
 from ._messages import GraphWarning
 from ._objective import Objective, Sum
 from ._parts import ConstraintSet
-from ._results import KernelResult, Progress, Result, SetReport
+from ._results import AlternatingResult, KernelResult, Progress, Result, SetReport
 from ._transformer import GraphTransformer
 
 __version__: str = _version
 
 __all__ = [
+    "AlternatingResult",
     "ConstraintSet",
     "DiagonalMap",
     "FactoredGraph",
@@ -48,6 +50,7 @@ __all__ = [
     "Objective",
     "On",
     "PairDistanceMap",
+    "ProductMap",
     "Progress",
     "Result",
     "RowSumMap",

@@ -18,7 +18,7 @@ from ._networks import is_network
 from ._pairs import broken_pairs, read_pairs
 from ._parts import ConstraintSet, ObjectiveLike, parts_of
 from ._pickling import format_of, stamped, unstamped
-from ._results import Callback, KernelResult, Result, any_result_of, observer_of
+from ._results import AnyResult, Callback, Result, any_result_of, observer_of
 from ._upgrade import upgrade_from_format_1
 from ._views import has_empty_cells, held_rows, read_views
 from ._voting import ballots_of
@@ -65,8 +65,8 @@ class GraphEstimator(BaseEstimator):
     tolerance, max_iterations, time_limit, callback, algorithm, storage, precision
         As for `forge`.
 
-    After `fit`, `graph_` is the learned graph, and `result_` is the `Result` or `KernelResult` of
-    its solve, or None if there was none.
+    After `fit`, `graph_` is the learned graph, and `result_` is the `Result`, `KernelResult` or
+    `AlternatingResult` of its solve, or None if there was none.
     """
 
     _command: ClassVar[str]
@@ -92,6 +92,8 @@ class GraphEstimator(BaseEstimator):
     def graph_(self) -> Graph:
         """After a factored solve the first use builds it, which `result_.factored` avoids."""
         check_is_fitted(self)
+        if self._graph is None and isinstance(self.result_, Result):
+            return self.result_.graph if self.result_.sparse is None else self.result_.sparse
         return self.result_.graph if self._graph is None and self.result_ else self._graph
 
     def _kind(self, X: Any = None) -> str:
@@ -179,7 +181,7 @@ class GraphEstimator(BaseEstimator):
         self._features = [held_rows(view) for view in views] if keep else None
         self._estimates: list[Any] = outcome["estimates"]
         self._standardized = outcome["standardized"]
-        self.result_: Result | KernelResult | None = any_result_of(outcome)
+        self.result_: AnyResult | None = any_result_of(outcome)
         return outcome
 
     def _ballots(self, X: Any) -> list[Any]:

@@ -28,6 +28,8 @@ class Map:
     @staticmethod
     def inner(coefficients: Floats, /) -> Map: ...
     @staticmethod
+    def product(points: Floats, /) -> Map: ...
+    @staticmethod
     def pair_distances(pairs: list[list[int]], /) -> Map: ...
     @staticmethod
     def sparse(transposed: CoreMatrix, rows: int, columns: int, /) -> Map: ...
@@ -59,7 +61,13 @@ def built_in_part(
 def weighted_part(part: Part, weight: float, /) -> Part: ...
 def mapped_part(part: Part, map: Map, offset: Floats, scale: float, /) -> Part: ...
 def python_term(
-    name: str, kind: int, value: Callable[..., float], prox: Callable[..., Floats], convex: bool, /
+    name: str,
+    kind: int,
+    value: Callable[..., float],
+    prox: Callable[..., Floats],
+    convex: bool,
+    singular_values: bool,
+    /,
 ) -> Part: ...
 def python_set(
     name: str,
@@ -68,6 +76,7 @@ def python_set(
     convex: bool,
     implies_psd: bool,
     constant_row_sums: bool,
+    singular_values: bool,
     /,
 ) -> Part: ...
 def check_laws(
@@ -78,9 +87,12 @@ def check_laws(
     tolerance: float,
     matrix: Floats | None,
     offset: float,
+    directed: bool,
     /,
 ) -> Report: ...
-def check_map_laws(map: Map, n: int, seed: int, trials: int, tolerance: float, /) -> Report: ...
+def check_map_laws(
+    map: Map, n: int, seed: int, trials: int, tolerance: float, directed: bool, /
+) -> Report: ...
 def takes_labels(parts: list[Part], parameters: dict[str, Any], /) -> bool: ...
 def forge(
     matrix: CoreMatrix,

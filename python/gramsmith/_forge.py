@@ -22,7 +22,7 @@ def forge(
     storage: Literal["automatic", "dense", "factored"] = "automatic",
     precision: Literal["automatic", "full"] = "automatic",
 ) -> Result:
-    """Find the symmetric matrix in all of the sets that is nearest to `matrix`, or best otherwise.
+    """Find the graph in all of the sets that is nearest to `matrix`, or best otherwise.
 
     Parameters
     ----------
@@ -31,7 +31,8 @@ def forge(
         unless one triangle is all zero: then the other stands for both.
     constraints : list of sets
         Built-in ones, or objects with a method `bounds`, `project_spectrum`, `row_sum`,
-        `row_bounds` or `project`. `On` applies a set to a linear map of the graph.
+        `row_bounds` or `project`. `On` applies a set to a linear map of the graph. With
+        `Directed()` among them, neither the graph nor `matrix` is made symmetric.
     objective : default Frobenius()
         A term, or a weighted sum of terms such as `Frobenius() + 0.01 * Norm1()`.
     tolerance : default 1e-3

@@ -46,25 +46,28 @@ def check_laws(
     trials: int = 400,
     tolerance: float = 1e-8,
     matrix: MatrixLike | None = None,
+    directed: bool = False,
 ) -> LawReport:
     """Try the laws that a set, a term or a map must obey, at random points of size n.
 
     `tolerance` is the relative error allowed. `matrix` is the input W for parts that depend on
-    one, and by default a Gaussian kernel.
+    one, and by default a Gaussian kernel. With `directed`, the graphs tried are not symmetric.
     """
     if not all(isinstance(x, int | np.integer) and x >= 0 for x in (n, trials, seed)):
         raise ValueError("check_laws needs whole numbers of 0 or more for n, trials and seed")
     maker = PartMaker()
     given = None if matrix is None else dense_matrix(matrix, "the matrix")
     if is_map(part):
-        report = _core.check_map_laws(maker.map(part), n, seed, trials, tolerance)
+        report = _core.check_map_laws(maker.map(part), n, seed, trials, tolerance, bool(directed))
     else:
         parts = maker.parts(part)
         # A projection takes an offset away and adds it back, with rounding.
         offset = (
             np.linalg.norm(offset_of(part)) / abs(part.scale or 1) if isinstance(part, On) else 0
         )
-        report = _core.check_laws(parts, n, seed, trials, tolerance, given, float(offset))
+        report = _core.check_laws(
+            parts, n, seed, trials, tolerance, given, float(offset), bool(directed)
+        )
     name, checked, failures, text = report
     if any(own.interrupted for own in maker.own):
         raise KeyboardInterrupt

@@ -100,6 +100,17 @@ class InnerMap(BuiltInMap):
 
 
 @dataclass(frozen=True, eq=False)
+class ProductMap(BuiltInMap):
+    """`G @ points`, where `points` has a row for each point."""
+
+    name = "product"
+    points: MatrixLike
+
+    def _map(self) -> _core.Map:
+        return _core.Map.product(dense_matrix(self.points, "ProductMap's points"))
+
+
+@dataclass(frozen=True, eq=False)
 class PairDistanceMap(BuiltInMap):
     """The column of G_ii + G_jj - 2 G_ij for each row (i, j) of `pairs`."""
 

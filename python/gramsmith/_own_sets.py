@@ -56,6 +56,7 @@ class OwnSet(OwnPart):
             bool(getattr(self.given, "convex", True)),
             self.method == "project_spectrum" and bool(getattr(self.given, "implies_psd", False)),
             self.method == "row_sum" and bool(getattr(self.given, "constant_row_sums", False)),
+            bool(getattr(self.given, "singular_values", False)),
         )
 
     def _answer(self, argument: Any) -> Any:

@@ -79,6 +79,7 @@ class OwnTerm(OwnPart):
             self._value,
             self._prox_of_whole if whole else self._prox_of_entries,
             bool(getattr(self.given, "convex", True)),
+            bool(getattr(self.given, "singular_values", False)),
         )
 
     def _value(self, argument: Floats, matrix: Floats | None) -> float:
@@ -101,13 +102,11 @@ class OwnTerm(OwnPart):
         return costs
 
     def _prox_of_entries(
-        self, v: Floats, step: float, w: Floats | None, row: int, column: int
+        self, v: Floats, step: float, w: Floats | None, i: Integers, j: Integers
     ) -> Floats:
-        """Of one column's entries from `row` down, or of some row sums."""
-        i = np.arange(row, row + len(v))
+        """Of some entries of one row or column, or of some row sums."""
         if w is None:
             return self.array(self.method, v.shape, v, step, i)
-        j = np.full(len(v), column)
         if self.method == "coefficient":
             return v - step * self._coefficients(w, i, j)
         return self.array(self.method, v.shape, v, step, w, i, j)

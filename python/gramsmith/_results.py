@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from . import _core
-from ._arrays import Floats, read_only
+from ._arrays import Floats, Graph, Sparse, from_core, read_only
 from ._factored import FactoredGraph
 from ._pickling import stamped, unstamped
 
@@ -15,13 +15,21 @@ Status: TypeAlias = Literal[
     "optimal", "stationary", "infeasible", "iteration-limit", "time-limit", "interrupted"
 ]
 Algorithm: TypeAlias = Literal[
-    "projection", "admm", "factored", "newton", "low-rank", "dual-gradient", "nonnegative-factor"
+    "projection",
+    "admm",
+    "factored",
+    "newton",
+    "low-rank",
+    "dual-gradient",
+    "nonnegative-factor",
+    "rows",
+    "closed-form",
 ]
 
 
 @dataclass(frozen=True)
 class Progress:
-    """The state after an iteration. SMKL's rounds have no bound, rank or residuals."""
+    """The state after an iteration. The rounds of an alternation have no bound, rank or residuals."""
 
     iteration: int
     seconds: float
@@ -80,18 +88,22 @@ class Result(_Solve):
     # None in a result that an earlier version pickled without them.
     relative_gap: float | None = None
     algorithm: Algorithm | None = None
-    _graph: Floats | FactoredGraph = field(repr=False)
+    directed: bool = False
+    _graph: Graph | FactoredGraph = field(repr=False)
     _factor: Floats | None = field(repr=False)
     _resumable: _core.Resumable | None = field(default=None, repr=False)
 
     @property
     def graph(self) -> Floats:
-        """n by n and read-only. After a factored solve, the first use builds it."""
-        return (
-            self._graph.toarray()
-            if isinstance(self._graph, FactoredGraph)
-            else read_only(self._graph)
-        )
+        """n by n and read-only. After a solve that made no such array, using this builds it."""
+        if isinstance(self._graph, np.ndarray):
+            return read_only(self._graph)
+        return read_only(self._graph.toarray())
+
+    @property
+    def sparse(self) -> Sparse | None:
+        """The same graph as a sparse matrix, if the solve kept to a list of entries."""
+        return None if isinstance(self._graph, np.ndarray | FactoredGraph) else self._graph
 
     @property
     def factored(self) -> FactoredGraph | None:
@@ -117,9 +129,29 @@ class KernelResult(_Solve):
     alpha: float
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AlternatingResult(_Solve):
+    """The graph of a method such as CLR, which is sparse if the method keeps it so.
+
+    `alpha` is the final weight on edges between clusters, and `weights` are those of the views.
+    """
+
+    graph: Graph = field(repr=False)
+    directed: bool
+    components: int
+    has_k_components: bool
+    weights: Floats = field(repr=False)
+    alpha: float
+
+
+AnyResult: TypeAlias = Result | KernelResult | AlternatingResult
+
+
 def _fields_of(outcome: dict[str, Any]) -> dict[str, Any]:
     fields = dict(outcome["result"])
     fields["constraints"] = [SetReport(*report) for report in fields["constraints"]]
+    if isinstance(fields["graph"], tuple):
+        fields["graph"] = from_core(fields["graph"])
     return fields
 
 
@@ -131,11 +163,13 @@ def result_of(outcome: dict[str, Any]) -> Result:
     return Result(**fields, _graph=graph, _factor=factor, _resumable=outcome.get("resumable"))
 
 
-def any_result_of(outcome: dict[str, Any]) -> Result | KernelResult | None:
+def any_result_of(outcome: dict[str, Any]) -> AnyResult | None:
     if outcome["result"] is None:
         return None
     if "kernel" in outcome["result"]:
         return KernelResult(**_fields_of(outcome), kernel_names=outcome["kernel_names"])
+    if "components" in outcome["result"]:
+        return AlternatingResult(**_fields_of(outcome))
     return result_of(outcome)
 
 

@@ -17,7 +17,8 @@ class GraphTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GraphE
     keep_edges : int
         Give a sparse graph of this many of each node's strongest edges.
     n_clusters : int
-        For SMKL and "peng-wei". It also stands for NLK's radius and for a set's missing k.
+        For the methods that alternate, and "peng-wei". It also stands for NLK's radius and for a
+        set's missing k.
     adapt_alpha : bool
         For SMKL: change alpha until the graph has that many components.
     """

@@ -68,7 +68,7 @@ class DenseIterates {
   std::vector<BlockState> states_;
   arma::mat graph_;
   double input_norm_;
-  Components components_;
+  ComponentMap components_;
   std::optional<Step> last_step_;
   std::optional<IterateMixer> mixer_;
   TravelPenalty travel_;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/triangles.hpp>
@@ -199,6 +200,9 @@ void ConsensusCore::adopt(Candidate candidate, AlternatingState& state) {
 
 void ConsensusCore::start(AlternatingState& state, const Turn& turn) {
   const KernelList& kernels = turn.kernels;
+  if (kernels.size() == 0) {
+    reject("a consensus kernel needs kernels, and the graph's objective to be self-expression");
+  }
   touching_ = arma::datum::inf;
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     touching_ = std::min(touching_, 1e-10 * arma::norm(kernels[i], "fro"));

@@ -88,7 +88,9 @@ class ConsensusKernel : public detail::ConsensusCore {
             [projection = std::make_from_tuple<Projection>(
                  std::tuple_cat(detail::kept_if<!std::same_as<Given, Consensus>>(given)...))](
                 const arma::mat& target, const Visitor& visit) {
-              detail::SolverAccess::bind(projection, target, visit);
+              const detail::InputMatrix input(target);
+              visit(detail::SolverAccess::bind(projection, input),
+                    detail::SolverAccess::policies(projection));
             }) {}
 };
 

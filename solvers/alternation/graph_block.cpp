@@ -67,7 +67,10 @@ BlockStep ClippedGraph::update(AlternatingState& state, const Turn& /*turn*/) co
 
 namespace detail {
 
-void GraphBlockCore::start(AlternatingState& state, const Turn& /*turn*/) {
+void GraphBlockCore::start(AlternatingState& state, const Turn& turn) {
+  if (turn.kernels.size() == 0) {
+    reject("self-expression with a consensus kernel needs a KernelList");
+  }
   if (state.graph_solve) {
     warm_ = *std::exchange(state.graph_solve, nullptr);
     warm_.graph = state.graph;

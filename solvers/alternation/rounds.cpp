@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/base/stopwatch.hpp>
 #include <gramsmith/framework/graphs/components.hpp>
+#include <gramsmith/framework/graphs/direction.hpp>
 #include <gramsmith/solvers/alternation/rounds.hpp>
 #include <gramsmith/solvers/driver/task.hpp>
 
@@ -45,8 +47,11 @@ double inner_accuracy(double last_step, double tolerance) {
 }
 
 /// The groups of points that no kernel links.
-Components common_components(const KernelList& kernels) {
-  Components components = connected_components(kernels[0]);
+ComponentMap common_components(const KernelList& kernels) {
+  if (kernels.size() == 0) {
+    return {};
+  }
+  ComponentMap components = connected_components(kernels[0]);
   if (components.sizes.n_elem == 1) {
     return components;
   }
@@ -58,8 +63,8 @@ Components common_components(const KernelList& kernels) {
 }
 
 /// Edges between such groups that are within a solve's error would still carry labels across.
-void drop_stray_edges(const Components& components, double accuracy, arma::mat& graph) {
-  if (components.sizes.n_elem == 1) {
+void drop_stray_edges(const ComponentMap& components, double accuracy, arma::mat& graph) {
+  if (components.sizes.n_elem <= 1) {
     return;
   }
   arma::mat apart = graph;
@@ -69,17 +74,88 @@ void drop_stray_edges(const Components& components, double accuracy, arma::mat& 
   }
 }
 
-AlternatingState first_state(const AlternatingResult* warm, arma::uword points) {
-  if (warm == nullptr) {
-    AlternatingState state;
-    state.graph.eye(points, points);
-    return state;
+AlternatingState first_state(const AlternatingResult* warm, const Turn& turn) {
+  AlternatingState state = warm != nullptr ? resumed_state(*warm) : AlternatingState();
+  if (warm != nullptr && state.matrix().size() != turn.points()) {
+    reject("the warm start has ", state.matrix().size(), " points and the ",
+           turn.kernels.size() > 0 ? "kernels " : "input ", turn.points());
   }
-  if (warm->graph().n_rows != points) {
-    reject("the warm start has ", warm->graph().n_rows, " points and the kernels ", points);
+  if (turn.kernels.size() > 0) {
+    require_memory(turn.points(), alternation_matrices);
+    state.graph =
+        warm != nullptr ? warm->graph() : arma::mat(arma::eye(turn.points(), turn.points()));
+    state.sparse_graph.reset();
   }
-  return resumed_state(*warm);
+  state.views = turn.inputs;
+  state.warnings = turn.kernels.warnings();
+  return state;
 }
+
+/// The result must not refer to the caller's matrices.
+void close_state(AlternatingState& state) {
+  state.kernel_factor.reset();
+  state.views = state.learns_views ? state.views : Views();
+  state.components =
+      connected_components(state.directed ? state.matrix().visit_matrix([](const auto& graph) {
+        return GraphMatrix(undirected(graph));
+      })
+                                          : state.matrix())
+          .sizes.n_elem;
+}
+
+/// All blocks' steps as one.
+BlockStep play_round(const std::vector<AnyBlock>& blocks, const ComponentMap& components,
+                     const std::function<Turn()>& turn, AlternatingState& state) {
+  BlockStep whole;
+  for (const AnyBlock& block : blocks) {
+    whole += block.update(state, turn());
+    if (&block == &blocks.front()) {
+      drop_stray_edges(components, turn().accuracy, state.graph);
+    }
+  }
+  for (const AnyBlock& block : blocks) {
+    whole.term += block.value ? block.value(state) : 0.0;
+  }
+  return whole;
+}
+
+/// Two variables that are drawn to each other creep, unless the graph is drawn to where the views
+/// are heading, as in Nesterov's method. A round that this makes worse is played again without.
+class Momentum {
+ public:
+  /// `last` is the round before, if it left the weights of J as they were.
+  BlockStep play(const std::function<BlockStep()>& round, const Round* last,
+                 AlternatingState& state) {
+    const Views views = state.views;
+    const Views before = std::exchange(before_, views);
+    run_ = last != nullptr && state.learns_views && !state.self_weighted ? run_ + 1 : 0;
+    if (run_ < 2) {
+      return round();
+    }
+    const arma::mat embedding = state.embedding;
+    const double rate = (run_ - 1.0) / (run_ + 2.0);
+    state.views = {};
+    for (std::size_t view = 0; view < views.size(); ++view) {
+      Views both;
+      both.add(views[view]);
+      both.add(before[view]);
+      state.views.add(both.weighted_mean({1.0 + rate, -rate}));
+    }
+    const BlockStep step = round();
+    if (step.term <= last->objective || step.failure) {
+      return step;
+    }
+    run_ = 0;
+    state.views = views;
+    state.embedding = embedding;
+    state.alpha = last->alpha;
+    return round();
+  }
+
+ private:
+  Views before_;
+  int run_ = 0;
+};
 
 double last_step_of(const AlternatingResult* warm) {
   return warm != nullptr && warm->iterations() > 0 ? warm->history().back().step : 1.0;
@@ -89,28 +165,35 @@ double last_step_of(const AlternatingResult* warm) {
 
 AlternatingState resumed_state(const AlternatingResult& result) {
   AlternatingState state;
-  state.graph = result.graph();
+  if (result.sparse() != nullptr) {
+    state.sparse_graph = *result.sparse();
+  } else {
+    state.graph = result.graph();
+  }
   state.kernel = result.kernel();
   state.graph_solve = result.state_.graph_solve;
+  // SMKL finds P from its graph. Elsewhere P is all that the graph's solve starts from.
+  if (state.kernel.is_empty()) {
+    state.embedding = result.embedding();
+    state.alpha = result.alpha();
+  }
   return state;
 }
 
 AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelList& kernels,
-                            const AlternatingOptions& options) {
+                            const Views& inputs, const AlternatingOptions& options) {
   check_options({options.tolerance, options.max_iterations, options.time_limit});
-  if (kernels.size() == 0) {
-    reject("there is no kernel");
+  if (kernels.size() + inputs.size() == 0) {
+    reject("there is no kernel and no view");
   }
-  require_memory(kernels.points(), alternation_matrices);
   const Stopwatch watch;
   const AlternatingResult* warm = options.warm_start;
   double accuracy = inner_accuracy(last_step_of(warm), options.tolerance);
   const auto turn = [&] {
-    return Turn{kernels, accuracy, std::max(options.time_limit - watch.seconds(), 0.0),
+    return Turn{kernels, inputs, accuracy, std::max(options.time_limit - watch.seconds(), 0.0),
                 options.seed};
   };
-  AlternatingState state = first_state(warm, kernels.points());
-  state.warnings = kernels.warnings();
+  AlternatingState state = first_state(warm, turn());
   const auto run_all = [&](auto hook) {
     for (const AnyBlock& block : blocks) {
       if (block.*hook) {
@@ -120,35 +203,32 @@ AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelLis
   };
   run_all(&AnyBlock::start);
 
-  const Components components = common_components(kernels);
+  const ComponentMap components = common_components(kernels);
   std::vector<Round> history;
+  Momentum momentum;
   std::optional<Status> status;
   while (!status) {
     Round& round =
         history.emplace_back(Round{.iteration = history.size() + 1, .alpha = state.alpha});
-    bool settled = true;
-    for (const AnyBlock& block : blocks) {
-      const BlockStep step = block.update(state, turn());
-      if (&block == &blocks.front()) {
-        drop_stray_edges(components, accuracy, state.graph);
-      }
-      round.objective += step.term;
-      round.step = std::max(round.step, step.step);
-      round.inner_iterations += step.inner_iterations;
-      settled = settled && step.settled;
-      status = status ? status : step.failure;
-    }
+    const Round* last = history.size() > 1 ? &history[history.size() - 2] : nullptr;
+    const BlockStep whole =
+        momentum.play([&] { return play_round(blocks, components, turn, state); },
+                      last != nullptr && last->alpha == round.alpha ? last : nullptr, state);
+    round.objective = whole.term;
+    round.step = whole.step;
+    round.inner_iterations = whole.inner_iterations;
+    status = whole.failure;
     round.error_estimate = estimate_error(history);
     round.seconds = watch.seconds();
     const Control control = options.observer ? options.observer(round) : Control::proceed;
-    if (!status && settled && round.error_estimate <= options.tolerance) {
+    if (!status && whole.settled && round.error_estimate <= options.tolerance) {
       status = Status::stationary;
     } else if (!status) {
       status = reached_limit(round, control, options);
     }
     accuracy = inner_accuracy(round.step, options.tolerance);
   }
-  state.kernel_factor.reset();
+  close_state(state);
   run_all(&AnyBlock::finish);
   return {std::move(state), std::move(history), *status, watch.seconds()};
 }

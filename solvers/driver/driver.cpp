@@ -80,6 +80,7 @@ class Driver {
     const Monitor& monitor = iteration_.monitor();
     ResultData result;
     result.status = status;
+    result.directed = task_.problem.directed;
     result.algorithm = iteration_.algorithm();
     result.last = progress_;
     if (const auto& warning = task_.input.warning()) {
@@ -94,13 +95,14 @@ class Driver {
 
     const double idle = monitor.idle_multiplier(
         std::min(progress_.error_estimate, options_.tolerance), progress_.penalty);
-    const double scale =
-        result.factored ? monitor.scale() : monitor.scale_at(arma::norm(result.graph, "fro"));
+    const double scale = result.graph.is_empty()
+                             ? monitor.scale()
+                             : monitor.scale_at(arma::norm(result.graph, "fro"));
     for (SetReport& report : result.constraints) {
       report.violation /= scale;
       report.active = report.multiplier_norm > idle;
     }
-    if (vanished && (result.factored || result.graph.is_zero())) {
+    if (vanished && (result.graph.is_empty() || result.graph.is_zero())) {
       result.warnings.emplace_back("the answer is trivial: the best graph is the zero matrix");
     }
     if (status == Status::optimal && !std::isfinite(result.last.objective)) {
@@ -125,6 +127,9 @@ std::optional<ResultData> drive(Iteration& iteration, const Task& task, Progress
 }
 
 std::optional<Conflict> find_forced_conflict(const Task& task, std::size_t iterations) {
+  if (task.problem.directed) {
+    return std::nullopt;
+  }
   return search_forced_blocks(task.problem, task.input.matrix().size(),
                               {iterations / 2, task.options.memory_limit,
                                [&] { return task.input.seconds() >= task.options.time_limit; }});

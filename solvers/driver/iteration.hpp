@@ -48,7 +48,7 @@ class Iteration : boost::noncopyable {
 
   /// After a step, the graph as it stands, beside the iterate of the spectral set `member`. The
   /// iteration can go on afterwards.
-  virtual Draft draft(std::size_t member) = 0;
+  virtual Draft draft(std::size_t /*member*/) { return {}; }
 
   /// Moves the repaired graph, its objective and factor, the multipliers and the sets' reports into
   /// `result`. Violations are absolute. With `vanished`, the graph is rounded to the point of its

@@ -77,9 +77,10 @@ void RepairSchedule::finish(const Progress& progress, ResultData& result) {
 
 void RepairSchedule::plan(const Progress& progress) {
   last_iteration_ = progress.iteration;
-  // One projection and a factor are exact already, and a vanished graph is rounded instead.
-  const bool exact =
-      problem_.plan.single_projection || problem_.plan.on_factor || monitor_.vanished(tolerance_);
+  // One projection and a factor are exact already, and a vanished graph is rounded instead. A
+  // directed graph has no eigenvalues to raise.
+  const bool exact = problem_.directed || problem_.plan.single_projection ||
+                     problem_.plan.on_factor || monitor_.vanished(tolerance_);
   repair_ = exact ? std::nullopt
                   : planner_.plan([this](std::size_t member) { return iteration_.draft(member); },
                                   monitor_.scale());

@@ -20,7 +20,7 @@ void check_options(const Options& options) {
 }
 
 CheckedInput CheckedInput::replaced_by(const InputMatrix& other) const {
-  CheckedInput replaced(other, {});
+  CheckedInput replaced({other.given(), matrix_.directed()}, {});
   replaced.watch_ = watch_;
   replaced.warning_ = warning_;
   return replaced;

@@ -32,8 +32,15 @@ class CheckedInput {
  public:
   CheckedInput(const InputMatrix& input, const Options& options);
 
-  /// For another symmetric matrix, with the same clock and warning.
+  /// For another matrix of the same kind, with the same clock and warning.
   [[nodiscard]] CheckedInput replaced_by(const InputMatrix& other) const;
+
+  /// The same, with a new clock.
+  [[nodiscard]] CheckedInput restarted() const {
+    CheckedInput again = *this;
+    again.watch_ = {};
+    return again;
+  }
 
   [[nodiscard]] const InputMatrix& matrix() const { return matrix_; }
   [[nodiscard]] double norm() const { return norm_; }

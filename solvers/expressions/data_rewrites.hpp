@@ -90,7 +90,9 @@ void require_symmetric_data(const arma::sp_mat& data, std::string_view function)
 /// The solver takes the symmetric part of W, which would move the minimiser of these terms.
 template <class S, class Matrix>
 void check_data(const S& /*summand*/, [[maybe_unused]] const Matrix& data) {
-  if constexpr (SummandOf<S, Norm1Of>) {
+  if constexpr (OfDirected<typename S::ArgumentType>) {
+    return;
+  } else if constexpr (SummandOf<S, Norm1Of>) {
     require_symmetric_data(data, "norm1(G - W)");
   } else if constexpr (SummandOf<S, HuberOf>) {
     require_symmetric_data(data, "huber(G - W, width)");
@@ -120,7 +122,7 @@ double skew_squares(const arma::sp_mat& data);
 /// What the data term loses when the solver takes the symmetric part of W.
 template <class S, class Matrix>
 double skew_constant([[maybe_unused]] const S& summand, [[maybe_unused]] const Matrix& data) {
-  if constexpr (SummandOn<S, SumSquaresOf, IdentityMap>) {
+  if constexpr (SummandOn<S, SumSquaresOf, IdentityMap> && !OfDirected<typename S::ArgumentType>) {
     return full_weight(summand) * skew_squares(data);
   } else {
     return 0.0;

@@ -29,11 +29,12 @@ arma::mat quotients(const arma::mat& dividend, const arma::mat& divisor) {
 WeightedLoss masked_squares(const Masked& map, const Placement& placement) {
   const arma::mat mask = scaled_mask(map, placement);
   const arma::mat offset = finite_offset(placement);
-  // Entries (i, j) and (j, i) are one unknown, and their two squares are one square of it.
-  const arma::mat squares = arma::square(mask);
-  const arma::mat products = mask % offset;
-  const arma::mat weights = (squares + squares.t()) / 2;
-  const arma::mat target = quotients((products + products.t()) / 2, weights);
+  // If entries (i, j) and (j, i) are one unknown, their two squares are one square of it.
+  const auto shared = [&](const arma::mat& own) -> arma::mat {
+    return placement.variable.directed ? own : (own + own.t()) / 2;
+  };
+  const arma::mat weights = shared(arma::square(mask));
+  const arma::mat target = quotients(shared(mask % offset), weights);
   return {weights, target, arma::accu(arma::square((mask % target) - offset))};
 }
 
@@ -43,6 +44,9 @@ WeightedLoss masked_norm1(const Masked& map, const Placement& placement) {
   const arma::uvec unseen = arma::find(mask == 0.0);
   WeightedLoss loss{arma::abs(mask), quotients(offset, mask),
                     arma::accu(arma::abs(offset(unseen)))};
+  if (placement.variable.directed) {
+    return loss;
+  }
   const arma::mat mirrored = loss.target.t();
   loss.target(unseen) = mirrored(unseen);
   if (loss.target.is_symmetric(1e-12)) {
@@ -55,7 +59,8 @@ WeightedLoss masked_norm1(const Masked& map, const Placement& placement) {
 
 Support masked_support(const Masked& map, const Placement& placement) {
   const arma::mat sizes = arma::abs(scaled_mask(map, placement));
-  return Support(arma::conv_to<arma::mat>::from(sizes + sizes.t() == 0.0));
+  return Support(arma::conv_to<arma::mat>::from(
+      (placement.variable.directed ? sizes : arma::mat(sizes + sizes.t())) == 0.0));
 }
 
 MaskedBounds::MaskedBounds(const Masked& map, const Placement& placement, Relation relation)

@@ -79,17 +79,19 @@ auto summands_beside(const hana::basic_tuple<Summands...>& summands) {
 }
 
 /// The solver and the input for some summands and constraints.
-template <class SummandList, class Positions, class... Constraints>
+template <class Tag, class SummandList, class Positions, class... Constraints>
 struct Lowering;
 
-template <class... Summands, std::size_t... At, class... Constraints>
-struct Lowering<hana::basic_tuple<Summands...>, std::index_sequence<At...>, Constraints...> {
+template <class Tag, class... Summands, std::size_t... At, class... Constraints>
+struct Lowering<Tag, hana::basic_tuple<Summands...>, std::index_sequence<At...>, Constraints...> {
   static constexpr std::size_t data = data_position<Summands...>;
   static constexpr bool is_psd = (SaysPsd<Constraints> || ...);
   static constexpr bool sparse = ((At == data && SparseData<Summands>) || ...);
 
-  using Solver = SplittingALM<typename ObjectiveOfTerms<TermFor<At == data, Summands>...>::Type,
-                              SetFor<is_psd, Constraints>...>;
+  using Goal = typename ObjectiveOfTerms<TermFor<At == data, Summands>...>::Type;
+  template <class... Direction>
+  using SolverWith = SplittingALM<Goal, Direction..., SetFor<is_psd, Constraints>...>;
+  using Solver = std::conditional_t<is_directed_tag<Tag>, SolverWith<Directed>, SolverWith<>>;
 
   static Solver solver(const hana::basic_tuple<Summands...>& summands,
                        const Constraints&... constraints) {
@@ -131,7 +133,7 @@ class Statement {
   using Tag = CommonTag<typename Goal::Tag, typename TagOf<Constraints>::Type...>;
   using Summands = decltype(summands_beside<Constraints...>(std::declval<Goal>().summands));
   using Lowered =
-      Lowering<Summands,
+      Lowering<Tag, Summands,
                std::make_index_sequence<decltype(hana::length(std::declval<Summands>()))::value>,
                Constraints...>;
 

@@ -13,8 +13,10 @@
 #include <gramsmith/projections/l1_ball.hpp>
 #include <gramsmith/projections/nonnegative.hpp>
 #include <gramsmith/projections/psd.hpp>
+#include <gramsmith/projections/row_stochastic.hpp>
 #include <gramsmith/projections/row_sum_bounds.hpp>
 #include <gramsmith/projections/row_sums.hpp>
+#include <gramsmith/projections/spectral_norm_ball.hpp>
 #include <gramsmith/projections/total_weight.hpp>
 #include <gramsmith/projections/trace.hpp>
 #include <gramsmith/projections/trace_bounds.hpp>
@@ -62,7 +64,10 @@ auto lower_psd(const T& node) {
 
 template <Relation R, AffineNode T>
 auto lower_scalar(const T& node) {
-  if constexpr (Through<T, TraceMap> && R == Relation::equal) {
+  if constexpr (OfDirected<T> && !Through<T, TotalMap>) {
+    const Interval values = solutions(R, 1.0, node.offset.front());
+    return On<InnerMap, Box>{InnerMap{coefficients_of(node, 1.0)}, between<Box>(values)};
+  } else if constexpr (Through<T, TraceMap> && R == Relation::equal) {
     return Trace{interval_of(R, node).lower};
   } else if constexpr (Through<T, TraceMap>) {
     return between<TraceBounds>(interval_of(R, node));
@@ -106,7 +111,8 @@ auto lower_equation(const T& node) {
     return std::conditional_t<zeros, ZeroDiagonal, UnitDiagonal>{};
   } else if constexpr (Through<T, RowSumMap> && (zeros || T::offset_kind == Offset::ones)) {
     checked_scale(node.scale);
-    return std::conditional_t<zeros, Centered, Bistochastic>{};
+    using Ones = std::conditional_t<OfDirected<T>, RowStochastic, Bistochastic>;
+    return std::conditional_t<zeros, Centered, Ones>{};
   } else if constexpr (Through<T, RowSumMap> && !Uniform<T>) {
     return RowSums{node.offset.over(checked_scale(node.scale)).entries(node.shape)};
   } else if constexpr (MultipleOf<T, Masked>) {
@@ -141,6 +147,16 @@ struct EuclideanBall {
   }
 };
 
+/// The same for a function of this argument. Bounds on eigenvalues need symmetry.
+template <class Argument, class F>
+auto ball_on(F function, double bound) {
+  if constexpr (OfDirected<Argument> && std::same_as<F, SpectralNormOf>) {
+    return SpectralNormBall{bound};
+  } else {
+    return ball_for(function, bound);
+  }
+}
+
 /// summand ≤ bound
 template <class S>
 auto lower_ball(const S& summand, double bound) {
@@ -150,12 +166,12 @@ auto lower_ball(const S& summand, double bound) {
   if constexpr (Exactly<Argument, IdentityMap> ||
                 (MultipleOf<Argument, IdentityMap> && degree > 0)) {
     const double scale = std::pow(std::abs(checked_scale(summand.argument.scale)), degree);
-    return ball_for(summand.function, bound / (summand.weight * scale));
+    return ball_on<Argument>(summand.function, bound / (summand.weight * scale));
   } else if constexpr (std::same_as<decltype(ball_for(summand.function, bound)), FrobeniusBall> &&
                        !ShiftsSpectrum<Argument>) {
     return on(summand.argument, EuclideanBall{ball_for(summand.function, bound / summand.weight)});
   } else {
-    return on(summand.argument, ball_for(summand.function, bound / summand.weight));
+    return on(summand.argument, ball_on<Argument>(summand.function, bound / summand.weight));
   }
 }
 
@@ -170,9 +186,10 @@ auto lower_formula(const Formula<Tag, Summands...>& formula) {
   static_assert(convex,
                 "This constraint is not convex: a convex function such as a norm can only be "
                 "bounded from above, by `<=`.");
-  static_assert(!convex || ball,
-                "A constraint can bound a linear expression, or else one norm, `sum_squares` or "
-                "`max_eigenvalue` by a number.");
+  static_assert(
+      !convex || ball,
+      "A constraint can bound a linear expression, or else one norm but `norm21`, `sum_squares` or "
+      "`max_eigenvalue` by a number.");
   if constexpr (convex && ball) {
     return lower_ball(hana::at_c<0>(formula.summands), 0.0 - formula.constant);
   } else {

@@ -12,6 +12,7 @@
 #include <gramsmith/solvers/terms/max_eigenvalue.hpp>
 #include <gramsmith/solvers/terms/neg_log_det.hpp>
 #include <gramsmith/solvers/terms/norm1.hpp>
+#include <gramsmith/solvers/terms/norm21.hpp>
 #include <gramsmith/solvers/terms/spectral_norm.hpp>
 #include <gramsmith/solvers/terms/squared_degrees.hpp>
 #include <gramsmith/solvers/terms/squared_norm.hpp>
@@ -24,6 +25,7 @@ namespace gramsmith::detail::expr {
 // The term of each function. A concave function stands negated in a convex formula.
 inline SquaredNorm term_for(SumSquaresOf /*f*/, double weight) { return SquaredNorm{weight}; }
 inline Norm1 term_for(Norm1Of /*f*/, double weight) { return Norm1{weight}; }
+inline Norm21 term_for(Norm21Of /*f*/, double weight) { return Norm21{weight}; }
 inline FrobeniusNorm term_for(FrobeniusNormOf /*f*/, double weight) {
   return FrobeniusNorm{weight};
 }

@@ -205,7 +205,7 @@ std::optional<FactoredLayout> lay_out(const Problem& problem, const arma::sp_mat
     layout.intervals.push_back({interval.lower / layout.unit, interval.upper / layout.unit});
   }
   const bool has_rows = !problem.of_kind(problem.all(), SetKind::row_sums).empty();
-  layout.components = has_rows ? Components{arma::uvec(n), arma::uvec{n}}
+  layout.components = has_rows ? ComponentMap{arma::uvec(n), arma::uvec{n}}
                                : connected_components(survey.edges(input, shift));
   distribute(input, survey, has_rows, layout);
   return found;

@@ -19,7 +19,7 @@ struct FactoredLayout {
   std::vector<Interval> intervals;
   /// What is taken from every entry of the input, in its own unit.
   double shift = 0.0;
-  Components components;
+  ComponentMap components;
   std::vector<SparsePart> parts;
   /// The input's entries between components, all of which the bounds hold at zero.
   arma::sp_mat between;

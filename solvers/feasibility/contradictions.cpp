@@ -8,22 +8,6 @@
 namespace gramsmith::detail {
 namespace {
 
-Conflict at_entry(const Problem& problem, EntryBounds& bounds, arma::uword i, arma::uword j) {
-  const Members entrywise = problem.of_kind(problem.all(), SetKind::entrywise);
-  const auto interval_of = [&](std::size_t member) {
-    return bounds.column_of(problem.sets[member], j).at(i - j);
-  };
-  const auto lower_of = [&](std::size_t member) { return interval_of(member).lower; };
-  const auto upper_of = [&](std::size_t member) { return interval_of(member).upper; };
-  const std::size_t floor = std::ranges::max(entrywise, {}, lower_of);
-  const std::size_t ceiling = std::ranges::min(entrywise, {}, upper_of);
-  return {
-      floor == ceiling ? Members{floor}
-                       : Members{std::min(floor, ceiling), std::max(floor, ceiling)},
-      concat("the entry at row ", i + 1, ", column ", j + 1, " (counting from 1) must be at least ",
-             lower_of(floor), " and at most ", upper_of(ceiling))};
-}
-
 /// The least and the most that a row can sum to within some of the entrywise sets.
 Interval reach_of(const Problem& problem, const Members& members, arma::uword row, arma::uword n) {
   BoundsBuffer bounds(n);
@@ -76,24 +60,6 @@ std::string in_words(const Interval& sum) {
   return concat("between ", sum.lower, " and ", sum.upper);
 }
 
-Conflict at_row(const Problem& problem, std::size_t sums, arma::uword row, arma::uword n) {
-  const Interval sum = bounds_of_row(problem.sets[sums], row);
-  Members needed = problem.of_kind(problem.all(), SetKind::entrywise);
-  for (const std::size_t member : Members(needed)) {
-    Members others = needed;
-    std::erase(others, member);
-    if (misses(reach_of(problem, others, row, n), sum)) {
-      needed = others;
-    }
-  }
-  const Interval reach = reach_of(problem, needed, row, n);
-  needed.insert(std::ranges::lower_bound(needed, sums), sums);
-  const bool too_much = sum.upper < reach.lower;
-  return {needed, concat("row ", row + 1, " (counting from 1) must sum to ", in_words(sum),
-                         ", but its entries add up to ", too_much ? "at least " : "at most ",
-                         too_much ? reach.lower : reach.upper)};
-}
-
 std::optional<Conflict> among_rows(const Problem& problem, EntryBounds& bounds, arma::uword n) {
   Members rows = problem.all();
   std::erase_if(rows, [&](std::size_t member) { return !problem.sets[member].on_rows(); });
@@ -101,21 +67,11 @@ std::optional<Conflict> among_rows(const Problem& problem, EntryBounds& bounds, 
     return std::nullopt;
   }
   const std::vector<Interval> reach = reach_of_rows(bounds, n);
-  for (auto member = rows.begin(); member != rows.end(); ++member) {
-    for (arma::uword row = 0; row < n; ++row) {
-      const Interval sum = bounds_of_row(problem.sets[*member], row);
-      const auto other = std::find_if(rows.begin(), member, [&](std::size_t earlier) {
-        return misses(bounds_of_row(problem.sets[earlier], row), sum);
-      });
-      if (other != member) {
-        return Conflict{
-            {*other, *member},
-            concat("row ", row + 1, " (counting from 1) must sum to both ",
-                   in_words(bounds_of_row(problem.sets[*other], row)), " and ", in_words(sum))};
-      }
-      if (misses(reach[row], sum)) {
-        return at_row(problem, *member, row, n);
-      }
+  const Members entrywise = problem.of_kind(problem.all(), SetKind::entrywise);
+  for (arma::uword row = 0; row < n; ++row) {
+    const auto within = [&](const Members& sets) { return reach_of(problem, sets, row, n); };
+    if (auto conflict = conflict_at_row(problem, rows, entrywise, row, reach[row], within)) {
+      return conflict;
     }
   }
   // The graph step takes these as one function, which must have a domain.
@@ -158,13 +114,63 @@ double distance_from_zero(const Problem& problem, std::size_t member, arma::uwor
 
 }  // namespace
 
+Conflict conflict_at_entry(const Members& entrywise, arma::uword i, arma::uword j,
+                           const std::function<Interval(std::size_t member)>& bounds_of) {
+  const auto lower_of = [&](std::size_t member) { return bounds_of(member).lower; };
+  const auto upper_of = [&](std::size_t member) { return bounds_of(member).upper; };
+  const std::size_t floor = std::ranges::max(entrywise, {}, lower_of);
+  const std::size_t ceiling = std::ranges::min(entrywise, {}, upper_of);
+  return {
+      floor == ceiling ? Members{floor}
+                       : Members{std::min(floor, ceiling), std::max(floor, ceiling)},
+      concat("the entry at row ", i + 1, ", column ", j + 1, " (counting from 1) must be at least ",
+             lower_of(floor), " and at most ", upper_of(ceiling))};
+}
+
+std::optional<Conflict> conflict_at_row(const Problem& problem, const Members& sums,
+                                        const Members& entrywise, arma::uword row, Interval reach,
+                                        const std::function<Interval(const Members&)>& within) {
+  for (auto member = sums.begin(); member != sums.end(); ++member) {
+    const Interval sum = bounds_of_row(problem.sets[*member], row);
+    const auto other = std::find_if(sums.begin(), member, [&](std::size_t earlier) {
+      return misses(bounds_of_row(problem.sets[earlier], row), sum);
+    });
+    if (other != member) {
+      return Conflict{
+          {*other, *member},
+          concat("row ", row + 1, " (counting from 1) must sum to both ",
+                 in_words(bounds_of_row(problem.sets[*other], row)), " and ", in_words(sum))};
+    }
+    if (!misses(reach, sum)) {
+      continue;
+    }
+    Members needed = entrywise;
+    for (const std::size_t suspect : entrywise) {
+      Members others = needed;
+      std::erase(others, suspect);
+      needed = misses(within(others), sum) ? others : needed;
+    }
+    reach = within(needed);
+    needed.insert(std::ranges::lower_bound(needed, *member), *member);
+    const bool too_much = sum.upper < reach.lower;
+    return Conflict{needed,
+                    concat("row ", row + 1, " (counting from 1) must sum to ", in_words(sum),
+                           ", but its entries add up to ", too_much ? "at least " : "at most ",
+                           too_much ? reach.lower : reach.upper)};
+  }
+  return std::nullopt;
+}
+
 std::optional<Conflict> find_contradiction(const Problem& problem, EntryBounds& bounds,
                                            arma::uword n) {
   for (arma::uword j = 0; j < (bounds.uniform() ? 1 : n); ++j) {
     const ColumnBounds column = bounds.column(j);
     for (arma::uword i = j; i < n; ++i) {
       if (column.at(i - j).empty()) {
-        return at_entry(problem, bounds, i, j);
+        return conflict_at_entry(problem.of_kind(problem.all(), SetKind::entrywise), i, j,
+                                 [&](std::size_t member) {
+                                   return bounds.column_of(problem.sets[member], j).at(i - j);
+                                 });
       }
     }
   }

@@ -21,6 +21,16 @@ struct Conflict {
   std::string domains{};
 };
 
+/// Of the sets that leave entry (i, j) no value.
+Conflict conflict_at_entry(const Members& entrywise, arma::uword i, arma::uword j,
+                           const std::function<Interval(std::size_t member)>& bounds_of);
+
+/// Between the sets on a row's sum, or between one of them and the `reach` of its entries. `within`
+/// gives the reach in some of the entrywise sets.
+std::optional<Conflict> conflict_at_row(const Problem& problem, const Members& sums,
+                                        const Members& entrywise, arma::uword row, Interval reach,
+                                        const std::function<Interval(const Members&)>& within);
+
 /// Finds a conflict that one entry or one row shows, with no iteration.
 std::optional<Conflict> find_contradiction(const Problem& problem, EntryBounds& bounds,
                                            arma::uword n);

@@ -212,7 +212,7 @@ class Newton final : public Iteration {
   Monitor monitor_;
   arma::vec first_shift_;
   arma::mat graph_;
-  Components components_;
+  ComponentMap components_;
   double block_seconds_ = 0.0;
   double graph_seconds_ = 0.0;
 };

@@ -21,7 +21,7 @@ std::optional<double> multiple_of_input(const AnyTerm& term) {
   }
   const double input = 1.0;
   double entry = 0.0;
-  term.entry_prox(0, 0, 1.0, &input, {&entry, 1});
+  term.entry_prox({}, 1.0, &input, {&entry, 1});
   return -entry;
 }
 

@@ -27,9 +27,8 @@ EntryProx prox_of_sum(EntryProx first, EntryProx second) {
   if (!first) {
     return second;
   }
-  return [f = std::move(first), g = std::move(second)](arma::uword row, arma::uword column,
-                                                       double step, const double* input,
-                                                       std::span<double> entries) {
+  return [f = std::move(first), g = std::move(second)](
+             EntryLine line, double step, const double* input, std::span<double> entries) {
     const std::size_t length = entries.size();
     std::vector<IncreasingRoot> roots(entries.begin(), entries.end());
     std::vector<double> of_f(length);
@@ -37,11 +36,11 @@ EntryProx prox_of_sum(EntryProx first, EntryProx second) {
     bool found = false;
     for (int round = 0; round < IncreasingRoot::most_steps && !found; ++round) {
       std::ranges::transform(roots, of_g.begin(), &IncreasingRoot::next);
-      g(row, column, step, input, of_g);
+      g(line, step, input, of_g);
       for (std::size_t k = 0; k < length; ++k) {
         of_f[k] = entries[k] - (roots[k].next() - of_g[k]);
       }
-      f(row, column, step, input, of_f);
+      f(line, step, input, of_f);
       found = true;
       for (std::size_t k = 0; k < length; ++k) {
         const double size = std::abs(entries[k]) + std::abs(roots[k].next()) + std::abs(of_g[k]);
@@ -87,7 +86,7 @@ void EntryTerms::prox(arma::uword column, double step, std::span<double> entries
     prox_of_parabola(entries, slopes_.colptr(column) + column, step, kept);
   }
   if (curved_) {
-    curved_(column, column, step * kept, input_.colptr(column) + column, entries);
+    curved_({column, column}, step * kept, input_.colptr(column) + column, entries);
   }
 }
 

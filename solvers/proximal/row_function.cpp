@@ -45,9 +45,16 @@ RowFunction::RowFunction(const Problem& problem, const Group& group, arma::uword
 
 arma::vec RowFunction::prox_of_rows(arma::vec point, double step) const {
   if (prox_) {
-    prox_(0, 0, step, nullptr, {point.memptr(), point.n_elem});
+    prox_({}, step, nullptr, {point.memptr(), point.n_elem});
   }
   return arma::min(arma::max(point, lower_), upper_);
+}
+
+double RowFunction::prox_of_row(arma::uword row, double point, double step) const {
+  if (prox_) {
+    prox_({row}, step, nullptr, {&point, 1});
+  }
+  return std::min(std::max(point, lower_[row]), upper_[row]);
 }
 
 RowFunction::Prox RowFunction::prox(const arma::vec& point, double step) const {

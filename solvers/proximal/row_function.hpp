@@ -30,6 +30,9 @@ class RowFunction {
   };
   [[nodiscard]] Prox prox(const arma::vec& point, double step) const;
 
+  /// Of one row's sum, without the bounds on the total.
+  [[nodiscard]] double prox_of_row(arma::uword row, double point, double step) const;
+
   /// Of the terms.
   [[nodiscard]] double value(const arma::vec& sums) const;
 

@@ -112,7 +112,8 @@ double detail::roughness(const arma::mat& graph, const arma::mat& embedding) {
   if (embedding.is_empty()) {
     return 0.0;
   }
-  return arma::dot(arma::sum(graph).t(), arma::sum(arma::square(embedding), 1)) -
+  const arma::vec degrees = (arma::sum(graph, 0).t() + arma::sum(graph, 1)) / 2;
+  return arma::dot(degrees, arma::sum(arma::square(embedding), 1)) -
          arma::dot(embedding, graph * embedding);
 }
 

@@ -12,7 +12,7 @@ namespace gramsmith {
 namespace detail {
 class GraphBlockCore;
 
-/// tr(PᵀLP) = ½ Σ S_ij ‖P_i − P_j‖², where L is the Laplacian of S.
+/// tr(PᵀLP) = ½ Σ S_ij ‖P_i − P_j‖², where L is the Laplacian of the symmetric part of S.
 double roughness(const arma::mat& graph, const arma::mat& embedding);
 
 /// The lower triangle of (I − S)².
@@ -28,6 +28,7 @@ double symmetric_dot(const arma::mat& left, const arma::mat& right);
 class SelfExpression {
  public:
   static constexpr std::string_view name = "self-expression";
+  static constexpr bool needs_symmetry = true;
 
   explicit SelfExpression(double gamma = 1.0);
 

@@ -15,6 +15,7 @@ class SpectralNorm {
  public:
   static constexpr std::string_view name = "spectral-norm";
   static constexpr std::string_view formula = "‖G‖₂";
+  static constexpr bool singular_values = true;
 
   explicit SpectralNorm(double weight = 1.0) : weight_(detail::checked_weight(weight, name)) {}
 

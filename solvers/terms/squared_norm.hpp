@@ -14,6 +14,7 @@ class SquaredNorm {
  public:
   static constexpr std::string_view name = "squared-norm";
   static constexpr std::string_view formula = "Σ G_ij²";
+  static constexpr bool zero_at_zero = true;
   static constexpr bool isotropic = true;
 
   explicit SquaredNorm(double weight = 1.0) : weight_(detail::checked_weight(weight, name)) {}

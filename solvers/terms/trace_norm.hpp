@@ -14,6 +14,7 @@ class TraceNorm {
  public:
   static constexpr std::string_view name = "nuclear-norm";
   static constexpr std::string_view formula = "‖G‖_*";
+  static constexpr bool singular_values = true;
 
   explicit TraceNorm(double weight = 1.0) : weight_(detail::checked_weight(weight, name)) {}
 

@@ -6,6 +6,7 @@
 
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/model/curvature.hpp>
+#include <gramsmith/framework/model/part_matrix.hpp>
 
 namespace gramsmith {
 
@@ -21,19 +22,21 @@ class WeightedFrobenius {
 
   [[nodiscard]] double prox(double point, double step, double input, arma::uword i,
                             arma::uword j) const {
-    const double pull = 2 * step * weights_.at(i, j);
+    const double pull = 2 * step * weights_->at(i, j);
     return point + ((input - point) * pull / (1.0 + pull));
   }
 
   [[nodiscard]] Curvature curvature(const arma::mat& input) const;
 
   void check(const arma::mat& input) const {
-    detail::require_points(weights_.n_rows, input.n_rows, "the weights");
-    detail::require_points(weights_.n_cols, input.n_cols, "the weights");
+    detail::require_points(weights_->n_rows, input.n_rows, "the weights");
+    detail::require_points(weights_->n_cols, input.n_cols, "the weights");
   }
 
+  void make_directed() { weights_.make_directed(); }
+
  private:
-  arma::mat weights_;
+  detail::PartMatrix weights_;
 };
 
 }  // namespace gramsmith

@@ -81,8 +81,8 @@ TEST_CASE("a factored graph's components can be finer than those that the solver
   opposed.rows(100, 249) *= -1.0;
   for (const FactoredGraph& graph :
        {groups_and_strays(200), clamped_product(opposed), clamped_product(arma::mat(6, 0))}) {
-    const detail::Components found = detail::connected_components(graph);
-    const detail::Components expected = detail::connected_components(graph.dense());
+    const detail::ComponentMap found = detail::connected_components(graph);
+    const detail::ComponentMap expected = detail::connected_components(graph.dense());
     CHECK(arma::all(found.of_node == expected.of_node));
     CHECK(arma::all(found.sizes == expected.sizes));
   }

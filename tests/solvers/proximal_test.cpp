@@ -40,7 +40,7 @@ void check_prox_of_sum(const Terms&... terms) {
   for (const double step : {1e-3, 1.0, 1e3}) {
     CAPTURE(step);
     arma::vec found = points;
-    prox(0, 0, step, inputs.memptr(), {found.memptr(), found.n_elem});
+    prox({}, step, inputs.memptr(), {found.memptr(), found.n_elem});
     for (arma::uword k = 0; k < points.n_elem; ++k) {
       CAPTURE(points[k]);
       const auto cost = [&](double x) {
@@ -70,7 +70,7 @@ TEST_CASE("the prox of a sum gives an exact zero at a kink") {
   for (const std::size_t first : {0U, 1U}) {
     arma::vec point{0.9};
     detail::prox_of_sum(terms[first].entry_prox, terms[1 - first].entry_prox)(
-        0, 0, 1.0, input.memptr(), {point.memptr(), 1});
+        {}, 1.0, input.memptr(), {point.memptr(), 1});
     CHECK(point[0] == 0.0);
   }
 }

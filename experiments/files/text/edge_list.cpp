@@ -169,11 +169,18 @@ void write_edge_list(std::ostream& stream, const arma::sp_mat& graph, const Text
     stream << format_number(weight) << '\n';
   };
   stream << "# source\ttarget\tweight\n";
+  const bool symmetric = graph.is_symmetric(1e-12);
+  const arma::sp_mat backward = symmetric ? arma::sp_mat(arma::size(graph)) : graph.t();
   for (arma::uword node = 0; node < graph.n_cols; ++node) {
     bool mentioned = false;
     for (auto edge = graph.begin_col(node); edge != graph.end_col(node) && edge.row() <= node;
          ++edge) {
       write(edge.row(), node, *edge);
+      mentioned = true;
+    }
+    for (auto edge = backward.begin_col(node); edge != backward.end_col(node) && edge.row() < node;
+         ++edge) {
+      write(node, edge.row(), *edge);
       mentioned = true;
     }
     if (!mentioned) {

@@ -34,7 +34,8 @@ std::optional<std::string> konect_banner(const Row& row);
 /// A symmetric sparse matrix, with the nodes as its row names. `head` has come from `rest`.
 Dataset parse_edge_list(std::vector<Row> head, RowReader& rest, const ReadOptions& options);
 
-/// Tab-separated, each pair once. It reads back with the nodes in the same order.
+/// Tab-separated, each pair once or, for a directed graph, each direction. It reads back with the
+/// nodes in the same order.
 void write_edge_list(std::ostream& stream, const arma::sp_mat& graph, const Texts& names);
 
 enum class Likeness : unsigned char { none, some, plain };

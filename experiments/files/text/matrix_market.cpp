@@ -151,10 +151,11 @@ Dataset parse_matrix_market(LineReader& lines, const ReadOptions& options) {
 }
 
 void write_matrix_market(std::ostream& stream, const arma::sp_mat& graph) {
-  const arma::sp_mat lower = arma::trimatl(graph);
-  stream << "%%MatrixMarket matrix coordinate real symmetric\n"
-         << lower.n_rows << ' ' << lower.n_cols << ' ' << lower.n_nonzero << '\n';
-  for (auto entry = lower.begin(); entry != lower.end(); ++entry) {
+  const bool symmetric = graph.is_symmetric(1e-12);
+  const arma::sp_mat listed = symmetric ? arma::trimatl(graph) : graph;
+  stream << "%%MatrixMarket matrix coordinate real " << (symmetric ? "symmetric\n" : "general\n")
+         << listed.n_rows << ' ' << listed.n_cols << ' ' << listed.n_nonzero << '\n';
+  for (auto entry = listed.begin(); entry != listed.end(); ++entry) {
     stream << entry.row() + 1 << ' ' << entry.col() + 1 << ' ' << format_number(*entry) << '\n';
   }
 }

@@ -11,8 +11,8 @@ from ._patterns import ROUNDING, Selection
 class Limits:
     """An interval for each entry of an array. An end stays one number for as long as it can."""
 
-    def __init__(self, shape: Shape = ()) -> None:
-        self.shape = shape
+    def __init__(self, shape: Shape = (), *, symmetric: bool = False) -> None:
+        self.shape, self.symmetric = shape, symmetric
         self.lower: Numbers = -np.inf
         self.upper: Numbers = np.inf
         # The same ends, if each constraint gives way by its own rounding error.
@@ -50,7 +50,7 @@ class Limits:
         return table
 
     def _mirrored(self, lower: Numbers, upper: Numbers) -> tuple[Numbers, Numbers]:
-        if len(self.shape) < 2:
+        if not self.symmetric:
             return lower, upper
         return np.maximum(lower, np.transpose(lower)), np.minimum(upper, np.transpose(upper))
 

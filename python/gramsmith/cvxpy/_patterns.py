@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from .._arrays import Floats, Integers
-from .._maps import DiagonalMap, IdentityMap, LaplacianMap, On, RowSumMap, SparseMap
+from .._maps import DiagonalMap, IdentityMap, LaplacianMap, On, ProductMap, RowSumMap, SparseMap
 from ._affine import Affine, compact, is_zero
 from ._linear import Graph, Numbers, Shape, Triples
 
@@ -47,7 +47,7 @@ class Probes:
     def random(self) -> Floats:
         """It is positive, so that sums of its entries keep their digits."""
         half: Floats = np.random.default_rng(0).uniform(0.5, 1.0, self.graph.shape)
-        return half + half.T
+        return half + (half.T if self.graph.symmetric else half)
 
     @cached_property
     def degrees(self) -> Floats:
@@ -59,9 +59,9 @@ class Probes:
 
     @cached_property
     def places(self) -> Floats:
-        """Each entry is its own place in the upper triangle, counted row by row."""
+        """Each entry is its own place, counted row by row: in a symmetric graph, the upper one."""
         places = np.arange(float(self.n**2)).reshape(self.graph.shape)
-        return np.asarray(np.minimum(places, places.T))
+        return np.asarray(np.minimum(places, places.T)) if self.graph.symmetric else places
 
 
 class Selection(NamedTuple):
@@ -97,7 +97,7 @@ class Argument:
         return On(self.map, part, self.offset, scale=self.scale)
 
 
-class ProductMap:
+class DenseMap:
     """For products with dense matrices, whose matrix on the entries of G would be huge."""
 
     name = "product"
@@ -144,7 +144,8 @@ class Pattern:
         shape = self.form.shape
         if len(shape) != 2 or shape[0] != shape[1] or not is_symmetric(self.form.constant):
             return False
-        return is_symmetric(self._at_random if self._factors is None else self._factors)
+        by_factors = self._factors is not None and self.probes.graph.symmetric
+        return is_symmetric(self._factors if by_factors else self._at_random)
 
     def entries(self) -> Selection | None:
         """If each of its entries depends on one entry of G at most."""
@@ -182,7 +183,8 @@ class Pattern:
 
     def as_matrix(self) -> Argument:
         square = self.form.shape == self.probes.graph.shape
-        return (self._known_matrix() if square else None) or self._general(self.form.shape)
+        known = (self._known_matrix() if square else None) or self._product()
+        return known or self._general(self.form.shape)
 
     def as_column(self) -> Argument:
         shape = (self.form.size, 1)
@@ -194,7 +196,18 @@ class Pattern:
 
     def as_entries(self) -> Argument:
         """In whichever shape suits the solver, with the entries in the same order."""
-        return (self._known_matrix() if self.form.size == self.n**2 else None) or self.as_column()
+        known = self._known_matrix() if self.form.size == self.n**2 else None
+        return known or self._product() or self.as_column()
+
+    def _product(self) -> Argument | None:
+        """If it is Z @ X for a directed Z, which has a solver of its own."""
+        shape = self.form.shape
+        if self.probes.graph.symmetric or len(shape) != 2 or shape[0] != self.n or shape[1] == 1:
+            return None
+        points = self.at(np.eye(self.n))
+        error = np.abs(self._at_random - (self.probes.random @ points)).max()
+        found = error <= ROUNDING * np.abs(points).sum(0).max()
+        return self._argument(ProductMap(points), shape) if found else None
 
     def _known_matrix(self) -> Argument | None:
         shape = self.probes.graph.shape
@@ -225,7 +238,7 @@ class Pattern:
 
     def _general(self, shape: Shape) -> Argument:
         if self.is_dense():
-            return self._argument(ProductMap(self, shape), shape)
+            return self._argument(DenseMap(self, shape), shape)
         return self._argument(SparseMap(self.matrix(), (shape[0], shape[1])), shape)
 
     def _coefficients(self) -> float:
@@ -236,7 +249,7 @@ class Pattern:
         return self.form.size > 1 and self._coefficients() > max(8 * self.n**2, 1e5)
 
     def matrix(self) -> sparse.csr_array:
-        """On the entries of G, of which it uses the upper triangle."""
+        """On the entries of G, of which it uses the upper triangle if that is symmetric."""
         size, n = self.form.size, self.n
         if self.form.linear is None or (size == 1 and self._coefficients() >= n * n):
             every = np.arange(n * n)
@@ -247,7 +260,7 @@ class Pattern:
         row, column, value = (np.concatenate(arrays) for arrays in zip(*summands, strict=True))
         i, j = np.divmod(column, n)
         # The imaginary part adds up the sizes, which tells a coefficient from a rounding error.
-        places = (row, np.minimum(column, (j * n) + i))
+        places = (row, np.minimum(column, (j * n) + i) if self.probes.graph.symmetric else column)
         sums = sparse.csr_array((value + (1j * np.abs(value)), places), (size, n * n))
         values = np.where(np.abs(sums.data.real) > ROUNDING * sums.data.imag, sums.data.real, 0.0)
         matrix = sparse.csr_array((values, sums.indices, sums.indptr), sums.shape)

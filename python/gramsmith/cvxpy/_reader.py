@@ -14,7 +14,7 @@ from ._linear import Graph, Linear, Numbers, Shape
 from ._patterns import Pattern, Probes
 
 Function: TypeAlias = Literal[
-    "abs", "square", "huber", "neg-log", "kl", "norm", "max", "max-abs",
+    "abs", "square", "huber", "neg-log", "kl", "norm", "row-norms", "max", "max-abs",
     "nuclear-norm", "spectral-norm", "max-eigenvalue", "neg-log-det",
 ]  # fmt: skip
 
@@ -106,7 +106,7 @@ class Reader:
         if not (np.isfinite(argument.constant).all() and np.isfinite(parameter).all()):
             raise refusal(node, "a constant in its argument is not finite")
         entrywise = function in ("abs", "square", "huber", "neg-log", "kl")
-        shape = argument.shape if entrywise else ()
+        shape = argument.shape if entrywise else argument.shape[: int(function == "row-norms")]
         return Affine(shape, Atom(node, shape, function, argument, parameter))
 
     def constant(self, node: Any, position: int) -> Numbers:
@@ -215,7 +215,19 @@ def _whole(function: Function, sign: float = 1.0) -> Callable[[Reader, Any], Aff
 def _pnorm(reader: Reader, node: Any) -> Affine:
     if node.p != 2:
         raise refusal(node, "the only norms of a vector that it takes are 1, 2 and inf")
+    form = _first(reader, node)
+    if node.size > 1 and len(form.shape) == 2:
+        rows = form if node.axis % 2 == 1 else form.transposed()
+        return reader.atom(node, "row-norms", rows).reshaped(node.shape)
     return _whole("norm")(reader, node)
+
+
+def _norm1(reader: Reader, node: Any) -> Affine:
+    form = _first(reader, node)
+    # As in `mixed_norm`, where the lengths have no sign to drop.
+    is_lengths = isinstance(form.linear, Atom) and form.linear.function == "row-norms"
+    sizes = form if is_lengths and is_zero(form.constant) else reader.atom(node, "abs", form)
+    return sizes.summed(node.shape, node.axis)
 
 
 def _extreme(sign: float) -> Callable[[Reader, Any], Affine]:
@@ -272,9 +284,7 @@ _AFFINE: dict[str, Callable[[Reader, Any], Affine]] = {
 
 _NONLINEAR: dict[str, Callable[[Reader, Any], Affine]] = {
     "abs": lambda reader, node: reader.atom(node, "abs", _first(reader, node)),
-    "norm1": lambda reader, node: reader.atom(node, "abs", _first(reader, node)).summed(
-        node.shape, node.axis
-    ),
+    "norm1": _norm1,
     "log": lambda reader, node: reader.atom(node, "neg-log", _first(reader, node)).times(-1.0),
     "log1p": lambda reader, node: reader.atom(
         node, "neg-log", _first(reader, node).plus(1.0)

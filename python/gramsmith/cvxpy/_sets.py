@@ -24,7 +24,9 @@ class Sets:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.n = reader.graph.n
-        self.entries, self.rows = Limits((self.n, self.n)), Limits((self.n,))
+        self.symmetric = reader.graph.symmetric
+        self.entries = Limits((self.n, self.n), symmetric=self.symmetric)
+        self.rows = Limits((self.n,))
         self.eigenvalues, self.trace, self.total = Limits(), Limits(), Limits()
         # Any other linear constraints: matrices on the entries of G, and their rows' two ends.
         self.linear: list[tuple[sparse.csr_array, Numbers, Numbers]] = []
@@ -59,7 +61,8 @@ class Sets:
         pattern = self.reader.pattern(form)
         lower, upper = _less(lower, form.constant), _less(upper, form.constant)
         if form.size == 1 and self.n > 1:
-            for limits, factor in ((self.trace, pattern.trace()), (self.total, pattern.total())):
+            trace = pattern.trace() if self.symmetric else None
+            for limits, factor in ((self.trace, trace), (self.total, pattern.total())):
                 if factor is not None:
                     limits.narrow(Selection(None, factor), lower, upper)
                     return
@@ -108,7 +111,7 @@ class Sets:
     def _add_level_set(self, atom: Atom, weights: Numbers, level: float, constraint: Any) -> None:
         """Σ weights * atom ≤ level."""
         form, function = atom.argument, atom.function
-        if function in ("huber", "neg-log", "kl", "neg-log-det"):
+        if function in ("huber", "neg-log", "kl", "neg-log-det", "row-norms"):
             raise refusal(constraint, "it takes this function only in the objective")
         if is_zero(weights) or level == math.inf:
             self._radius(level)
@@ -126,6 +129,9 @@ class Sets:
     def _add_ball(self, atom: Atom, form: Affine, radius: float) -> None:
         if atom.function == "max-abs" or radius == 0:
             self.bound(form, -radius, radius)
+        elif atom.function == "spectral-norm" and not self.symmetric:
+            argument = spectral_argument(self.reader, atom)[0]
+            self.others.append(_ball("SpectralNormBall", argument, radius))
         elif atom.function == "spectral-norm":
             self._bound_spectrum(spectral_argument(self.reader, atom)[0], -radius, radius)
         elif atom.function == "nuclear-norm":
@@ -160,9 +166,10 @@ class Sets:
         if self.empty or any(limits.empty for limits in (*every, self.total)):
             return None
         return [
+            *([] if self.symmetric else [built_in("Directed")]),
             *_spectral_sets(eigenvalues, trace, self.n),
             *_entry_sets(*entries, self.n),
-            *_row_sets(*rows),
+            *_row_sets(*rows, symmetric=self.symmetric),
             *([] if _is_free(*total) else [built_in("TotalWeight", *total)]),
             *self.others,
             *linear,
@@ -183,7 +190,7 @@ class Sets:
         kept = np.flatnonzero((lengths > 0) & (np.isfinite(lower) | np.isfinite(upper)))
         matrix = sparse.diags_array(1 / lengths[kept]) @ matrix[kept] if len(kept) else matrix
         lower, upper = lower[kept] / lengths[kept], upper[kept] / lengths[kept]
-        if len(kept) == 1 and np.isinf([lower, upper]).any():
+        if self.symmetric and len(kept) == 1 and np.isinf([lower, upper]).any():
             sign, end = (1, upper[0]) if np.isinf(lower[0]) else (-1, -lower[0])
             return [built_in("HalfSpace", sign * matrix.toarray().reshape(self.n, self.n), end)]
         return [On(SparseMap(matrix), Bounds(lower[:, None], upper[:, None]))] if len(kept) else []
@@ -245,7 +252,7 @@ def _entry_sets(lower: Numbers, upper: Numbers, n: int) -> list[Any]:
     return sets
 
 
-def _row_sets(lower: Numbers, upper: Numbers) -> list[Any]:
+def _row_sets(lower: Numbers, upper: Numbers, *, symmetric: bool) -> list[Any]:
     if _is_free(lower, upper):
         return []
     if np.ndim(lower) or np.ndim(upper):
@@ -254,5 +261,6 @@ def _row_sets(lower: Numbers, upper: Numbers) -> list[Any]:
     if lower != upper:
         return [built_in("RowSumBounds", lower, upper)]
     if lower in (0, 1):
-        return [built_in("Bistochastic" if lower else "Centered")]
+        ones = "Bistochastic" if symmetric else "RowStochastic"
+        return [built_in(ones if lower else "Centered")]
     return [EqualRowSums(lower)]

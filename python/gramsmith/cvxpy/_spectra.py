@@ -1,4 +1,4 @@
-"""The symmetric matrices whose eigenvalues a spectral atom is a function of."""
+"""The matrices whose eigenvalues or singular values a spectral atom is a function of."""
 
 import numpy as np
 
@@ -27,6 +27,8 @@ def spectral_argument(reader: Reader, atom: Atom) -> tuple[Argument, float]:
     if atom.function not in ("nuclear-norm", "spectral-norm"):
         raise refusal(atom.source, "its argument is not symmetric")
     rows, columns = form.shape
+    if not reader.graph.symmetric and columns > 1:
+        return reader.pattern(form).as_matrix(), 1.0
 
     def dilate(x: Floats) -> Floats:
         """Its eigenvalues are the singular values of x with either sign, and zeros."""

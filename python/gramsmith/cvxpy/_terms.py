@@ -44,7 +44,7 @@ class Terms:
             self._add(atom, weights)
         if not is_zero(self._slopes):
             self.terms.append(self._norm1(self._slopes))
-        self._add_linear(symmetric_part(totals.get(reader.graph, 0.0)))
+        self._add_linear(self._scatter(None, totals.get(reader.graph, 0.0)))
 
     def objective(self) -> Sum:
         return Sum(tuple((float(weight), term) for weight, term in self.terms))
@@ -58,13 +58,13 @@ class Terms:
         return np.broadcast_to(table, (self.n, self.n))
 
     def _scatter(self, index: Integers | None, values: Numbers) -> Numbers:
-        """The symmetric table of the sums of the values that belong to each entry."""
+        """The table of the sums of the values that belong to each entry, which is symmetric if G is."""
         if index is not None:
             sums = np.bincount(
                 index.ravel(), np.broadcast_to(values, index.shape).ravel(), self.n**2
             )
             values = sums.reshape(self.n, self.n)
-        return symmetric_part(values)
+        return symmetric_part(values) if self.reader.graph.symmetric else compact(values)
 
     def _add_linear(self, costs: Numbers) -> None:
         if not is_zero(costs):
@@ -120,6 +120,8 @@ class Terms:
             return
         elif atom.function == "abs":
             self._add_abs(atom.argument, weights)
+        elif atom.function == "row-norms":
+            self._add_row_norms(atom.argument, weights)
         elif atom.function == "norm":
             self._add_norm(
                 "FrobeniusNorm", self.reader.pattern(atom.argument).as_entries(), weights
@@ -134,6 +136,11 @@ class Terms:
             self.terms.append((weight * abs(argument.scale), built_in(name)))
         else:
             self.terms.append((weight, argument.under(built_in(name))))
+
+    def _add_row_norms(self, form: Affine, weights: Numbers) -> None:
+        if np.ndim(weights):
+            form, weights = form.times(np.broadcast_to(weights.reshape(-1, 1), form.shape)), 1.0
+        self._add_norm("Norm21", self.reader.pattern(form).as_matrix(), weights)
 
     def _add_abs(self, form: Affine, weights: Numbers) -> None:
         selection = self.reader.pattern(form).entries()
@@ -167,7 +174,7 @@ class Terms:
             table[index] = targets
             met = np.abs(table[index] - targets) <= ROUNDING * np.abs(targets)
             upper = table.reshape(self.n, self.n)
-            target = upper + np.triu(upper, 1).T
+            target = upper + np.triu(upper, 1).T if self.reader.graph.symmetric else upper
             slope = self._scatter(index[met], slopes[met])
             if np.ndim(slope) == 0 and self._takes_input(target):
                 self.terms.append((slope, built_in("L1Distance")))
@@ -211,9 +218,8 @@ class Terms:
         argument = pattern.as_entries()
         tables = [np.broadcast_to(x, form.shape) for x in (weights, parameter)]
         # A term on the graph's own entries is asked about one triangle only.
-        if argument.shape[1] > 1 and not all(
-            is_symmetric(t.reshape(argument.shape)) for t in tables
-        ):
+        mirrors = self.reader.graph.symmetric and argument.shape[1] > 1
+        if mirrors and not all(is_symmetric(t.reshape(argument.shape)) for t in tables):
             argument = pattern.as_column()
         term = WeightedEntries(name, *(table.reshape(argument.shape) for table in tables))
         self.terms.append((1.0, argument.under(term)))

@@ -11,11 +11,10 @@ from .._arrays import Floats
 from .._objective import Sum
 from .._own_parts import name_of
 from ._errors import refusal
-from ._linear import Graph
 from ._reader import Reader
 from ._sets import Sets
 from ._terms import Terms
-from ._variable import add_attributes, variable_of
+from ._variable import add_attributes, graph_of, variable_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +42,7 @@ class Model:
 def translate(problem: Any) -> Model:
     """The terms and sets that the problem stands for, at its parameters' current values."""
     variable = variable_of(problem)
-    reader = Reader(Graph(variable.shape[0]))
+    reader = Reader(graph_of(variable, problem.constraints))
     sets = Sets(reader)
     add_attributes(variable, sets)
     for constraint in problem.constraints:

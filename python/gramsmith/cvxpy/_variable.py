@@ -32,11 +32,14 @@ def variable_of(problem: Any) -> Any:
     for name in attributes:
         if name not in (*_SYMMETRIC, *_SIGNS, "bounds"):
             raise refusal(variable, f"it has the attribute {name}")
-    n = variable.shape[0]
-    declared = n == 1 or any(name in _SYMMETRIC for name in attributes)
-    if not declared and not any(_asks_for_symmetry(one, n) for one in problem.constraints):
-        raise refusal(variable, "it must be symmetric: give it symmetric=True or PSD=True")
     return variable
+
+
+def graph_of(variable: Any, constraints: list[Any]) -> Graph:
+    """It is directed, unless an attribute or a constraint makes it symmetric."""
+    n = variable.shape[0]
+    declared = n == 1 or any(name in _SYMMETRIC for name in _attributes(variable))
+    return Graph(n, declared or any(_asks_for_symmetry(one, n) for one in constraints))
 
 
 def _asks_for_symmetry(constraint: Any, n: int) -> bool:

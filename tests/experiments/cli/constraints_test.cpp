@@ -1,7 +1,7 @@
 #include <fstream>
 
 #include <gramsmith/experiments/data/synthetic.hpp>
-#include <gramsmith/experiments/pipeline/catalogue.hpp>
+#include <gramsmith/experiments/methods/catalogue.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "experiments/cli/program.hpp"

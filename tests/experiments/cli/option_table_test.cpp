@@ -1,6 +1,6 @@
 #include <gramsmith/experiments/frontend/settings_json.hpp>
-#include <gramsmith/experiments/pipeline/answers.hpp>
-#include <gramsmith/experiments/pipeline/named_methods.hpp>
+#include <gramsmith/experiments/methods/answers.hpp>
+#include <gramsmith/experiments/methods/named_methods.hpp>
 
 #include "experiments/cli/program.hpp"
 #include "support/checks.hpp"

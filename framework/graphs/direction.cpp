@@ -1,0 +1,67 @@
+#include <gramsmith/framework/graphs/direction.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/framework/linalg/sparse_columns.hpp>
+#include <gramsmith/framework/linalg/triangles.hpp>
+
+namespace gramsmith {
+namespace {
+
+arma::mat mean_with_transpose(arma::mat graph) {
+  detail::for_each_pair(graph.n_rows, [&](arma::uword i, arma::uword j) {
+    graph.at(j, i) = graph.at(i, j) = (graph.at(i, j) + graph.at(j, i)) / 2;
+  });
+  return graph;
+}
+
+}  // namespace
+
+arma::mat undirected(const arma::mat& graph) {
+  detail::require_square(graph, "the graph");
+  return mean_with_transpose(arma::abs(graph));
+}
+
+arma::sp_mat undirected(const arma::sp_mat& graph) {
+  detail::require_square(graph, "the graph");
+  return detail::symmetric_part(arma::abs(graph));
+}
+
+arma::sp_mat transition_matrix(const arma::sp_mat& graph) {
+  detail::require_square(graph, "the graph");
+  detail::require_nonnegative(graph, "for a random walk, the graph");
+  arma::vec degrees(graph.n_rows);
+  for (auto entry = graph.begin(); entry != graph.end(); ++entry) {
+    degrees[entry.row()] += entry.row() == entry.col() ? 0.0 : *entry;
+  }
+  const arma::sp_mat steps = detail::sparse_by_columns(
+      "scaling rows", arma::size(graph),
+      [&](arma::uword j, std::vector<detail::ColumnEntry>& list) {
+        for (arma::uword k = graph.col_ptrs[j]; k < graph.col_ptrs[j + 1]; ++k) {
+          if (const arma::uword i = graph.row_indices[k]; i != j) {
+            list.push_back({i, graph.values[k] / degrees[i]});
+          }
+        }
+      });
+  const arma::uvec alone = arma::find(degrees == 0.0);
+  return steps + arma::sp_mat(arma::join_rows(alone, alone).t().eval(), arma::ones(alone.n_elem),
+                              graph.n_rows, graph.n_cols);
+}
+
+arma::mat transition_matrix(const arma::mat& graph) {
+  detail::require_square(graph, "the graph");
+  return arma::mat(transition_matrix(arma::sp_mat(graph)));
+}
+
+detail::GraphMatrix detail::symmetric_part_of(const GraphMatrix& graph) {
+  return graph.is_sparse() ? GraphMatrix(symmetric_part(graph.sparse()))
+                           : GraphMatrix(mean_with_transpose(graph.dense()));
+}
+
+double detail::squared_distance(const GraphMatrix& one, const GraphMatrix& other) {
+  if (one.is_sparse() && other.is_sparse()) {
+    const arma::vec differences = arma::nonzeros(one.sparse() - other.sparse());
+    return arma::dot(differences, differences);
+  }
+  return arma::accu(arma::square(one.to_dense().dense() - other.to_dense().dense()));
+}
+
+}  // namespace gramsmith

@@ -1,0 +1,42 @@
+#include <algorithm>
+#include <cmath>
+
+#include <gramsmith/framework/graphs/direction.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
+#include <gramsmith/solvers/alternation/view_weights.hpp>
+
+namespace gramsmith {
+
+BlockStep SelfWeighted::update(AlternatingState& state, const Turn& /*turn*/) {
+  // A view that equals the graph would get an infinite weight, and hold it there for ever.
+  constexpr double least_distance = 1e-7;
+  const detail::GraphMatrix graph = state.matrix();
+  if (graph.size() == 0) {
+    return {};
+  }
+  const double size = graph.visit_matrix([](const auto& form) { return arma::norm(form, "fro"); });
+  state.weights.set_size(state.views.size());
+  for (std::size_t view = 0; view < state.views.size(); ++view) {
+    const double distance = std::sqrt(detail::squared_distance(graph, state.views[view]));
+    state.weights[view] = 0.5 / std::max({distance, least_distance * size, 1e-100});
+  }
+  return {};
+}
+
+Coupling::Coupling(double weight) : weight_(weight) {
+  detail::require_positive(weight, "the weight of the coupling");
+}
+
+double Coupling::default_for(const arma::mat& gram) {
+  const double mean = arma::mean(gram.diag());
+  return mean > 0.0 ? 10 * mean : 1.0;
+}
+
+void Coupling::start(AlternatingState& state, const Turn& turn) const {
+  state.weights.set_size(turn.inputs.size());
+  if (turn.inputs.size() > 0) {
+    state.weights.fill(weight_ ? *weight_ : default_for(turn.inputs[0].to_dense().dense()));
+  }
+}
+
+}  // namespace gramsmith
