@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -66,30 +67,15 @@ std::optional<ResultData> solve_restated(const Task& task, const InputMatrix& ma
   return result;
 }
 
-/// The gradient at zero, from the side of the nonnegative graphs.
-arma::mat slopes_at_zero(const AnyObjective& objective, const arma::mat& input) {
-  arma::mat slopes(arma::size(input));
-  for (const AnyTerm& term : objective.terms) {
-    if (term.folds()) {
-      slopes += slopes_of(term, input);
-      continue;
-    }
-    for (arma::uword j = 0; j < input.n_cols; ++j) {
-      for (arma::uword i = 0; i < input.n_rows; ++i) {
-        slopes.at(i, j) += term.positive_slope(i, j);
-      }
-    }
-  }
-  return slopes;
-}
-
 ResultData solve_from_dense_target(const Task& task, const Solve& solve) {
   const AnyObjective& objective = task.problem.objective;
   const arma::mat& input = task.input.matrix().dense();
   const double weight = objective.curvature().least / distance_curvature;
-  const arma::mat target = slopes_at_zero(objective, input) / (-2 * weight);
-  const double constant =
-      objective.value(arma::mat(arma::size(input)), input) - (weight * arma::dot(target, target));
+  const arma::mat target = slopes_at_zero(objective, input, -0.5 / weight);
+  const double at_zero = std::ranges::all_of(objective.terms, &AnyTerm::known_at_zero)
+                             ? objective.value_at_zero(task.input.norm())
+                             : objective.value(arma::mat(arma::size(input)), input);
+  const double constant = at_zero - (weight * arma::dot(target, target));
 
   ResultData result =
       solve_restated(task, target, {weight, constant}, solve).value_or(ResultData{});

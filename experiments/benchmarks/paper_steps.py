@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from scipy.spatial.distance import cdist
 
 MOST_ROUNDS = 60
@@ -70,11 +71,15 @@ def with_components(
 
 
 def nearest(squares: Any, count: int) -> tuple[Any, float]:
-    """Which entries a point may use, and the weight that gives it that many on average."""
+    """Which entries a point may use, and our default weight."""
     others = squares + np.diag(np.full(len(squares), np.inf))
-    least = np.sort(others)[:, : count + 1]
-    gamma = np.mean(count * least[:, -1] - least[:, :-1].sum(1)) / 2
-    return others <= least[:, [count - 1]], gamma
+    order = np.argpartition(others, np.arange(count + 1))[:, : count + 1]
+    least = np.take_along_axis(others, order, 1)
+    levels = np.arange(1, count + 2) * least - np.cumsum(least, 1)
+    edges = np.zeros(squares.shape)
+    np.put_along_axis(edges, order[:, :-1], levels[:, :-1] + 1e-300, 1)
+    tree = minimum_spanning_tree(csr_array(edges))
+    return edges > 0, max(levels[:, -1].mean() / 2, tree.max())
 
 
 def walk_on(graph: Any) -> Any:

@@ -56,12 +56,19 @@ detail::GraphMatrix detail::symmetric_part_of(const GraphMatrix& graph) {
                            : GraphMatrix(mean_with_transpose(graph.dense()));
 }
 
+double detail::squared_norm(const GraphMatrix& graph) {
+  if (!graph.is_sparse()) {
+    return arma::dot(graph.dense(), graph.dense());
+  }
+  const arma::vec values = arma::nonzeros(graph.sparse());
+  return arma::dot(values, values);
+}
+
 double detail::squared_distance(const GraphMatrix& one, const GraphMatrix& other) {
   if (one.is_sparse() && other.is_sparse()) {
-    const arma::vec differences = arma::nonzeros(one.sparse() - other.sparse());
-    return arma::dot(differences, differences);
+    return squared_norm(GraphMatrix(arma::sp_mat(one.sparse() - other.sparse())));
   }
-  return arma::accu(arma::square(one.to_dense().dense() - other.to_dense().dense()));
+  return squares_between(one.to_dense().dense(), other.to_dense().dense());
 }
 
 }  // namespace gramsmith

@@ -21,6 +21,8 @@ namespace detail {
 /// (Z + Zᵀ) / 2
 GraphMatrix symmetric_part_of(const GraphMatrix& graph);
 
+double squared_norm(const GraphMatrix& graph);
+
 /// ‖A − B‖²
 double squared_distance(const GraphMatrix& one, const GraphMatrix& other);
 

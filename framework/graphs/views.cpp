@@ -47,8 +47,8 @@ detail::GraphMatrix Views::weighted_mean(const arma::vec& weights) const {
     }
     return detail::GraphMatrix(std::move(sum));
   }
-  arma::mat sum(points(), points());
-  for (std::size_t view = 0; view < size(); ++view) {
+  arma::mat sum = shares[0] * matrices_[0].to_dense().dense();
+  for (std::size_t view = 1; view < size(); ++view) {
     matrices_[view].visit_matrix([&](const auto& form) { sum += shares[view] * form; });
   }
   return detail::GraphMatrix(std::move(sum));

@@ -16,6 +16,9 @@ class Views {
   explicit Views(std::vector<arma::mat> matrices);
   explicit Views(std::vector<arma::sp_mat> matrices);
 
+  /// Not public: it takes them unchecked.
+  explicit Views(std::vector<detail::GraphMatrix> matrices) : matrices_(std::move(matrices)) {}
+
   /// Throws `InputError` unless the matrix is square, finite and of the others' size.
   void add(arma::mat matrix) { add(detail::GraphMatrix(std::move(matrix))); }
   void add(arma::sp_mat matrix) { add(detail::GraphMatrix(std::move(matrix))); }

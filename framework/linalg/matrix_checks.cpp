@@ -39,6 +39,10 @@ void require_finite_entries(const auto& matrix, std::string_view what) {
   if (matrix.is_empty()) {
     reject(what, " is empty");
   }
+  // A sum is quick to find, and is finite only if all of its terms are.
+  if (std::isfinite(arma::accu(matrix))) {
+    return;
+  }
   reject_first(matrix, concat(what, " must be finite"),
                [](double entry) { return !std::isfinite(entry); });
 }
@@ -147,6 +151,18 @@ void require_points(arma::uword points, arma::uword input_points, std::string_vi
   if (points != input_points) {
     reject(what, " must be for the input's ", input_points, " points, not for ", points);
   }
+}
+
+double squares_between(const arma::mat& one, const arma::mat& other) {
+  const double* a = one.memptr();
+  const double* b = other.memptr();
+  const arma::uword count = one.n_elem;
+  double sum = 0.0;
+#pragma omp simd reduction(+ : sum)
+  for (arma::uword k = 0; k < count; ++k) {
+    sum += (a[k] - b[k]) * (a[k] - b[k]);
+  }
+  return sum;
 }
 
 arma::mat checked_symmetric_part(const arma::mat& matrix, std::string_view what) {

@@ -37,6 +37,9 @@ void require_nonnegative(const arma::sp_mat& matrix, std::string_view what);
 /// For a set's or an objective's own data.
 void require_points(arma::uword points, arma::uword input_points, std::string_view what);
 
+/// ‖A − B‖², for matrices of one size.
+double squares_between(const arma::mat& one, const arma::mat& other);
+
 /// The symmetric part of a finite square matrix.
 arma::mat checked_symmetric_part(const arma::mat& matrix, std::string_view what);
 

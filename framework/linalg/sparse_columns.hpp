@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -21,6 +22,19 @@ using ListColumn = std::function<void(arma::uword column, std::vector<ColumnEntr
 /// Calls `list` twice for each column, from several threads, as the long step `name`. Zeros are
 /// dropped.
 arma::sp_mat sparse_by_columns(std::string_view name, arma::SizeMat size, const ListColumn& list);
+
+/// Writes a column's entries in these ascending rows, which are zero where none is stored.
+inline void gather_column(const arma::sp_mat& matrix, arma::uword column,
+                          std::span<const arma::uword> rows, double* values) {
+  const arma::uword end = matrix.col_ptrs[column + 1];
+  arma::uword next = matrix.col_ptrs[column];
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    while (next < end && matrix.row_indices[next] < rows[k]) {
+      ++next;
+    }
+    values[k] = next < end && matrix.row_indices[next] == rows[k] ? matrix.values[next] : 0.0;
+  }
+}
 
 arma::vec sums_of_rows(const arma::sp_mat& matrix);
 

@@ -62,7 +62,7 @@ struct AnySet : SetTraits {
 };
 
 /// Some entries of a matrix: those of `column` from `row` down or, if there are `columns`, those of
-/// `row` in them.
+/// `row` in them, which ascend.
 struct EntryLine {
   arma::uword row = 0;
   arma::uword column = 0;

@@ -167,6 +167,14 @@ double AnyObjective::value(const arma::mat& graph, const arma::mat& input) const
   return sum;
 }
 
+double AnyObjective::value_at_zero(double input_norm) const {
+  double sum = 0.0;
+  for (const AnyTerm& term : terms) {
+    sum += term.squared_distance ? term.weight * input_norm * input_norm : term.at_zero;
+  }
+  return sum;
+}
+
 bool Problem::convex_sets() const { return std::ranges::all_of(sets, &AnySet::convex); }
 
 Members Problem::all() const {

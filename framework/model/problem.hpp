@@ -21,6 +21,8 @@ struct AnyObjective {
   [[nodiscard]] bool on_entries() const;
   [[nodiscard]] Curvature curvature() const;
   [[nodiscard]] double value(const arma::mat& graph, const arma::mat& input) const;
+  /// If every term is `known_at_zero`, for an input of this norm.
+  [[nodiscard]] double value_at_zero(double input_norm) const;
 };
 
 /// A model and its plan.

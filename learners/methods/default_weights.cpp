@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <vector>
+
+#include <boost/pending/disjoint_sets.hpp>
 
 #include <gramsmith/learners/methods/default_weights.hpp>
 #include <gramsmith/projections/nearest.hpp>
@@ -13,22 +15,54 @@ double mean_square_length(const arma::mat& gram) {
   return mean > 0.0 ? mean : 1.0;
 }
 
-/// Column i has the distances to the nearest points, of which the farthest gets no weight.
-double gamma_of_lists(const arma::sp_mat& lists) {
-  double slack = 0.0;
-  double total = 0.0;
-  for (arma::uword point = 0; point < lists.n_cols; ++point) {
-    const double* first = lists.values + lists.col_ptrs[point];
-    const double* end = lists.values + lists.col_ptrs[point + 1];
-    if (first != end) {
-      const double sum = std::accumulate(first, end, 0.0);
-      slack += (static_cast<double>(end - first) * *std::max_element(first, end)) - sum;
-      total += std::abs(sum);
+/// An edge, and twice the weight above which it is in the graph.
+struct Threshold {
+  double level;
+  arma::uword from;
+  arma::uword to;
+};
+
+/// The level at which the edges connect all that they can.
+double connecting_level(std::vector<Threshold> edges, arma::uword points) {
+  std::ranges::sort(edges, {}, &Threshold::level);
+  boost::disjoint_sets_with_storage<> joined(points);
+  double level = 0.0;
+  for (const Threshold& edge : edges) {
+    if (joined.find_set(edge.from) != joined.find_set(edge.to)) {
+      joined.union_set(edge.from, edge.to);
+      level = edge.level;
     }
   }
+  return level;
+}
+
+/// Column i has the distances to the nearest points. A point links to its j-th nearest if 2γ passes
+/// the sum of what that one is farther than each before it.
+double gamma_of_lists(const arma::sp_mat& lists, arma::uword neighbors) {
+  std::vector<Threshold> edges;
+  double slack = 0.0;
+  for (arma::uword point = 0; point < lists.n_cols; ++point) {
+    const arma::uword first = lists.col_ptrs[point];
+    const arma::vec squares(lists.values + first, lists.col_ptrs[point + 1] - first);
+    const arma::uvec order = arma::stable_sort_index(squares);
+    double level = 0.0;
+    for (arma::uword rank = 0; rank < order.n_elem; ++rank) {
+      level += rank == 0
+                   ? 0.0
+                   : static_cast<double>(rank) * (squares[order[rank]] - squares[order[rank - 1]]);
+      if (rank < neighbors) {
+        edges.push_back({level, point, lists.row_indices[first + order[rank]]});
+      }
+    }
+    slack += level / static_cast<double>(lists.n_cols);
+  }
+  const double gamma = std::max(slack / 2, connecting_level(std::move(edges), lists.n_cols));
   // If all distances tie, any weight gives the same graph.
-  const double twice = slack > 1e-9 * total ? slack : total;
-  return twice > 1e-150 ? twice / static_cast<double>(2 * lists.n_cols) : 1.0;
+  const double typical = std::abs(arma::accu(lists)) / static_cast<double>(lists.n_cols);
+  if (gamma > std::max(1e-9 * typical, 1e-150)) {
+    return gamma;
+  }
+  return typical > 1e-150 ? typical : 1.0;
 }
 
 }  // namespace
@@ -64,11 +98,11 @@ double sds_r(const arma::mat& graph) {
 }
 
 double can_gamma(const arma::mat& squares, arma::uword neighbors) {
-  return gamma_of_lists(Nearest::nearest_in(squares, neighbors + 1));
+  return gamma_of_lists(Nearest::nearest_in(squares, neighbors + 1), neighbors);
 }
 
 double can_gamma(const arma::sp_mat& squares, arma::uword neighbors) {
-  return gamma_of_lists(Nearest::nearest_in(squares, neighbors + 1));
+  return gamma_of_lists(Nearest::nearest_in(squares, neighbors + 1), neighbors);
 }
 
 }  // namespace gramsmith::detail

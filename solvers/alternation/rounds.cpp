@@ -7,6 +7,7 @@
 #include <gramsmith/framework/base/stopwatch.hpp>
 #include <gramsmith/framework/graphs/components.hpp>
 #include <gramsmith/framework/graphs/direction.hpp>
+#include <gramsmith/solvers/alternation/momentum.hpp>
 #include <gramsmith/solvers/alternation/rounds.hpp>
 #include <gramsmith/solvers/driver/task.hpp>
 
@@ -119,44 +120,6 @@ BlockStep play_round(const std::vector<AnyBlock>& blocks, const ComponentMap& co
   return whole;
 }
 
-/// Two variables that are drawn to each other creep, unless the graph is drawn to where the views
-/// are heading, as in Nesterov's method. A round that this makes worse is played again without.
-class Momentum {
- public:
-  /// `last` is the round before, if it left the weights of J as they were.
-  BlockStep play(const std::function<BlockStep()>& round, const Round* last,
-                 AlternatingState& state) {
-    const Views views = state.views;
-    const Views before = std::exchange(before_, views);
-    run_ = last != nullptr && state.learns_views && !state.self_weighted ? run_ + 1 : 0;
-    if (run_ < 2) {
-      return round();
-    }
-    const arma::mat embedding = state.embedding;
-    const double rate = (run_ - 1.0) / (run_ + 2.0);
-    state.views = {};
-    for (std::size_t view = 0; view < views.size(); ++view) {
-      Views both;
-      both.add(views[view]);
-      both.add(before[view]);
-      state.views.add(both.weighted_mean({1.0 + rate, -rate}));
-    }
-    const BlockStep step = round();
-    if (step.term <= last->objective || step.failure) {
-      return step;
-    }
-    run_ = 0;
-    state.views = views;
-    state.embedding = embedding;
-    state.alpha = last->alpha;
-    return round();
-  }
-
- private:
-  Views before_;
-  int run_ = 0;
-};
-
 double last_step_of(const AlternatingResult* warm) {
   return warm != nullptr && warm->iterations() > 0 ? warm->history().back().step : 1.0;
 }
@@ -218,7 +181,7 @@ AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelLis
     round.step = whole.step;
     round.inner_iterations = whole.inner_iterations;
     status = whole.failure;
-    round.error_estimate = estimate_error(history);
+    round.error_estimate = momentum.is_running() ? round.step : estimate_error(history);
     round.seconds = watch.seconds();
     const Control control = options.observer ? options.observer(round) : Control::proceed;
     if (!status && whole.settled && round.error_estimate <= options.tolerance) {

@@ -13,10 +13,12 @@ void SolvedGraph::start(AlternatingState& state, const Turn& /*turn*/) const {
 
 BlockStep SolvedGraph::update(AlternatingState& state, const Turn& turn) {
   const arma::vec weights = state.view_weights();
-  GraphMatrix input = state.views.weighted_mean(weights);
-  input = solver_.directed ? input : symmetric_part_of(input);
+  if (!variable_ || state.learns_views || weights.n_elem > 1) {
+    input_ = state.views.weighted_mean(weights);
+    input_ = solver_.directed ? input_ : symmetric_part_of(input_);
+  }
   if (!variable_) {
-    state.pull = variable_.emplace(solver_, input).pull();
+    state.pull = variable_.emplace(solver_, input_).pull();
     state.curvature = variable_->curvature();
     if (state.pull == 0.0 && weights.n_elem > 1) {
       reject("there are ", weights.n_elem, " views, but the graph's objective has no frobenius ",
@@ -27,7 +29,7 @@ BlockStep SolvedGraph::update(AlternatingState& state, const Turn& turn) {
   if (!state.embedding.is_empty() && state.alpha > 0.0) {
     added.push_back(roughness_term(state.alpha, state.embedding));
   }
-  const BlockStep step = variable_->solve(added, turn, state.warnings, input, arma::accu(weights));
+  const BlockStep step = variable_->solve(added, turn, state.warnings, input_, arma::accu(weights));
   const Result& result = *variable_->result();
   if (result.sparse() != nullptr) {
     state.sparse_graph = *result.sparse();
@@ -72,15 +74,16 @@ BlockStep SolvedViews::update(AlternatingState& state, const Turn& turn) {
   target = solver_.directed || !state.directed ? target : symmetric_part_of(target);
   const arma::vec weights = state.view_weights();
   BlockStep whole;
-  state.views = {};
+  std::vector<GraphMatrix> views;
   for (std::size_t view = 0; view < variables_.size(); ++view) {
     std::vector<RoundTerm> added;
     if ((has_graph || !state.weights.is_empty()) && state.pull > 0.0) {
       added.push_back(attraction_term(state.pull * weights[view], target));
     }
     whole += variables_[view].solve(added, turn, state.warnings);
-    state.views.add(variables_[view].graph());
+    views.push_back(variables_[view].graph());
   }
+  state.views = Views(std::move(views));
   return whole;
 }
 

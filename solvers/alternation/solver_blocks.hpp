@@ -22,6 +22,7 @@ class SolvedGraph {
 
  private:
   AnySolver solver_;
+  GraphMatrix input_;
   std::optional<VariableSolver> variable_;
 };
 

@@ -3,6 +3,7 @@
 #include <iterator>
 
 #include <gramsmith/framework/graphs/direction.hpp>
+#include <gramsmith/framework/linalg/sparse_columns.hpp>
 #include <gramsmith/solvers/alternation/variable_solver.hpp>
 #include <gramsmith/solvers/terms/self_expression.hpp>
 
@@ -18,11 +19,6 @@ double squares_apart(const arma::mat& columns, arma::uword i, arma::uword j) {
     sum += (columns.at(k, i) - columns.at(k, j)) * (columns.at(k, i) - columns.at(k, j));
   }
   return sum;
-}
-
-double squared_norm_of(const GraphMatrix& graph) {
-  return graph.visit_matrix(
-      [](const auto& matrix) { return std::pow(arma::norm(matrix, "fro"), 2); });
 }
 
 RoundTerm with_dense_value(RoundTerm made) {
@@ -66,15 +62,25 @@ RoundTerm roughness_term(double alpha, const arma::mat& embedding) {
 
 RoundTerm attraction_term(double weight, const GraphMatrix& target) {
   AnyTerm term{{.isotropic = true}, "attraction", 1.0, {2 * weight, weight}};
-  term.at_zero = weight * squared_norm_of(target);
-  term.entry_prox = [weight, target](EntryLine line, double step, const double* /*input*/,
-                                     std::span<double> entries) {
+  term.at_zero = weight * squared_norm(target);
+  const auto by_rows = std::make_shared<const arma::sp_mat>(target.is_sparse() ? target.sparse().t()
+                                                                               : arma::sp_mat());
+  term.entry_prox = [weight, target, by_rows](EntryLine line, double step, const double* /*input*/,
+                                              std::span<double> entries) {
+    arma::vec own(entries.size(), arma::fill::none);
+    if (target.is_sparse() && line.columns != nullptr) {
+      gather_column(*by_rows, line.row, {line.columns, entries.size()}, own.memptr());
+    } else {
+      target.visit_matrix([&](const auto& matrix) {
+        for (arma::uword k = 0; k < entries.size(); ++k) {
+          own[k] = matrix.at(line.i(k), line.j(k));
+        }
+      });
+    }
     const double kept = 1.0 / (1.0 + (2 * weight * step));
-    target.visit_matrix([&](const auto& matrix) {
-      for (arma::uword k = 0; k < entries.size(); ++k) {
-        entries[k] = (kept * entries[k]) + ((1.0 - kept) * matrix.at(line.i(k), line.j(k)));
-      }
-    });
+    for (arma::uword k = 0; k < entries.size(); ++k) {
+      entries[k] = (kept * entries[k]) + ((1.0 - kept) * own[k]);
+    }
   };
   return with_dense_value({term, [weight, target](const GraphMatrix& graph) {
                              return weight * squared_distance(graph, target);
@@ -148,7 +154,7 @@ BlockStep VariableSolver::solve(const std::vector<RoundTerm>& added, const Turn&
   settled_ = step.settled;
 
   const GraphMatrix found = graph();
-  const double size = squared_norm_of(found);
+  const double size = squared_norm(found);
   step.step = before && size > 0.0 ? std::sqrt(squared_distance(found, *before) / size)
                                    : static_cast<double>(!before);
   const auto is_own = [&](const AnyTerm& term) { return !input || !term.squared_distance; };

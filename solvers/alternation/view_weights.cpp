@@ -14,7 +14,7 @@ BlockStep SelfWeighted::update(AlternatingState& state, const Turn& /*turn*/) {
   if (graph.size() == 0) {
     return {};
   }
-  const double size = graph.visit_matrix([](const auto& form) { return arma::norm(form, "fro"); });
+  const double size = std::sqrt(detail::squared_norm(graph));
   state.weights.set_size(state.views.size());
   for (std::size_t view = 0; view < state.views.size(); ++view) {
     const double distance = std::sqrt(detail::squared_distance(graph, state.views[view]));
@@ -29,7 +29,7 @@ Coupling::Coupling(double weight) : weight_(weight) {
 
 double Coupling::default_for(const arma::mat& gram) {
   const double mean = arma::mean(gram.diag());
-  return mean > 0.0 ? 10 * mean : 1.0;
+  return mean > 0.0 ? 2 * mean : 1.0;
 }
 
 void Coupling::start(AlternatingState& state, const Turn& turn) const {

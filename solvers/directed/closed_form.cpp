@@ -55,15 +55,7 @@ class ClosedForm final : public ExactSolve {
     const double q = objective.curvature().least;
     const double c = fit.image_curvature;
 
-    graph_.reset();
-    for (const AnyTerm& term : objective.terms) {
-      if (term.folds() && graph_.is_empty()) {
-        graph_ = slopes_of(term, input);
-      } else if (term.folds()) {
-        graph_ += slopes_of(term, input);
-      }
-    }
-    graph_ *= -1.0 / q;
+    graph_ = slopes_at_zero(objective, input, -1.0 / q);
     const arma::rowvec s = x.values.t();
     const arma::rowvec stiffness = q + (c * arma::square(s));
     const arma::rowvec shrunk = c * arma::square(s) / stiffness;

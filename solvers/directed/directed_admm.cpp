@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/solvers/directed/directed.hpp>
 #include <gramsmith/solvers/directed/evidence.hpp>
 #include <gramsmith/solvers/directed/exact_solve.hpp>
@@ -26,18 +27,6 @@ struct StepSquares {
   double dual = 0.0;
   double force = 0.0;
 };
-
-double squares_between(const arma::mat& one, const arma::mat& other) {
-  const double* a = one.memptr();
-  const double* b = other.memptr();
-  const arma::uword count = one.n_elem;
-  double sum = 0.0;
-#pragma omp simd reduction(+ : sum)
-  for (arma::uword k = 0; k < count; ++k) {
-    sum += (a[k] - b[k]) * (a[k] - b[k]);
-  }
-  return sum;
-}
 
 class DirectedAdmm final : public Iteration {
  public:

@@ -3,6 +3,7 @@
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/indices.hpp>
+#include <gramsmith/framework/linalg/sparse_columns.hpp>
 #include <gramsmith/solvers/directed/entry_table.hpp>
 #include <gramsmith/solvers/proximal/entry_terms.hpp>
 
@@ -51,13 +52,16 @@ void EntryTable::read_input(const InputMatrix& matrix) {
     return;
   }
   input.set_size(size());
-  matrix.show([&](const auto& given) {
-    for (arma::uword row = 0; row < n_; ++row) {
-      for (arma::uword k = start(row); k < start(row + 1); ++k) {
-        input[k] = given.at(row, list_->row_indices[k]);
-      }
+  const arma::sp_mat by_rows = matrix.given_sparse() ? matrix.sparse().t() : arma::sp_mat();
+  for (arma::uword row = 0; row < n_; ++row) {
+    const std::span columns(list_->row_indices + start(row), length(row));
+    if (matrix.given_sparse()) {
+      gather_column(by_rows, row, columns, input.memptr() + start(row));
+    } else {
+      std::ranges::transform(columns, input.memptr() + start(row),
+                             [&](arma::uword j) { return matrix.dense().at(row, j); });
     }
-  });
+  }
 }
 
 void EntryTable::read_bounds(const AnySet& set) {

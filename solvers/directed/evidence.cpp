@@ -97,10 +97,6 @@ double Evidence::error(Progress& progress) {
   size_ = std::clamp(std::abs(progress.objective), least * scale,
                      std::max(force_, scales_.force) * scale);
   double error = 2 * distance / scale;
-  if (const double curvature = task_.problem.objective.curvature().least * scale;
-      force_ <= flat_force * curvature) {
-    error = 2 * std::max(error, norm_of_matrix(tilt) / curvature);
-  }
   if (!std::isfinite(progress.objective)) {
     // The optimum may lie very near the edge of the domain. If it is on it, the driver says so.
     first_infinite_ = first_infinite_.value_or(progress.iteration);
@@ -114,7 +110,16 @@ double Evidence::error(Progress& progress) {
     next_bound_ = progress.iteration + (progress.iteration / 3) + 10;
     find_bound(progress, false);
   }
-  return std::max(error, std::min(gap(progress), 2 * unproven));
+  error = std::max(error, std::min(gap(progress), 2 * unproven));
+  const double curvature = task_.problem.objective.curvature().least * scale;
+  if (error <= tolerance) {
+    first_pass_ = first_pass_.value_or(progress.iteration);
+  }
+  // Curvature turns the tilt into a distance, which a force that dwarfs it may never let settle.
+  const bool is_flat = curvature == 0.0 || (force_ > flat_force * curvature && first_pass_ &&
+                                            progress.iteration > (3 * *first_pass_) + 200);
+  return is_flat ? error
+                 : std::max({error, 4 * distance / scale, 2 * norm_of_matrix(tilt) / curvature});
 }
 
 double Evidence::gap(const Progress& last) const {
@@ -129,6 +134,11 @@ void Evidence::find_bound(Progress& progress, bool thorough) const {
   parts.reserve(copies_.size());
   for (std::size_t b = 0; b < copies_.size(); ++b) {
     parts.push_back(dual_part_of(pieces_.all[b], copies_[b], reach));
+  }
+  // A piece that is alone takes what the others leave: a slope of zero.
+  if (parts.size() == 1) {
+    parts.push_back(
+        {[this] { return arma::mat(pieces_.size()); }, [](double /*factor*/) { return 0.0; }});
   }
   const double tolerance = task_.options.tolerance;
   record_bound(dual_bound(parts, progress.objective - (tolerance * size_), tolerance / 6,

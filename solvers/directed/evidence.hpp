@@ -42,7 +42,9 @@ class Evidence {
   double force_ = 0.0;
   double size_ = 1.0;
   std::size_t next_bound_ = 0;
+  /// The first iterations at which the objective was infinite, and at which it was good enough.
   std::optional<std::size_t> first_infinite_;
+  std::optional<std::size_t> first_pass_;
 };
 
 }  // namespace gramsmith::detail

@@ -51,12 +51,8 @@ class IndependentRows final : public ExactSolve {
 
   [[nodiscard]] double value_on_list() const {
     const EntryTable& table = step_.table();
-    double value = arma::dot(entries_, table.slopes + (table.curvature / 2 * entries_));
-    for (const AnyTerm& term : task().problem.objective.terms) {
-      value += term.squared_distance ? term.weight * task().input.norm() * task().input.norm()
-                                     : term.at_zero;
-    }
-    return value;
+    return task().problem.objective.value_at_zero(task().input.norm()) +
+           arma::dot(entries_, table.slopes + (table.curvature / 2 * entries_));
   }
 
   RowStep step_;

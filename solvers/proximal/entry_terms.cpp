@@ -61,6 +61,34 @@ arma::mat slopes_of(const AnyTerm& term, const arma::mat& input) {
   return slopes;
 }
 
+arma::mat slopes_at_zero(const AnyObjective& objective, const arma::mat& input, double scale) {
+  const arma::uword n = input.n_rows;
+  const bool directed = std::ranges::any_of(objective.terms, &AnyTerm::directed);
+  arma::mat slopes(n, n, arma::fill::none);
+  arma::vec moved(n);
+  for (arma::uword j = 0; j < n; ++j) {
+    const arma::uword first = directed ? 0 : j;
+    arma::vec column(slopes.colptr(j) + first, n - first, false, true);
+    column.zeros();
+    for (const AnyTerm& term : objective.terms) {
+      if (term.folds()) {
+        const double step = term.curvature.least > 0.0 ? 1.0 / term.curvature.least : 1.0;
+        moved.zeros();
+        term.entry_prox({first, j}, step, input.colptr(j) + first, {moved.memptr(), n - first});
+        column -= (term.curvature.least + (1.0 / step)) * moved.head(n - first);
+      }
+      for (arma::uword i = first; i < n && !term.folds() && term.positive_slope; ++i) {
+        slopes.at(i, j) += term.positive_slope(i, j);
+      }
+    }
+    column *= scale;
+  }
+  if (!directed) {
+    mirror_lower(slopes, slopes);
+  }
+  return slopes;
+}
+
 EntryTerms::EntryTerms(const Problem& problem, const Members& members, const arma::mat& input)
     : input_(input) {
   for (const std::size_t member : members) {

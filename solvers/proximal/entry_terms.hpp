@@ -38,6 +38,10 @@ class EntryTerms {
   EntryProx curved_;
 };
 
+/// The gradient at zero of the terms that fold or, from the side of the nonnegative graphs, are
+/// linear there. It is `scale` times that.
+arma::mat slopes_at_zero(const AnyObjective& objective, const arma::mat& input, double scale);
+
 /// The gradient at zero of a term that folds.
 arma::mat slopes_of(const AnyTerm& term, const arma::mat& input);
 
