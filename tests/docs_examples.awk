@@ -7,7 +7,7 @@ BEGIN {
 /^```cpp$/ { inside = 1; opened = 0; next }
 inside && /^```$/ { inside = 0; if (is_test) print "}"; next }
 # The aliases that a page quotes must be the library's.
-inside && /^using (NLK|NLKSemi|BBS|SMKL) +=/ {
+inside && /^using (NLK|NLKSemi|BBS|SMKL|CLR) +=/ {
   sub(/^using /, "static_assert(std::same_as<"); sub(/=/, ","); sub(/;.*/, ">);")
 }
 inside && !opened {

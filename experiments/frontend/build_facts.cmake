@@ -13,7 +13,7 @@ endif()
 # The log of HEAD changes with every commit and checkout.
 file(GLOB watched ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
 set(shipped_studies "")
-foreach(name nlk-toy nlk-clustering nlk-ssl smkl-clustering smkl-ssl)
+foreach(name nlk-toy nlk-clustering nlk-ssl smkl-clustering smkl-ssl all-methods)
   set(path ${PROJECT_SOURCE_DIR}/experiments/examples/studies/${name}.toml)
   file(READ ${path} text)
   string(APPEND shipped_studies "ShippedStudy{\"${name}\", R\"toml(${text})toml\"},\n")

@@ -7,27 +7,23 @@
 namespace gramsmith::detail {
 namespace {
 
-double knob(const char* name, double value) {
-  const char* t = getenv(name);
-  return t ? atof(t) : value;
-}
 /// A restart comes when the error has fallen to the first share, or to the second and rises again,
 /// or when the steps since the last are the third share of all.
-const double sufficient_fall = knob("K1", 0.2);
-const double necessary_fall = knob("K2", 0.6);
-const double longest_run = knob("K3", 0.2);
+constexpr double sufficient_fall = 0.2;
+constexpr double necessary_fall = 0.6;
+constexpr double longest_run = 0.2;
 constexpr std::size_t shortest_run = 3;
 
 /// How far a penalty goes towards its target, as a power, and the most that it changes at once.
-const double common_pull = knob("K4", 0.7);
-const double own_pull = knob("K5", 0.4);
+constexpr double common_pull = 0.7;
+constexpr double own_pull = 0.4;
 constexpr double largest_change = 30.0;
 /// How far a piece's penalty may be from what its map suggests, and the common one from the first.
-const double largest_share = knob("K6", 100.0);
+constexpr double largest_share = 100.0;
 constexpr double penalty_range = 1e40;
 /// A larger penalty makes the multipliers travel further, which would raise it without end. So
 /// neither residual is let fall this far behind the other.
-const double lagging_residual = knob("K7", 10.0);
+constexpr double lagging_residual = 10.0;
 constexpr double resting_move = 0.02;
 
 double change_towards(double ratio, double pull) {

@@ -103,7 +103,12 @@ auto attempt([[maybe_unused]] const arma::mat& input) {
 #elif defined(NESTED_FUNCTIONS)
   return minimize(sum_squares(norm1(g - input))).solve();
 #elif defined(MATRIX_PRODUCT)
-  return minimize(sum_squares(input - g * input)).solve();
+  return minimize(sum_squares(input - input * g)).solve();
+#elif defined(DIRECTED_PSD)
+  return NLK::With<Directed>{}.solve(input);
+#elif defined(DIRECTED_LOG_DET)
+  const DirectedVariable z{input.n_rows};
+  return minimize(sum_squares(z - input) - log_det(z)).solve();
 #elif defined(BOUND_ON_A_SUM)
   return minimize(sum_squares(g - input)).subject_to(norm1(g) + trace_norm(g) <= 1).solve();
 #else

@@ -1,0 +1,88 @@
+// Directed and alternating methods, from files to files.
+#include <gramsmith/experiments/data/synthetic.hpp>
+#include <gramsmith/gramsmith.hpp>
+
+#include "experiments/cli/program.hpp"
+#include "support/checks.hpp"
+
+namespace gramsmith::test {
+namespace {
+
+struct DirectedRuns : Program {
+  DirectedRuns() {
+    put_matrix("rows.csv", data.features);
+    put_matrix("other.csv", detail::blobs(45, 3, 4.0, 1).features);
+    put_matrix("square.csv", square);
+    put_matrix("classes.txt", arma::conv_to<arma::vec>::from(data.classes));
+  }
+
+  detail::Blobs data = detail::blobs(45, 3, 4.0, 0);
+  arma::mat square = arma::trimatu(arma::abs(detail::normal_matrix(6, 6, 2)));
+};
+
+TEST_CASE_FIXTURE(DirectedRuns, "forge reads and writes a directed graph as it is") {
+  const std::string forge =
+      "forge @square.csv --kind similarity --constraints directed,box=:1 -o @g.";
+  const arma::mat expected = arma::clamp(square, 0.0, 1.0);
+  for (const std::string extension : {"npy", "npz", "mtx", "mat", "csv"}) {
+    CAPTURE(extension);
+    succeed(forge + extension);
+    CHECK(relative_error(matrix("g." + extension), expected) < 1e-12);
+  }
+  succeed(forge + "edges --report @r.json");
+  CHECK_MENTIONS(read("g.edges"), "\n0\t5\t");
+  CHECK(read("g.edges").find("\n5\t0\t") == std::string::npos);
+  CHECK(json("r.json").at("directed") == true);
+  CHECK(json("r.json").at("algorithm") == "rows");
+
+  succeed("forge @rows.csv --method can -k 3 -o @g.npz --report @r.json");
+  const arma::mat squares = arma::square(pairwise_distances(data.features));
+  CHECK(relative_error(matrix("g.npz"), CAN{Components{3}}.solve(squares).graph()) < 1e-9);
+  CHECK(json("r.json").at("components") == 3);
+  CHECK(json("r.json").at("storage") == "sparse");
+  succeed("forge @rows.csv --method can -k 3 -o @g.edges");
+  const std::string edges = read("g.edges");
+  CHECK(std::ranges::count(edges, '\n') >= arma::accu(matrix("g.npz") != 0.0));
+}
+
+TEST_CASE_FIXTURE(DirectedRuns, "each clustering method takes one view or two") {
+  for (const std::string method :
+       {"ssc", "lsr", "lrr", "rmsc", "can", "clr", "swmc", "sds", "gmc", "bdr"}) {
+    for (const std::string files : {"@rows.csv", "@rows.csv @other.csv"}) {
+      CAPTURE(method);
+      CAPTURE(files);
+      succeed("cluster " + files + " -k 3 --truth @classes.txt --report @r.json --method " +
+              method);
+      CHECK(json("r.json").at("scores").at("accuracy").get<double>() > 0.85);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(DirectedRuns,
+                  "what a directed or alternating method cannot do is refused by name") {
+  const auto refusal = [this](const std::string& flags) {
+    const Run outcome = run("cluster @rows.csv -k 3 " + flags);
+    CHECK(outcome.code == 2);
+    return outcome.err;
+  };
+  CHECK_MENTIONS(refusal("--constraints directed,psd"), "psd needs a symmetric graph");
+  CHECK_MENTIONS(refusal("--method clr --constraints trace=3"), "trace needs a symmetric graph");
+  CHECK_MENTIONS(refusal("--method smkl --constraints directed"), "needs a symmetric graph");
+  CHECK_MENTIONS(refusal("--method can --param lambda=1"), "it has gamma");
+  CHECK_MENTIONS(refusal("--method clr --normalize symmetric"), "scales each row itself");
+  CHECK_MENTIONS(refusal("@other.csv --method swmc --fusion joint"), "weighs the views itself");
+  CHECK_MENTIONS(run("forge @rows.csv -o @g.npz --method clr").err, "needs -k");
+}
+
+TEST_CASE_FIXTURE(DirectedRuns, "ablate leaves out the sets and the blocks of an alternation") {
+  const Run outcome = succeed(
+      "ablate @rows.csv @other.csv --truth @classes.txt --method swmc --constraints box=:0.5 "
+      "--leave-one-out --trials 2 --out @out");
+  CHECK_MENTIONS(outcome.out, "without self-weighted");
+  CHECK_MENTIONS(outcome.out, "without components");
+  CHECK_MENTIONS(outcome.out, "box=:0.5, added last");
+  CHECK(read("out/trials.csv").find("failed") == std::string::npos);
+}
+
+}  // namespace
+}  // namespace gramsmith::test
