@@ -223,7 +223,7 @@ TEST_CASE("LOBPCG finds the Laplacian's lowest eigenvalues, of a sparse, dense o
         detail::GraphMatrix::borrow(graph), detail::connected_components(graph), 5, {}, 1e-5);
     CHECK(relative_error(vectors.t() * vectors, arma::eye(5, 5)) < 1e-9);
     CHECK(arma::trace(vectors.t() * laplacian * vectors) ==
-          near(arma::accu(arma::eig_sym(laplacian).eval().head(5)), 1e-6));
+          near(arma::accu(arma::vec(arma::eig_sym(laplacian)).head(5)), 1e-6));
   }
 }
 

@@ -317,7 +317,7 @@ TEST_CASE("SMKL names bad kernels and parameters") {
   CHECK_REJECTS(KernelList(arma::cube(3, 2, 2)), "kernel 1 must be square");
   CHECK_REJECTS(KernelList(arma::cube(3, 3, 2)), "kernel 1 has norm 0");
   const SMKL four{SpectralIndicator{4}};
-  CHECK_REJECTS(four.solve({}), "no kernel");
+  CHECK_REJECTS(four.solve(KernelList{}), "no kernel");
   CHECK_REJECTS(four.solve(bank_of(3, 0)), "number of clusters");
   CHECK_REJECTS(four.solve(bank_of(9, 0), {.tolerance = 0.0}), "tolerance");
   CHECK_REJECTS(SelfExpression{0.0}, "gamma");

@@ -8,7 +8,7 @@
 namespace gramsmith::test {
 namespace {
 
-constexpr Options tight_directed{.tolerance = 1e-7};
+const Options tight_directed{.tolerance = 1e-7};
 
 using SimplexRows = SplittingALM<Frobenius, Directed, Nonnegative, RowStochastic>;
 
@@ -147,7 +147,8 @@ TEST_CASE("norms of the spectrum act on the singular values") {
   const Result low =
       SplittingALM<Frobenius, Directed, Rank>{Rank{2}}.solve(input, {.tolerance = 1e-5});
   CHECK(low.status() == Status::stationary);
-  CHECK(low.objective() == near(arma::accu(arma::square(arma::svd(input).eval().tail(2))), 1e-3));
+  CHECK(low.objective() ==
+        near(arma::accu(arma::square(arma::vec(arma::svd(input)).tail(2))), 1e-3));
 }
 
 TEST_CASE("a part that needs symmetry is refused at run time, where its type does not show it") {
