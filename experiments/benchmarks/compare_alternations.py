@@ -70,7 +70,7 @@ def case_of(method: str, n: int, seed: int) -> Case:
         return Case(views, {}, lambda: paper_steps.gmc(list(map(squares_of, views)), CLUSTERS))
     if method == "bdr":
         points = subspaces(n, seed)
-        return Case(points, {}, lambda: paper_steps.bdr(points, CLUSTERS, 2.0, 8.0))
+        return Case(points, {}, lambda: paper_steps.bdr(points, CLUSTERS, 0.5, 4.0))
     graphs = [graph_of(view) for view in views]
     given: dict[str, Any] = {"affinity": "precomputed"}
 
@@ -115,7 +115,7 @@ def run_alone(method: str, n: int, seed: int) -> None:
     for name, (points, truth, k) in sets.items():
         began = time.perf_counter()
         fit = gs.GraphClustering(k, method=method, affinity="knn").fit(points)
-        found = fit.result_
+        found: Any = fit.result_
         print(
             f"{method:5} {name:6} {time.perf_counter() - began:6.1f} s, of which the rounds "
             f"{found.seconds:.1f} s; {found.iterations} rounds, {found.components} components, "

@@ -13,7 +13,6 @@ import cvxpy as cp
 import numpy as np
 from numpy.linalg import eigvalsh, norm
 
-
 FIRST_DIRECTED_SEED = 1_000_000
 
 
@@ -239,7 +238,7 @@ WILD_SETS: dict[str, Callable[[Draw], list[tuple[Any, float]]]] = {
 
 
 def state_model(seed: int, G: Any, units: Units) -> Stated:
-    """`G` is an expression of `points_of(seed)` points, and symmetric unless the seed is directed."""
+    """`G` is an expression of `points_of(seed)` points, symmetric unless the seed is directed."""
     d = Draw(seed, G, units)
 
     def pick(table: dict[str, Any], count: int) -> list[str]:

@@ -63,9 +63,9 @@ ClusterCount choose_cluster_count(arma::uword most, Input& input, Settings& sett
 
 Learned learn_graph(const Method& method, Input& input, Settings& settings,
                     const Observer& observer, const Console& console) {
-  resolve_rank(settings, method,
-               input.known ? std::optional(input.known->class_names().size()) : std::nullopt,
-               input.points);
+  resolve_counts(settings, method,
+                 input.known ? std::optional(input.known->class_names().size()) : std::nullopt,
+                 input.points);
   if (const auto warning = prepare_graph(input.for_method(), settings)) {
     warn(*warning, console, input);
   }

@@ -195,7 +195,7 @@ void check_needs(const Settings& settings, const Needs& needs) {
            OptionName{"adapt-alpha"}, " need ", OptionName{"method", "smkl"},
            " or one of its variants; other methods take their weights from ", OptionName{"param"});
   }
-  if (needs.k && !settings.clusters) {
+  if (needs.k && !settings.clusters && settings.command != Command::classify) {
     reject(settings.method_option(),
            own.k ? Message(" needs ", OptionName{"k"})
                  : Message(": a trace, fantope or rank needs a number, as in ",
@@ -384,8 +384,11 @@ InputForm input_form(const Settings& settings, const Method& method) {
   return sparse ? InputForm::sparse_graph : InputForm::dense_graph;
 }
 
-void resolve_rank(Settings& settings, const Method& method, std::optional<arma::uword> classes,
-                  arma::uword points) {
+void resolve_counts(Settings& settings, const Method& method, std::optional<arma::uword> classes,
+                    arma::uword points) {
+  if (method.needs.k && !settings.clusters) {
+    settings.clusters = classes;
+  }
   if (!method.needs.width || settings.rank) {
     return;
   }

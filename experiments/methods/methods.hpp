@@ -116,9 +116,9 @@ void resolve_method(Settings& settings, const Method& method);
 /// The form that the method prefers, once it is resolved.
 InputForm input_form(const Settings& settings, const Method& method);
 
-/// Fills in the rank of a factor, once the input is known.
-void resolve_rank(Settings& settings, const Method& method, std::optional<arma::uword> classes,
-                  arma::uword points);
+/// Fills in a classifier's k and the rank of a factor, once the input is known.
+void resolve_counts(Settings& settings, const Method& method, std::optional<arma::uword> classes,
+                    arma::uword points);
 
 /// Refuses a factor that cannot fit beside its graph, before the graph takes time to build. Where
 /// the rank is not yet known, only the solver can tell.

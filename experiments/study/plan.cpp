@@ -60,7 +60,7 @@ MethodConfig resolve_config(const MethodSpec& spec, const Design& design, const 
   settings.clusters = design.clusters() || needs.k ? std::optional(classes) : std::nullopt;
   settings.labels = design.clusters() ? std::nullopt : std::optional<std::string>("the split");
   resolve_method(settings, method);
-  resolve_rank(settings, method, classes, data.points());
+  resolve_counts(settings, method, classes, data.points());
   if (spec.from_factor && !method.has_factor()) {
     reject("from-factor needs a graph that is kept PSD, and that of ", spec.name(), " is not");
   }

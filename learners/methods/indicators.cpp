@@ -16,12 +16,21 @@ namespace {
 
 /// The first α is this share of what cuts an edge between two clusters at once.
 constexpr double first_alpha_share = 1.0 / 8;
-/// α gives up after this many changes, which take it over thirty decades.
+/// α gives up after this many changes, or at this multiple of its usual start, beyond which the
+/// rest of J would be lost in rounding.
 constexpr std::size_t most_alpha_changes = 100;
+constexpr double largest_alpha = 1e8;
 constexpr double coarsest_eigenvectors = 1e-3;
 
 detail::GraphMatrix symmetric_graph(const AlternatingState& state) {
   return state.directed ? detail::symmetric_part_of(state.matrix()) : state.matrix();
+}
+
+/// Learned views also show the edges that the first graph drops for their sign.
+detail::GraphMatrix graph_of_views(const AlternatingState& state) {
+  return state.views.weighted_mean(state.view_weights()).visit_matrix([](const auto& mean) {
+    return detail::GraphMatrix(undirected(mean));
+  });
 }
 
 }  // namespace
@@ -63,7 +72,8 @@ BlockStep Components::update(AlternatingState& state, const Turn& turn) {
   }
   const bool is_first = state.embedding.is_empty();
   const bool on_kernels = turn.kernels.size() > 0;
-  const detail::GraphMatrix graph = symmetric_graph(state);
+  const detail::GraphMatrix graph =
+      is_first && state.learns_views && !adapts_ ? graph_of_views(state) : symmetric_graph(state);
   const detail::ComponentMap components = detail::connected_components(graph);
   const arma::uword count = components.sizes.n_elem;
   // With too many components any of them could be chosen, and the last P says which to rejoin.
@@ -91,6 +101,10 @@ bool Components::adapt(AlternatingState& state, arma::uword components, bool is_
   if (is_first && components > clusters_) {
     changes_ = most_alpha_changes;
     state.alpha = 0.0;
+  }
+  if (components < clusters_ && state.kernel.is_empty() &&
+      state.alpha > largest_alpha * first_alpha(state)) {
+    changes_ = most_alpha_changes;
   }
   if (components == clusters_ || changes_ == most_alpha_changes) {
     return true;

@@ -61,7 +61,7 @@ class Components {
 /// eigenvalues. By default α suits the graph's objective.
 struct BlockDiagonal : Components {
   /// The default α, over the second derivative of the graph's objective.
-  static constexpr double share = 2.0;
+  static constexpr double share = 4.0;
 
   explicit BlockDiagonal(arma::uword clusters, std::optional<double> alpha = std::nullopt)
       : Components(clusters, alpha, false) {}

@@ -29,7 +29,7 @@ Algorithm: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Progress:
-    """The state after an iteration. The rounds of an alternation have no bound, rank or residuals."""
+    """The state after an iteration. Alternation has no bound, rank or residuals."""
 
     iteration: int
     seconds: float

@@ -29,7 +29,7 @@ Coupling::Coupling(double weight) : weight_(weight) {
 
 double Coupling::default_for(const arma::mat& gram) {
   const double mean = arma::mean(gram.diag());
-  return mean > 0.0 ? 2 * mean : 1.0;
+  return mean > 0.0 ? mean / 2 : 1.0;
 }
 
 void Coupling::start(AlternatingState& state, const Turn& turn) const {

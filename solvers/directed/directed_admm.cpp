@@ -12,10 +12,13 @@
 namespace gramsmith::detail {
 namespace {
 
-/// A graph this many times larger than any piece suggests has no end, if it keeps to its sets.
-constexpr double endless_growth = 1e12;
-constexpr double endless_residual = 1e-6;
 constexpr std::size_t steps_between_checks = 10;
+
+/// A graph that is far larger than any piece suggests has no end, if it keeps to its sets. Along a
+/// curved boundary it nears them slowly, so the further out it is, the more it may stray.
+bool is_endless(double growth, double residual) {
+  return (growth > 1e12 && residual < 1e-6) || (growth > 1e24 && residual < 1e-3);
+}
 
 /// Sums of squares over the pieces.
 struct StepSquares {
@@ -59,8 +62,7 @@ class DirectedAdmm final : public Iteration {
     reconcile(pieces_, copies_);
     record(progress);
     estimate_error(certify, progress);
-    if (monitor_.graph_norm() > endless_growth * scales_.largest &&
-        progress.primal_residual < endless_residual &&
+    if (is_endless(monitor_.graph_norm() / scales_.largest, progress.primal_residual) &&
         problem_.objective.curvature().least == 0.0) {
       throw UnboundedError(concat("the objective ", problem_.objective.name(),
                                   " has no minimum in these sets: ",

@@ -158,6 +158,8 @@ TEST_CASE("the result says whether k components were reached") {
   const AlternatingResult few =
       CLR{Components{5}}.solve(transition_matrix(cliques(1, 6) + arma::abs(signed_matrix(6, 0))));
   CHECK_FALSE(few.has_k_components());
+  CHECK(arma::abs(arma::sum(few.graph(), 1) - 1).max() < 1e-6);
+  REQUIRE_FALSE(few.warnings().empty());
   CHECK_MENTIONS(few.warnings().front(), "adapting alpha left");
   CHECK(few.clusters().max() == 4);
 

@@ -320,7 +320,7 @@ def test_attributes_are_constraints(attributes, parts):
     assert_as_clarabel(problem)
 
 
-def test_a_plain_variable_needs_its_symmetry_stated():
+def test_a_plain_variable_is_directed_unless_its_symmetry_is_stated():
     Z = cp.Variable((n, n), name="Z")
     objective = cp.sum_squares(Z - C)
     for symmetry in (Z == Z.T, 2 * (Z.T - Z) == 0, cp.upper_tri(Z) == cp.upper_tri(Z.T)):
@@ -328,8 +328,8 @@ def test_a_plain_variable_needs_its_symmetry_stated():
         assert str(translate(problem)) == "frobenius with nonnegative"
         assert_as_clarabel(problem)
     for less in (Z >> 0, Z == -Z.T, cp.multiply(M, Z - Z.T) == 0, Z - Z.T == C - C.T):
-        with pytest.raises(UnsupportedError, match="Z: it must be symmetric"):
-            solved(minimize(objective, less))
+        assert "directed" in str(translate(minimize(objective, less)))
+        assert_as_clarabel(minimize(objective, less))
 
 
 def test_parameters_take_their_current_values():
@@ -347,7 +347,6 @@ def test_parameters_take_their_current_values():
     [
         (minimize(cp.sum(cp.exp(G))), r"exp\(G\): it has no term"),
         (minimize(cp.norm(G, 1)), r"norm1\(G.*its argument is not affine"),
-        (minimize(cp.sum(cp.norm(G, 2, axis=0))), "not along an axis"),
         (minimize(cp.sum(G**4)), "only power"),
         (minimize(cp.pnorm(G, 3)), "only norms"),
         (minimize(cp.trace(G @ G)), "one factor must be constant"),

@@ -58,7 +58,7 @@ def test_a_cvxpy_product_gets_its_own_solver(method, parts):
     assert str(translate(cp.Problem(cp.Minimize(CONVEX[method][0]), CONVEX[method][1]))) == parts
 
 
-@pytest.mark.parametrize("seed", [*range(40), 222, 1117])
+@pytest.mark.parametrize("seed", [*range(40), 222, 238, 1117])
 def test_a_random_directed_model_agrees_with_an_oracle(seed):
     verdict = check(FIRST_DIRECTED_SEED + seed, Oracles())
     assert verdict.judged

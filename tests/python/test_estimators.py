@@ -47,9 +47,8 @@ def test_any_method_finds_far_groups(blobs, partial, method):
     clustering = gs.GraphClustering(3, method=method)
     assert adjusted_rand_score(truth, clustering.fit_predict(X, partial)) == 1
     assert adjusted_rand_score(truth, clustering.predict(X + 0.01)) == 1
-    if method not in ("peng-wei", "sparse-spectral", "fantope-selection"):
-        found = gs.GraphClassifier(method=method).fit(X, partial).transduction_
-        np.testing.assert_array_equal(found, truth)
+    found = gs.GraphClassifier(method=method).fit(X, partial).transduction_
+    np.testing.assert_array_equal(found, truth)
 
 
 def test_sets_take_what_they_lack_from_the_estimator(blobs, partial):

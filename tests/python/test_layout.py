@@ -19,7 +19,8 @@ LAYERS = [
     "solvers/bounds",
     "solvers/driver",
     "solvers/nonnegative_factor",
-    "solvers/admm solvers/directed solvers/factored solvers/log_det solvers/low_rank solvers/newton",
+    "solvers/admm solvers/directed solvers/factored solvers/log_det"
+    " solvers/low_rank solvers/newton",
     "solvers",
     "solvers/alternation solvers/expressions",
     "learners/neighbors",

@@ -58,7 +58,7 @@ class Terms:
         return np.broadcast_to(table, (self.n, self.n))
 
     def _scatter(self, index: Integers | None, values: Numbers) -> Numbers:
-        """The table of the sums of the values that belong to each entry, which is symmetric if G is."""
+        """The sum of the values that belong to each entry. It is symmetric if G is."""
         if index is not None:
             sums = np.bincount(
                 index.ravel(), np.broadcast_to(values, index.shape).ravel(), self.n**2

@@ -83,7 +83,7 @@ TEST_CASE_FIXTURE(WithGraph, "the summary and the report say which sets changed 
 
 TEST_CASE_FIXTURE(WithGraph, "a faulty list gets a message that names the cause") {
   CHECK_MENTIONS(refusal("--constraints psd,nonneg"),
-                 "'nonneg' is unknown; the valid names are nonnegative, box,");
+                 "'nonneg' is unknown; the valid names are directed, nonnegative,");
   CHECK_MENTIONS(refusal("--constraints psd --objective hubert"),
                  "frobenius, weighted, linear, kl, l1");
   CHECK_MENTIONS(refusal("--constraints kl"), "belongs in --objective");

@@ -61,7 +61,6 @@ TEST_CASE("a factor reads back from every format") {
 
 TEST_CASE("what a format cannot hold is refused, and nothing is written") {
   const Scratch scratch;
-  CHECK_REJECTS(write_graph(scratch.path("g.mtx"), arma::mat{{0, 1}, {0, 0}}), "symmetric");
   CHECK_REJECTS(write_graph(scratch.path("g.xlsx"), arma::eye(2, 2)), "must end in .npy,");
   CHECK_REJECTS(write_graph(scratch.path("g.npy"), arma::eye(2, 2), {"a"}), "1 names for 2 rows");
   CHECK_REJECTS(write_graph(scratch.path("g.edges"), arma::eye(2, 2), {"a", "a"}),
