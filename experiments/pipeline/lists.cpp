@@ -38,13 +38,13 @@ arma::sp_mat squares_to_nearest(const Matrix& points, arma::uword count) {
        points.n_rows});
 }
 
-/// As if its weights were a Gaussian of the distances.
+/// As if its weights were a Gaussian of the distances. The strongest edge has length 1, so that
+/// equal weights still give distances.
 arma::sp_mat squares_in_graph(const GraphMatrix& graph) {
   arma::sp_mat squares = sparse_form(graph);
   require_nonnegative(squares, "to stand for distances, the similarities");
-  squares.transform([most = squares.max()](double weight) {
-    return std::max(std::log(most / weight), stored_zero);
-  });
+  squares.transform(
+      [most = squares.max()](double weight) { return 1.0 + std::log(most / weight); });
   return squares;
 }
 

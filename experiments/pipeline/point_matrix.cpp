@@ -84,6 +84,10 @@ PointMatrix point_matrix_of_view(const Dataset& data, std::span<const MappedPoin
       (form == InputForm::gram && settings.kind == DataKind::distance)) {
     found.values = kernel_of_distances(std::move(found.values));
   }
+  // Distances give no origin. A constant coordinate turns affine subspaces into linear ones.
+  if (form == InputForm::gram && settings.kind == DataKind::distance) {
+    found.values += arma::mean(found.values.diag());
+  }
   // The views have different units.
   if (const double mean = arma::mean(found.values.diag());
       form == InputForm::gram && views > 1 && mean > 0.0) {

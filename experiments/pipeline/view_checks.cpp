@@ -3,6 +3,7 @@
 #include <gramsmith/experiments/pipeline/kind.hpp>
 #include <gramsmith/experiments/pipeline/several_views.hpp>
 #include <gramsmith/experiments/pipeline/view_graph.hpp>
+#include <gramsmith/framework/graphs/one_triangle.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/learners/affinities/preprocessing.hpp>
 
@@ -57,12 +58,17 @@ void check_view(View& view, bool alone, const Settings& settings, InputForm form
   if (is_features(settings)) {
     warnings.push_back(check_features(data, settings));
   } else {
-    const bool is_directed = settings.keeps_direction() && is_similarity(settings);
+    // A published method takes a similarity, but a user's own model may be about one-way edges.
+    const bool is_directed =
+        settings.keeps_direction() && is_similarity(settings) && !settings.has_named_method();
     if (const auto note = is_directed ? std::nullopt : mirror_triangle(data)) {
       console.err << "note: " << input.notes.emplace_back(prefix + *note) << '\n';
     }
     warnings = is_similarity(settings) ? check_similarities(data, settings, form)
                                        : std::vector{check_distances(data)};
+    if (is_directed && data.visit([](const auto& matrix) { return is_one_triangle(matrix); })) {
+      warnings.emplace_back("only one triangle is filled, and it is taken as one-way edges");
+    }
   }
   for (const auto& warning : warnings) {
     if (warning) {

@@ -94,6 +94,7 @@ std::string settings_key(const Settings& settings) {
         option.field.get(settings));
     key << '\n';
   }
+  std::ranges::copy(settings.left_out, std::ostream_iterator<std::string>(key, "\t"));
   return key.str();
 }
 

@@ -129,10 +129,12 @@ void Components::finish(AlternatingState& state, const Turn& turn) const {
   const arma::uword count = state.components;
   if (adapts_ && count != clusters_) {
     const bool never_joined = count > clusters_ && state.alpha == 0.0;
+    const bool is_crowded = state.kernel.is_empty() && 2 * clusters_ > turn.points();
     state.warnings.push_back(detail::concat(
         never_joined ? "before any edge is removed the graph has " : "adapting alpha left ", count,
         count == 1 ? " component" : " components", ", not ", clusters_,
-        never_joined ? "; more neighbours may join them" : ""));
+        never_joined ? "; more neighbours may join them" : "",
+        is_crowded ? "; without loops, each needs two points" : ""));
   }
   if (count < clusters_) {
     state.clusters =
@@ -142,7 +144,10 @@ void Components::finish(AlternatingState& state, const Turn& turn) const {
   const Clustering grouped = state.matrix().visit_matrix(
       [this](const auto& graph) { return ncut(undirected(graph), clusters_, {}, Strays::keep); });
   state.clusters = grouped.clusters;
-  std::ranges::copy(grouped.warnings, std::back_inserter(state.warnings));
+  // The other methods' graphs go on to a cut of their own, which says how it groups them.
+  if (!state.kernel.is_empty()) {
+    std::ranges::copy(grouped.warnings, std::back_inserter(state.warnings));
+  }
 }
 
 LabelIndicator::LabelIndicator(Labels labels, double alpha)

@@ -36,7 +36,8 @@ double estimate_error(const std::vector<Round>& history) {
   const auto fall = [&](std::size_t k) {
     const double before = k == 0 ? 0.0 : history[k - 1].objective;
     const double gap = std::abs(history[k].objective - before);
-    return gap > 1e-13 * std::abs(before) ? gap / std::max(std::abs(before), gap) : 0.0;
+    const bool has_moved = gap > 1e-13 * std::abs(before) && history[k].step > 1e-13;
+    return has_moved ? gap / std::max(std::abs(before), gap) : 0.0;
   };
   return std::max(still_to_come(history.size(), step),
                   std::sqrt(still_to_come(history.size(), fall)));
@@ -181,7 +182,7 @@ AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelLis
     round.step = whole.step;
     round.inner_iterations = whole.inner_iterations;
     status = whole.failure;
-    round.error_estimate = momentum.is_running() ? round.step : estimate_error(history);
+    round.error_estimate = momentum.leads_views() ? round.step : estimate_error(history);
     round.seconds = watch.seconds();
     const Control control = options.observer ? options.observer(round) : Control::proceed;
     if (!status && whole.settled && round.error_estimate <= options.tolerance) {
@@ -192,7 +193,12 @@ AlternatingResult alternate(const std::vector<AnyBlock>& blocks, const KernelLis
     accuracy = inner_accuracy(round.step, options.tolerance);
   }
   close_state(state);
+  const std::size_t warnings = state.warnings.size();
   run_all(&AnyBlock::finish);
+  // The components of a graph that breaks its sets would only distract from that.
+  if (status == Status::infeasible) {
+    state.warnings.resize(warnings);
+  }
   return {std::move(state), std::move(history), *status, watch.seconds()};
 }
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <limits>
 
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
@@ -35,6 +36,11 @@ CheckedInput::CheckedInput(const InputMatrix& input, const Options& options) : m
   }
   warning_ = matrix_.symmetrize();
   norm_ = matrix_.show([](const auto& matrix) -> double { return arma::norm(matrix, "fro"); });
+  // A list of distances stores a zero as the least positive number.
+  if (norm_ < 1e-100 && matrix_.given_sparse() &&
+      matrix_.sparse().max() == std::numeric_limits<double>::min()) {
+    norm_ = 0.0;
+  }
   if (norm_ > 1e100 || (norm_ > 0.0 && norm_ < 1e-100)) {
     reject("the input matrix has norm ", norm_, "; rescale it to lie between 1e-100 and 1e100");
   }

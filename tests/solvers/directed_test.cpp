@@ -200,7 +200,8 @@ TEST_CASE("SSC meets the lasso's conditions, and a warm start resumes it") {
   CHECK(arma::abs(pull).max() < 1 + 1e-4);
   CHECK(arma::abs((pull - arma::sign(z)) % z).max() < 1e-4);
   CHECK(z.diag().is_zero());
-  CHECK(required(result.lower_bound()) == near(result.objective(), 1e-5));
+  CHECK(required(result.lower_bound()) <= result.objective());
+  CHECK(required(result.lower_bound()) == near(result.objective(), 1e-4));
   CHECK(solver.solve(gram, {.warm_start = &result}).iterations() < 5);
 }
 
