@@ -93,7 +93,8 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
     return work(), time.perf_counter() - began
 
 
-def compare(method: str, n: int, seed: int) -> float:
+def compare(method: str, n: int, seed: int) -> tuple[float, float]:
+    """The speed-up with our defaults, and that at NumPy's objective or a lower one."""
     case = case_of(method, n, seed)
     ours, our_time = timed(lambda: case.ours(method).result_)
     theirs, their_time = timed(case.theirs)
@@ -104,7 +105,17 @@ def compare(method: str, n: int, seed: int) -> float:
         f"{their_time / our_time:.1f} times as fast",
         flush=True,
     )
-    return their_time / our_time
+    if method != "bdr":
+        return their_time / our_time, their_time / our_time
+    # The others end with k components, but BDR's rounds go on lowering J. The first lacks a term.
+    case.options["callback"] = lambda now: now.iteration > 1 and now.objective <= theirs.objective
+    early, early_time = timed(lambda: case.ours(method).result_)
+    print(
+        f"{method:5} ours {early_time:6.2f} s, {early.iterations:3} rounds, "
+        f"J {early.objective:.7g}, {early.components} components, stopped at NumPy's J | "
+        f"{their_time / early_time:.1f} times as fast"
+    )
+    return their_time / our_time, their_time / early_time
 
 
 def run_alone(method: str, n: int, seed: int) -> None:
@@ -137,7 +148,8 @@ def main() -> None:
             run_alone(method, arguments.points, arguments.seed)
         return
     gains = [compare(method, arguments.points, arguments.seed) for method in arguments.methods]
-    print(f"geometric mean {gmean(gains):.1f}, least {min(gains):.1f}")
+    by_default, at_equal = gmean(gains)
+    print(f"geometric mean {by_default:.1f} by default, and {at_equal:.1f} at NumPy's objective")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <vector>
 
 #include <gramsmith/framework/graphs/components.hpp>
@@ -35,12 +36,17 @@ ComponentMap search(arma::uword n, const VisitNeighbors& visit_neighbors) {
 }  // namespace
 
 ComponentMap connected_components(const arma::mat& graph) {
+  // Only the nodes that no edge has reached are looked at.
+  std::vector<arma::uword> unreached(graph.n_rows);
+  std::iota(unreached.begin(), unreached.end(), arma::uword{0});
   return search(graph.n_rows, [&](arma::uword node, const auto& reach) {
-    for (arma::uword other = 0; other < graph.n_rows; ++other) {
-      if (graph.at(other, node) != 0.0) {
+    std::erase_if(unreached, [&](arma::uword other) {
+      const bool is_linked = graph.at(other, node) != 0.0;
+      if (is_linked) {
         reach(other);
       }
-    }
+      return is_linked;
+    });
   });
 }
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <gramsmith/framework/graphs/direction.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/framework/linalg/sparse_columns.hpp>
@@ -11,6 +13,27 @@ arma::mat mean_with_transpose(arma::mat graph) {
     graph.at(j, i) = graph.at(i, j) = (graph.at(i, j) + graph.at(j, i)) / 2;
   });
   return graph;
+}
+
+double sparse_squares_between(const arma::sp_mat& one, const arma::sp_mat& other) {
+  one.sync();
+  other.sync();
+  arma::vec column(one.n_rows);
+  double sum = 0.0;
+  for (arma::uword j = 0; j < one.n_cols; ++j) {
+    for (arma::uword k = one.col_ptrs[j]; k < one.col_ptrs[j + 1]; ++k) {
+      column[one.row_indices[k]] = one.values[k];
+    }
+    for (arma::uword k = other.col_ptrs[j]; k < other.col_ptrs[j + 1]; ++k) {
+      const double gap = std::exchange(column[other.row_indices[k]], 0.0) - other.values[k];
+      sum += gap * gap;
+    }
+    for (arma::uword k = one.col_ptrs[j]; k < one.col_ptrs[j + 1]; ++k) {
+      const double rest = std::exchange(column[one.row_indices[k]], 0.0);
+      sum += rest * rest;
+    }
+  }
+  return sum;
 }
 
 }  // namespace
@@ -66,7 +89,7 @@ double detail::squared_norm(const GraphMatrix& graph) {
 
 double detail::squared_distance(const GraphMatrix& one, const GraphMatrix& other) {
   if (one.is_sparse() && other.is_sparse()) {
-    return squared_norm(GraphMatrix(arma::sp_mat(one.sparse() - other.sparse())));
+    return sparse_squares_between(one.sparse(), other.sparse());
   }
   return squares_between(one.to_dense().dense(), other.to_dense().dense());
 }

@@ -122,8 +122,10 @@ arma::vec tabulate_row_sums(const AnySet& set, arma::uword n);
 
 /// A NaN bound becomes an empty interval, which is reported, where std::max would drop it.
 inline void narrow_entry(double& lower, double& upper, const Interval& bounds) {
-  lower = std::isunordered(bounds.lower, bounds.upper) ? NAN : std::max(lower, bounds.lower);
-  upper = std::min(upper, bounds.upper);
+  // std::max returns a reference, which keeps the numbers in memory at a low level of optimisation.
+  const double raised = lower < bounds.lower ? bounds.lower : lower;
+  lower = std::isunordered(bounds.lower, bounds.upper) ? NAN : raised;
+  upper = bounds.upper < upper ? bounds.upper : upper;
 }
 
 }  // namespace gramsmith::detail

@@ -136,8 +136,12 @@ void bind_set(AnySet& erased, const S& set) {
     symmetrize_bounds(erased);
     erased.narrow = [&set](arma::uword column, std::span<double> lower, std::span<double> upper) {
       for (arma::uword k = 0; k < lower.size(); ++k) {
-        narrow_entry(lower[k], upper[k], set.bounds(column + k, column));
-        narrow_entry(lower[k], upper[k], set.bounds(column, column + k));
+        double least = lower[k];
+        double most = upper[k];
+        narrow_entry(least, most, set.bounds(column + k, column));
+        narrow_entry(least, most, set.bounds(column, column + k));
+        lower[k] = least;
+        upper[k] = most;
       }
     };
   } else if constexpr (SpectralSet<S>) {

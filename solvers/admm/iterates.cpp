@@ -24,11 +24,13 @@ bool keeps_components(const Problem& problem) {
 
 /// The input, with zeros where no term pulls the graph towards it.
 arma::mat relevant_input(const AnyObjective& objective, const arma::mat& input) {
+  if (std::ranges::any_of(objective.terms, [](const AnyTerm& term) {
+        return term.squared_distance || (term.kind == TermKind::general && term.declares_curvature);
+      })) {
+    return input;
+  }
   arma::mat relevant(arma::size(input));
   for (const AnyTerm& term : objective.terms) {
-    if (term.squared_distance || (term.kind == TermKind::general && term.declares_curvature)) {
-      return input;
-    }
     if (term.kind == TermKind::entrywise && !term.isotropic) {
       const arma::mat zeros(arma::size(input));
       const arma::uvec pulled =

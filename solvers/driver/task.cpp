@@ -2,6 +2,7 @@
 #include <limits>
 
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/graphs/direction.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 #include <gramsmith/solvers/driver/task.hpp>
 
@@ -35,7 +36,11 @@ CheckedInput::CheckedInput(const InputMatrix& input, const Options& options) : m
            input.size());
   }
   warning_ = matrix_.symmetrize();
-  norm_ = matrix_.show([](const auto& matrix) -> double { return arma::norm(matrix, "fro"); });
+  norm_ = std::sqrt(squared_norm(matrix_.given()));
+  // The plain sum of squares is much faster, but may have left the range of a double.
+  if (norm_ < 1e-100 || norm_ > 1e100) {
+    norm_ = matrix_.show([](const auto& matrix) -> double { return arma::norm(matrix, "fro"); });
+  }
   // A list of distances stores a zero as the least positive number.
   if (norm_ < 1e-100 && matrix_.given_sparse() &&
       matrix_.sparse().max() == std::numeric_limits<double>::min()) {

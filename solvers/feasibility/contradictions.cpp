@@ -103,13 +103,22 @@ double distance_from_zero(const Problem& problem, std::size_t member, arma::uwor
     set.project_spectrum(values);
     return arma::norm(values);
   }
-  arma::mat point(n, n);
   if (set.kind == SetKind::general) {
+    arma::mat point(n, n);
     set.project(point);
-  } else {
-    EntryBounds(problem, {member}, n).clamp(point);
+    return arma::norm(point, "fro");
   }
-  return arma::norm(point, "fro");
+  BoundsBuffer buffer(n);
+  arma::vec column(n);
+  arma::vec lengths(n);
+  for (arma::uword j = 0; j < n; ++j) {
+    const ColumnBounds bounds = buffer.ask(problem, {member}, j, n - j);
+    for (arma::uword k = 0; k < n - j; ++k) {
+      column[k] = bounds.clamp(0.0, k);
+    }
+    lengths[j] = column.head(n - j).is_zero() ? 0.0 : arma::norm(column.head(n - j));
+  }
+  return arma::norm(lengths);
 }
 
 }  // namespace
