@@ -27,9 +27,9 @@ class Support {
   static Support default_for(const arma::mat& input) { return Support(input); }
 
   [[nodiscard]] Interval bounds(arma::uword i, arma::uword j) const {
-    return (directed_ ? free_.at(i, j) > 1 : free_.at(std::max(i, j), std::min(i, j)) > 0)
-               ? Interval{}
-               : Interval{0.0, 0.0};
+    const bool is_free =
+        directed_ ? free_.at(i, j) > 1 : free_.at(std::max(i, j), std::min(i, j)) > 0;
+    return is_free ? Interval{} : Interval{0.0, 0.0};
   }
 
   void check(const auto& input) const {

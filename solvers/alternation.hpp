@@ -158,7 +158,8 @@ class AlternatingResult {
                     double seconds)
       : state_(std::move(state)), history_(std::move(history)), status_(status), seconds_(seconds) {
     if (state_.sparse_graph) {
-      sparse_.emplace(*std::exchange(state_.sparse_graph, std::nullopt));
+      sparse_.emplace(std::move(*state_.sparse_graph));
+      state_.sparse_graph.reset();
     }
   }
 

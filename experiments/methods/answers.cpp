@@ -91,7 +91,7 @@ Learned learn_graph(const Method& method, Input& input, Settings& settings,
 }
 
 GraphMatrix edges_of(const Learned& learned, const GraphMatrix& input, const Settings& settings) {
-  GraphMatrix graph = graph_of(learned, input);
+  const GraphMatrix graph = graph_of(learned, input);
   if (settings.edges) {
     return GraphMatrix(settings.edges(graph.to_dense().dense()));
   }

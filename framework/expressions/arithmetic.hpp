@@ -79,6 +79,7 @@ auto operator*(const Left& left, const Right& right) {
   } else if constexpr (NumberOperand<Right>) {
     return expr::scaled(left, static_cast<double>(right));
   } else if constexpr (AffineNode<Left> && MatrixOperand<Right>) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): other operands are converted.
     const arma::mat points(right);
     require_shape({points.n_rows, points.n_cols}, {left.shape.columns, points.n_cols},
                   "the matrix of a product");

@@ -47,7 +47,7 @@ arma::mat lowest_laplacian_vectors(const GraphMatrix& graph, const ComponentMap&
   const arma::uword n = graph.size();
   // With a negative weight, the components' indicators need not be the lowest.
   const bool nonnegative = graph.visit_matrix([](const auto& form) { return form.min() >= 0.0; });
-  const arma::mat known =
+  arma::mat known =
       indicators_of(components, nonnegative ? std::min(components.sizes.n_elem, count) : 0);
   if (known.n_cols == count) {
     return known;

@@ -85,6 +85,7 @@ arma::sp_mat merged_weights(const arma::sp_mat& weights, const std::vector<arma:
   return {true, places.head_cols(used).eval(), values.head(used).eval(), count, count};
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level.
 arma::mat cycle(std::span<const GridLevel> levels, const arma::mat& right) {
   arma::mat values(arma::size(right));
   if (levels.empty()) {

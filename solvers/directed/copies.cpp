@@ -21,7 +21,7 @@ void fit_product(const RightFactor& x, double weight, PieceCopy& copy, arma::mat
   copy.next = ((within + change).eval().each_row() % s) * x.v.t();
 }
 
-void fit_maps(const Pieces& pieces, double weight, std::vector<PieceCopy>& copies,
+void fit_maps(const SplitModel& pieces, double weight, std::vector<PieceCopy>& copies,
               arma::mat& graph) {
   const arma::mat& last = copies.front().image;
   const auto add_mapped = [&](arma::mat sum, const auto& image_of) {
@@ -53,7 +53,7 @@ void fit_maps(const Pieces& pieces, double weight, std::vector<PieceCopy>& copie
 
 }  // namespace
 
-void reconcile(const Pieces& pieces, std::vector<PieceCopy>& copies) {
+void reconcile(const SplitModel& pieces, std::vector<PieceCopy>& copies) {
   std::vector<PieceCopy*> plain;
   std::vector<std::size_t> mapped;
   double weight = 0.0;

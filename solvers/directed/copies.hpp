@@ -30,6 +30,6 @@ struct PieceCopy {
 
 /// Sets each `next` to the image of argmin Σ ρ_b ‖A_b Z − X_b + L_b / ρ_b‖². That is a mean, or a
 /// formula for one product, and otherwise takes conjugate gradients.
-void reconcile(const Pieces& pieces, std::vector<PieceCopy>& copies);
+void reconcile(const SplitModel& pieces, std::vector<PieceCopy>& copies);
 
 }  // namespace gramsmith::detail

@@ -200,7 +200,7 @@ class DirectedAdmm final : public Iteration {
 
   const Task& task_;
   const Problem& problem_;
-  Pieces pieces_;
+  SplitModel pieces_;
   std::optional<Conflict> conflict_;
   PieceScales scales_;
   std::vector<PieceCopy> copies_;

@@ -44,7 +44,7 @@ DualPart dual_part_of(const Piece& piece, const PieceCopy& copy, Reach reach) {
 
 }  // namespace
 
-Evidence::Evidence(const Task& task, const Pieces& pieces, const std::vector<PieceCopy>& copies,
+Evidence::Evidence(const Task& task, const SplitModel& pieces, const std::vector<PieceCopy>& copies,
                    const Monitor& monitor, PieceScales scales)
     : task_(task),
       pieces_(pieces),

@@ -14,7 +14,7 @@ namespace gramsmith::detail {
 /// none. Each of these costs a few steps.
 class Evidence {
  public:
-  Evidence(const Task& task, const Pieces& pieces, const std::vector<PieceCopy>& copies,
+  Evidence(const Task& task, const SplitModel& pieces, const std::vector<PieceCopy>& copies,
            const Monitor& monitor, PieceScales scales);
 
   [[nodiscard]] double objective() const;
@@ -33,7 +33,7 @@ class Evidence {
   void find_bound(Progress& progress, bool thorough) const;
 
   const Task& task_;
-  const Pieces& pieces_;
+  const SplitModel& pieces_;
   const std::vector<PieceCopy>& copies_;
   const Monitor& monitor_;
   PieceScales scales_;

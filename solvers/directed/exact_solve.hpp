@@ -33,12 +33,12 @@ class ExactSolve : public Iteration {
     double objective;
   };
 
-  virtual Solved solve() = 0;
-
   [[nodiscard]] const Task& task() const { return task_; }
 
  private:
   static constexpr double rounding = 1e-10;
+
+  virtual Solved solve() = 0;
 
   const Task& task_;
   Monitor monitor_;

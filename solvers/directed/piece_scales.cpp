@@ -5,7 +5,7 @@
 
 namespace gramsmith::detail {
 
-PieceScales scales_of(const Pieces& pieces) {
+PieceScales scales_of(const SplitModel& pieces) {
   const arma::mat unit =
       arma::normalise(
           (arma::eye(pieces.size()) + (1.0 / std::sqrt(pieces.size().n_cols))).as_col().eval())

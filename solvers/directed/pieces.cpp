@@ -138,7 +138,7 @@ Piece piece_of_block(const Problem& problem, const Group& block, const InputMatr
 }
 
 /// Z = CUᵀ has the singular values of C, and ZX = C·SVᵀ.
-void move_into_span(Pieces& pieces) {
+void move_into_span(SplitModel& pieces) {
   AnyMap& map = pieces.all.back().map;
   const RightFactor& x = *map.factor;
   if (x.values.is_empty() || x.u.is_square()) {
@@ -151,9 +151,9 @@ void move_into_span(Pieces& pieces) {
 
 }  // namespace
 
-Pieces pieces_of(const Problem& problem, const InputMatrix& input) {
+SplitModel pieces_of(const Problem& problem, const InputMatrix& input) {
   const Plan& plan = problem.plan;
-  Pieces pieces{{}, {}, input.size()};
+  SplitModel pieces{{}, {}, input.size()};
   for (const Group& block : plan.blocks) {
     Piece& piece = pieces.all.emplace_back(piece_of_block(problem, block, input));
     piece.map = piece.map.kind == MapKind::identity ? AnyMap{} : piece.map;

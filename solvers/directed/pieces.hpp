@@ -40,7 +40,7 @@ struct Piece {
 
 /// A problem as a sum of pieces, of which the first is on the unknown itself. The unknown is Z or,
 /// if there is a `basis`, the C with Z = C·basisᵀ.
-struct Pieces {
+struct SplitModel {
   std::vector<Piece> all;
   arma::mat basis;
   arma::uword points;
@@ -57,7 +57,7 @@ struct Pieces {
 };
 
 /// They refer to the problem and the input.
-Pieces pieces_of(const Problem& problem, const InputMatrix& input);
+SplitModel pieces_of(const Problem& problem, const InputMatrix& input);
 
 /// The sizes that a solve starts from, which it finds by probing the pieces.
 struct PieceScales {
@@ -69,7 +69,7 @@ struct PieceScales {
   double force = 1.0;
 };
 
-PieceScales scales_of(const Pieces& pieces);
+PieceScales scales_of(const SplitModel& pieces);
 
 /// A prox with this step is the projection on the domain.
 inline constexpr double domain_step = 1e-200;

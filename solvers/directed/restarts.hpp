@@ -11,7 +11,7 @@ namespace gramsmith::detail {
 /// moves towards ‖ΔL‖/‖ΔAZ‖, where the error ρ‖ΔAZ‖² + ‖ΔL‖²/ρ is least.
 class Restarts {
  public:
-  Restarts(const Pieces& pieces, std::vector<PieceCopy>& copies)
+  Restarts(const SplitModel& pieces, std::vector<PieceCopy>& copies)
       : pieces_(pieces), copies_(copies) {}
 
   [[nodiscard]] double penalty() const { return penalty_; }
@@ -30,7 +30,7 @@ class Restarts {
   void set_penalty(double penalty);
   void balance_penalties(double move, double residual);
 
-  const Pieces& pieces_;
+  const SplitModel& pieces_;
   std::vector<PieceCopy>& copies_;
   double penalty_ = 1.0;
   double first_penalty_ = 0.0;

@@ -87,7 +87,7 @@ void RowStep::solve_line(arma::uword line, double step, std::span<double> entrie
   const double inner_step = centre(line, step, entries);
   if (!rows_) {
     shifted(line, entries, inner_step, 0.0, entries);
-    clamp(line, entries);
+    std::ignore = clamp(line, entries);
     return;
   }
   centres.assign(entries.begin(), entries.end());

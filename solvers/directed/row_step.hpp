@@ -38,12 +38,12 @@ class RowStep {
 
  private:
   /// Turns a line into its b. Returns the step of the curved terms.
-  double centre(arma::uword line, double step, std::span<double> entries) const;
+  [[nodiscard]] double centre(arma::uword line, double step, std::span<double> entries) const;
   /// Before the clamp.
   void shifted(arma::uword line, std::span<const double> centres, double inner_step, double shift,
                std::span<double> entries) const;
   /// Returns the sum.
-  double clamp(arma::uword line, std::span<double> entries) const;
+  [[nodiscard]] double clamp(arma::uword line, std::span<double> entries) const;
   void solve_line(arma::uword line, double step, std::span<double> entries,
                   std::vector<double>& centres);
 

@@ -214,6 +214,7 @@ TEST_CASE("LRR without outliers is the projector on the span of the points") {
   CHECK_MENTIONS(NearestWalk::describe_plan(), "each row alone, on its list");
 }
 
+// NOLINTBEGIN(modernize-use-nullptr): the literal 0 of a constraint converts to a pointer.
 TEST_CASE("an expression of a directed variable is the alias") {
   const arma::mat points = detail::normal_matrix(10, 3, 10);
   const arma::mat input = any_square(10, 11);
@@ -242,6 +243,7 @@ TEST_CASE("an expression of a directed variable is the alias") {
   CHECK(relative_error(upper.graph(), arma::trimatu(input)) < 1e-5);
   CHECK_REJECTS(z * arma::mat(3, 3), "the matrix of a product must be 10 by 3");
 }
+// NOLINTEND(modernize-use-nullptr)
 
 struct SameBothWays {
   static constexpr std::string_view name = "same-both-ways";

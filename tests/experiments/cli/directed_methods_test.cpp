@@ -51,8 +51,8 @@ TEST_CASE_FIXTURE(DirectedRuns, "each clustering method takes one view or two") 
     for (const std::string files : {"@rows.csv", "@rows.csv @other.csv"}) {
       CAPTURE(method);
       CAPTURE(files);
-      succeed("cluster " + files + " -k 3 --truth @classes.txt --report @r.json --method " +
-              method);
+      succeed(detail::concat("cluster ", files,
+                             " -k 3 --truth @classes.txt --report @r.json --method ", method));
       CHECK(json("r.json").at("scores").at("accuracy").get<double>() > 0.85);
     }
   }
