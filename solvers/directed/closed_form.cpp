@@ -9,7 +9,7 @@ namespace gramsmith::detail {
 namespace {
 
 /// The diagonal that the sets fix, which is empty if there are none. Nothing if they do more.
-std::optional<arma::vec> fixed_diagonal(const Problem& problem, arma::uword n) {
+std::optional<arma::vec> pinned_diagonal(const Problem& problem, arma::uword n) {
   if (problem.sets.empty()) {
     return arma::vec();
   }
@@ -89,7 +89,7 @@ class ClosedForm final : public ExactSolve {
 }  // namespace
 
 std::unique_ptr<Iteration> make_closed_form(const Task& task, const ResultData* /*start*/) {
-  auto diagonal = fixed_diagonal(task.problem, task.input.matrix().size());
+  auto diagonal = pinned_diagonal(task.problem, task.input.matrix().size());
   return diagonal ? std::make_unique<ClosedForm>(task, std::move(*diagonal)) : nullptr;
 }
 
