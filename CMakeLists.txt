@@ -144,9 +144,10 @@ if(GRAMSMITH_INSTALL)
   install(TARGETS gramsmith gramsmith_faiss gramsmith_experiments EXPORT targets)
   if(TARGET gramsmith_cli)
     install(TARGETS gramsmith_cli)
-    install(TARGETS gramsmith_files gramsmith_pipeline gramsmith_engine gramsmith_studies EXPORT targets)
-    install(DIRECTORY experiments/methods experiments/pipeline experiments/study DESTINATION ${headers}/experiments
-            FILES_MATCHING PATTERN *.hpp)
+    install(TARGETS gramsmith_files gramsmith_output gramsmith_pipeline gramsmith_engine
+            gramsmith_studies EXPORT targets)
+    install(DIRECTORY experiments/methods experiments/pipeline experiments/study experiments/trials
+            DESTINATION ${headers}/experiments FILES_MATCHING PATTERN *.hpp)
     install(FILES experiments/files/dataset.hpp experiments/files/graph_file.hpp
             DESTINATION ${headers}/experiments/files)
     install(FILES experiments/files/io/read_options.hpp DESTINATION ${headers}/experiments/files/io)

@@ -16,11 +16,30 @@ if(GRAMSMITH_TOOLS OR GRAMSMITH_PYTHON)
   target_link_libraries(gramsmith_pipeline PUBLIC gramsmith_experiments gramsmith_faiss)
   compile_quickly(gramsmith_pipeline -O1)
 
-  # Nor does the study engine. A build for Python alone leaves it out until something links it.
-  file(GLOB sources CONFIGURE_DEPENDS reports/*.cpp study/*.cpp)
-  add_library(gramsmith_engine STATIC EXCLUDE_FROM_ALL ${sources} metrics/statistics.cpp)
+endif()
+find_package(nlohmann_json CONFIG QUIET)
+if(GRAMSMITH_PYTHON AND NOT nlohmann_json_FOUND)
+  message(FATAL_ERROR "The Python package needs nlohmann_json")
+endif()
+if((GRAMSMITH_TOOLS OR GRAMSMITH_PYTHON) AND nlohmann_json_FOUND)
+  # What it takes to write a file safely, without the readers and their dependencies.
+  set(output_sources bytes csv_output output_file signal_cleanup)
+  list(TRANSFORM output_sources REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/files/io/\\0.cpp)
+  add_library(gramsmith_output STATIC ${output_sources})
+  set_target_properties(gramsmith_output PROPERTIES EXPORT_NAME detail_output)
+  target_link_libraries(gramsmith_output PUBLIC gramsmith_experiments)
+  compile_quickly(gramsmith_output -O2)
+
+  include(results/build_facts.cmake)
+  file(GLOB sources CONFIGURE_DEPENDS ablation/*.cpp reports/*.cpp results/*.cpp study/*.cpp trials/*.cpp)
+  add_library(gramsmith_engine STATIC ${sources} metrics/rank_tests.cpp metrics/statistics.cpp
+              ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp)
   set_target_properties(gramsmith_engine PROPERTIES EXPORT_NAME detail_engine)
-  target_link_libraries(gramsmith_engine PUBLIC gramsmith_pipeline)
+  target_link_libraries(gramsmith_engine PUBLIC gramsmith_pipeline gramsmith_output
+                        $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  # It changes with every commit.
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp
+                              PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   compile_quickly(gramsmith_engine -O1)
 endif()
 if(NOT GRAMSMITH_TOOLS)
@@ -28,7 +47,6 @@ if(NOT GRAMSMITH_TOOLS)
 endif()
 
 find_package(CLI11 CONFIG QUIET)
-find_package(nlohmann_json CONFIG QUIET)
 find_package(FastFloat CONFIG QUIET)
 find_package(tomlplusplus CONFIG QUIET)
 find_package(PkgConfig QUIET)
@@ -61,19 +79,18 @@ foreach(dependency CLI11 nlohmann_json FastFloat PkgConfig matio HDF5 libzip tom
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS files/*.cpp)
+list(REMOVE_ITEM sources ${output_sources})
 add_library(gramsmith_files STATIC ${sources})
 add_library(gramsmith::files ALIAS gramsmith_files)
 set_target_properties(gramsmith_files PROPERTIES EXPORT_NAME files)
 target_include_directories(gramsmith_files SYSTEM PRIVATE ${MATIO_HEADERS} ${HDF5_HEADERS}
                            ${libzip_INCLUDE_DIRS})
-target_link_libraries(gramsmith_files PUBLIC gramsmith_experiments
+target_link_libraries(gramsmith_files PUBLIC gramsmith_output
   PRIVATE ${MATIO_LIBRARY} ${HDF5_LIBRARY} ${libzip_LINK_LIBRARIES} -pthread
           $<BUILD_INTERFACE:FastFloat::fast_float>)
 
-include(frontend/build_facts.cmake)
 file(GLOB sources CONFIGURE_DEPENDS frontend/*.cpp mpi/*.cpp study_files/*.cpp)
-add_library(gramsmith_studies STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp
-            data/checksum.cpp data/sources.cpp)
+add_library(gramsmith_studies STATIC ${sources} data/checksum.cpp data/sources.cpp)
 add_library(gramsmith::studies ALIAS gramsmith_studies)
 set_target_properties(gramsmith_studies PROPERTIES EXPORT_NAME studies)
 target_include_directories(gramsmith_studies SYSTEM PRIVATE ${libcrypto_INCLUDE_DIRS})

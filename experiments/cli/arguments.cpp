@@ -4,8 +4,8 @@
 #include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/cli/flags.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
-#include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/methods/methods.hpp>
+#include <gramsmith/experiments/results/build_facts.hpp>
 #include <gramsmith/framework/base/address_space.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/base/threads.hpp>

@@ -2,9 +2,9 @@
 
 #include <gramsmith/experiments/cli/commands.hpp>
 #include <gramsmith/experiments/data/sources.hpp>
-#include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/methods/catalogue.hpp>
 #include <gramsmith/experiments/methods/named_methods.hpp>
+#include <gramsmith/experiments/results/build_facts.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 
 namespace gramsmith::detail {

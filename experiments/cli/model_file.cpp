@@ -3,7 +3,7 @@
 #include <gramsmith/experiments/cli/model_file.hpp>
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/files/json.hpp>
-#include <gramsmith/experiments/frontend/build_facts.hpp>
+#include <gramsmith/experiments/results/build_facts.hpp>
 
 namespace gramsmith::detail {
 namespace {

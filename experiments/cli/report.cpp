@@ -3,9 +3,9 @@
 #include <boost/algorithm/string/join.hpp>
 
 #include <gramsmith/experiments/cli/report.hpp>
-#include <gramsmith/experiments/frontend/build_facts.hpp>
-#include <gramsmith/experiments/frontend/settings_json.hpp>
 #include <gramsmith/experiments/pipeline/input_summary.hpp>
+#include <gramsmith/experiments/results/build_facts.hpp>
+#include <gramsmith/experiments/results/settings_json.hpp>
 #include <gramsmith/framework/base/errors.hpp>
 #include <gramsmith/framework/linalg/lapack.hpp>
 

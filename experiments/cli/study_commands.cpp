@@ -2,8 +2,9 @@
 #include <gramsmith/experiments/cli/interrupt.hpp>
 #include <gramsmith/experiments/cli/monitoring.hpp>
 #include <gramsmith/experiments/cli/study_commands.hpp>
-#include <gramsmith/experiments/frontend/build_facts.hpp>
 #include <gramsmith/experiments/mpi/ranks.hpp>
+#include <gramsmith/experiments/results/build_facts.hpp>
+#include <gramsmith/experiments/study_files/exchange.hpp>
 #include <gramsmith/experiments/study_files/run_study.hpp>
 #include <gramsmith/framework/base/threads.hpp>
 
@@ -20,15 +21,16 @@ Texts reproduction_names() {
 
 /// Commas separate its items.
 template <class Items>
-CLI::Option* add_list(CLI::App& command, const char* name, Items& items, const char* help) {
+CLI::Option* add_list(CLI::App& command, const std::string& name, Items& items,
+                      const std::string& help) {
   return command.add_option(name, items, help)->delimiter(',')->allow_extra_args(false);
 }
 
-ExitCode run_with_progress(const Design& design, StudyOptions options, const Console& console) {
+ExitCode run_with_progress(Design design, StudyOptions options, const Console& console) {
   // A scheduler signals every rank, and the first would wait for one that had died.
   const InterruptTrap trap;
   if (launch_of_process().rank > 0) {
-    run_design(design, options, InterruptTrap::sprung);
+    run_design(std::move(design), options, InterruptTrap::sprung);
     return ExitCode::done;
   }
   for (const DataSpec& data : design.data) {
@@ -41,7 +43,7 @@ ExitCode run_with_progress(const Design& design, StudyOptions options, const Con
     line.show(progress);
     return InterruptTrap::sprung() ? Control::stop : Control::proceed;
   };
-  const StudyResult result = run_design(design, options);
+  const StudyResult result = run_design(std::move(design), options);
   if (!result.finished) {
     console.err << (console.interactive ? "\n" : "")
                 << "warning: interrupted; the same command resumes the study\n";
@@ -62,16 +64,15 @@ ExitCode run_with_progress(const Design& design, StudyOptions options, const Con
 }  // namespace
 
 void StudyCommands::add_run_options(CLI::App& command) {
-  command
-      .add_option("-o,--out", options_.out,
-                  "The folder for the results; a stopped study resumes there")
-      ->required();
+  command.add_option("-o,--out", options_.out,
+                     "The folder for the results; a stopped study resumes there");
   command.add_option("--threads", options_.threads, "Trials at a time [all cores; under MPI 1]")
       ->transform(whole_number(1));
 }
 
 void StudyCommands::add_ablate(CLI::App& command) {
   add_run_options(command);
+  command.get_option("--out")->required();
   command.add_flag("--leave-one-out", ablate_.leave_one_out,
                    "Leave out one set at a time, in place of all subsets");
   add_list(command, "--sweep-radius", ablate_.radii,
@@ -82,12 +83,17 @@ void StudyCommands::add_ablate(CLI::App& command) {
       ->transform(CLI::IsMember(names_of(LearnerKind{}), CLI::ignore_case));
   add_list(command, "--labelled", protocol.labels,
            "For classifiers: shares of each class to label or, from 1 up, numbers [0.3]");
-  command.add_option("--trials", protocol.trials, "Seeds of k-means, or splits")
+  command
+      .add_option("--trials", protocol.trials, "Random draws of the data, the labels and the seed")
       ->transform(whole_number(1))
       ->capture_default_str();
   command.add_option("--seed", protocol.seed, "For the trials")
       ->transform(whole_number(0))
       ->capture_default_str();
+  for (const VariationKind& kind : variation_kinds) {
+    add_list(command, concat("--", kind.key), protocol.vary.*kind.amounts, std::string(kind.help))
+        ->group("What the trials vary; a list is a sweep");
+  }
   add_input_files(command, ablate_.pipeline);
   add_flags(command, used_in::ablate, ablate_.pipeline);
 }
@@ -104,6 +110,10 @@ void StudyCommands::add_to(CLI::App& app) {
       ->required();
   for (CLI::App* command : {study, reproduce}) {
     add_run_options(*command);
+    command
+        ->add_option("--export", export_,
+                     "Run nothing, but write each trial to this folder, for another program")
+        ->excludes("--out");
     command->add_option("--data", options_.data,
                         command == study
                             ? "The folder of the data [beside the study; for a source, the cache]"
@@ -132,15 +142,23 @@ std::optional<ExitCode> StudyCommands::run(const std::string& command,
   if (command == "ablate") {
     return run_with_progress(design_ablation(ablate_), options_, console);
   }
-  if (command == "study") {
-    return run_with_progress(read_study(study_, options_, {}), options_, console);
+  if (command != "study" && command != "reproduce") {
+    return std::nullopt;
   }
-  if (command == "reproduce") {
-    const ShippedStudy& study = *std::ranges::find(shipped_studies(), study_, &ShippedStudy::name);
-    return run_with_progress(parse_study(study.text, study_ + ".toml", options_, {}), options_,
-                             console);
+  if (!options_.out && !export_) {
+    reject("--out is required, unless --export is given");
   }
-  return std::nullopt;
+  const auto shipped = std::ranges::find(shipped_studies(), study_, &ShippedStudy::name);
+  Design design = command == "study" ? read_study(study_, options_, {})
+                                     : parse_study(shipped->text, study_ + ".toml", options_, {});
+  if (!export_) {
+    return run_with_progress(std::move(design), options_, console);
+  }
+  if (launch_of_process().rank == 0) {
+    const std::size_t count = export_trials(design, options_, *export_);
+    console.out << "Wrote " << count << " trials to " << export_->string() << '\n';
+  }
+  return ExitCode::done;
 }
 
 }  // namespace gramsmith::detail

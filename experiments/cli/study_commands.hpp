@@ -23,6 +23,7 @@ class StudyCommands {
   /// The study file, or the name of a reproduction.
   std::string study_;
   StudyOptions options_{.mpi = true};
+  std::optional<std::filesystem::path> export_;
   AblateSettings ablate_;
   FetchSettings fetch_;
 };

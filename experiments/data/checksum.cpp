@@ -20,6 +20,14 @@ std::string sha256(std::string_view bytes) {
   return text;
 }
 
+std::string sha256_of_classes(const Labels& labels) {
+  std::string classes;
+  for (std::size_t point = 0; point < labels.size(); ++point) {
+    classes.append(std::to_string(labels[point].value_or(labels.class_names().size()))) += ' ';
+  }
+  return sha256(classes);
+}
+
 Checksum checksum_of(const Path& source) {
   const Path file = Source::parse(source).file;
   return {source.filename().string(),

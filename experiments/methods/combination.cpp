@@ -32,7 +32,12 @@ ChosenPart catalogue_part(const CatalogueItem& item, bool has_value, ParameterSo
                             .labels = takes(StandIn::known_labels),
                             .k = takes(StandIn::clusters),
                             .width = takes(StandIn::width)};
-  return {has_value ? Needs{} : without_value, item.outline,
+  const Needs with_value{
+      .all_points = std::ranges::any_of(item.parameters, [](const PartParameter& parameter) {
+        return parameter.is_file() || parameter.type == ParameterType::vector ||
+               parameter.type == ParameterType::labels;
+      })};
+  return {has_value ? with_value : without_value, item.outline,
           [&item, source = std::move(parameters)](const PartContext& context, RuntimeALM& solver) {
             try {
               item.add(*source(context), solver);
@@ -92,7 +97,7 @@ RuntimeALM solver_of(const std::vector<ChosenPart>& parts, const PartContext& co
   return solver;
 }
 
-Method combine(std::vector<ChosenPart> parts, const Settings& settings) {
+Method combine(const std::vector<ChosenPart>& parts, const Settings& settings) {
   Needs needs;
   Problem outline;
   std::vector<NamedWeight> weights;
@@ -101,6 +106,7 @@ Method combine(std::vector<ChosenPart> parts, const Settings& settings) {
     needs.labels |= part.needs.labels;
     needs.k |= part.needs.k;
     needs.width |= part.needs.width;
+    needs.all_points |= part.needs.all_points;
     part.outline(outline);
     for (const NamedWeight& weight : part.weights) {
       if (std::ranges::count(weights, weight.name, &NamedWeight::name) == 0) {
@@ -112,13 +118,16 @@ Method combine(std::vector<ChosenPart> parts, const Settings& settings) {
     add_outline<Frobenius>(outline);
   }
   outline.replan(settings.algorithm == SolverPath::fused);
-  return {.needs = needs,
-          .outline = std::move(outline),
-          .solve =
-              [all = std::move(parts)](const MethodCall& call) {
-                return solver_of(all, call).solve(call.input.graph, call.options);
-              },
-          .weights = std::move(weights)};
+  return {
+      .needs = needs,
+      .outline = std::move(outline),
+      .solve =
+          [parts](const MethodCall& call) {
+            return solver_of(parts, call).solve(call.input.graph, call.options);
+          },
+      .weights = std::move(weights),
+      .inspect = [parts](const MethodCall& call, const InputMatrix& input,
+                         const ProblemVisitor& see) { see(solver_of(parts, call).bind(input)); }};
 }
 
 }  // namespace gramsmith::detail

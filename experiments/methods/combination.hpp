@@ -37,6 +37,6 @@ bool is_term(const ChosenPart& part);
 RuntimeALM solver_of(const std::vector<ChosenPart>& parts, const PartContext& context);
 
 /// The objective is Frobenius unless some parts are terms.
-Method combine(std::vector<ChosenPart> parts, const Settings& settings);
+Method combine(const std::vector<ChosenPart>& parts, const Settings& settings);
 
 }  // namespace gramsmith::detail

@@ -22,6 +22,8 @@ struct Needs {
   bool dense_copy = false;
   /// The limits of an alternation.
   bool rounds = false;
+  /// Perhaps all points in their order, since a part could refer to some by their numbers.
+  bool all_points = false;
 };
 
 /// What the parts of a method are built from.
@@ -77,6 +79,8 @@ struct MethodCall : PartContext {
   }
 };
 
+using ProblemVisitor = std::function<void(const Problem&)>;
+
 /// A published method, a combination of sets, or a user's method.
 struct Method {
   Needs needs{};
@@ -93,6 +97,8 @@ struct Method {
   /// It counts only if it is a point matrix or a list. Else `input_form` chooses.
   InputForm takes = InputForm::dense_graph;
   EdgeRule edges{};
+  /// Shows its terms and sets, bound to an input. Not every method can.
+  std::function<void(const MethodCall&, const InputMatrix&, const ProblemVisitor&)> inspect{};
 
   [[nodiscard]] bool in_catalogue() const { return name.empty(); }
   [[nodiscard]] bool has_set(std::string_view set) const;

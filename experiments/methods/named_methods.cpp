@@ -242,9 +242,12 @@ Method alternating_within(const NamedMethod& named, std::vector<ChosenPart> list
            ", trace-norm needs its radius, as in trace-norm=3");
   }
   needs.kernels = true;
-  return {needs, std::nullopt, [&named, all = std::move(parts)](const MethodCall& call) {
-            return (AliasCall{call}.*named.solve_within)(solver_of(all, call));
-          }};
+  return {.needs = needs,
+          .solve =
+              [&named, all = std::move(parts)](const MethodCall& call) {
+                return (AliasCall{call}.*named.solve_within)(solver_of(all, call));
+              },
+          .inspect = combined.inspect};
 }
 
 }  // namespace
@@ -286,7 +289,7 @@ std::string describe_method(const std::string& name) {
 
 Method chosen_method(const Settings& settings, std::vector<ChosenPart> listed) {
   if (!settings.has_named_method()) {
-    return combine(std::move(listed), settings);
+    return combine(listed, settings);
   }
   if (const Formula* formula = formula_named(settings.method)) {
     return method_of_formula(*formula, std::move(listed), settings);

@@ -1,5 +1,11 @@
+#include <iomanip>
+
+#include <boost/algorithm/string/join.hpp>
+
 #include <gramsmith/experiments/reports/compose.hpp>
 #include <gramsmith/experiments/reports/pictures.hpp>
+#include <gramsmith/experiments/reports/ranking.hpp>
+#include <gramsmith/experiments/reports/sweeps.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -12,37 +18,49 @@ bool fits_figure(const Findings& findings) {
          most_figure_rows;
 }
 
-std::string describe_protocol(const Design& design) {
-  const Protocol& protocol = design.protocol;
-  if (design.clusters()) {
-    return concat("A trial clusters each graph with ", protocol.restarts,
-                  protocol.restarts == 1 ? " start" : " starts",
-                  " of k-means, from a seed that all variants share. So deviations and intervals "
-                  "cover k-means, not other data.");
+std::string describe_variations(const StudyPlan& plan) {
+  Texts amounts;
+  for (const VariationKind& kind : variation_kinds) {
+    SweepAxisValues seen;
+    for (const Variation& variation : plan.variations) {
+      if (variation.contains(std::string(kind.key))) {
+        seen.place_of(concat(kind.in(variation)));
+      }
+    }
+    if (!seen.values.empty()) {
+      amounts.push_back(concat(title_of(kind), ' ', boost::algorithm::join(seen.values, " or ")));
+    }
   }
-  return "A trial labels a random part of each class, the same for all variants, and scores the "
-         "rest. "
-         "So deviations and intervals cover the splits, not other data.";
+  return amounts.empty() ? ""
+                         : concat("Each trial has a random draw of the data, with ",
+                                  boost::algorithm::join(amounts, ", "), ". ");
 }
 
-std::vector<Metric> metrics_shown(const Design& design) {
-  const Texts& asked = design.presentation.metrics;
-  if (asked.empty()) {
-    return {all_metrics.begin(), all_metrics.begin() + (design.clusters() ? 2 : 1)};
+std::string describe_protocol(const StudyPlan& plan) {
+  const Protocol& protocol = plan.design.protocol;
+  const std::string draw = describe_variations(plan);
+  if (!plan.design.clusters()) {
+    return draw +
+           "A trial labels a random part of each class, and scores the rest. All variants meet the "
+           "same trials.";
   }
-  std::vector<Metric> metrics;
-  std::ranges::copy_if(all_metrics, std::back_inserter(metrics), [&](const Metric& metric) {
-    return std::ranges::count(asked, metric.key) > 0;
-  });
-  return metrics;
+  const bool has_all_points = std::ranges::any_of(
+      plan.variations, [](const Variation& one) { return !varied::subsample.changes(one); });
+  return concat(draw, "A graph is cut with ", protocol.restarts,
+                protocol.restarts == 1 ? " start" : " starts",
+                " of k-means. All variants meet the same trials.",
+                has_all_points ? " Trials that have all points say nothing of other points, so "
+                                 "their differences are never called significant."
+                               : "");
 }
 
 Section scores_section(const Findings& findings) {
-  Section section{"Scores", {describe_protocol(findings.design())}};
-  for (const Panel& panel : findings.panels()) {
-    for (const Metric& metric : metrics_shown(findings.design())) {
-      section.tables.push_back(score_table(findings, panel, metric));
-    }
+  Section section{std::string(scores_heading),
+                  {describe_protocol(findings.plan())},
+                  {},
+                  sweep_figures(findings)};
+  for (const Metric& metric : findings.metrics()) {
+    section.tables.push_back(score_table(findings, metric));
   }
   if (fits_figure(findings)) {
     section.figures.push_back({"accuracy",
@@ -54,12 +72,41 @@ Section scores_section(const Findings& findings) {
   return section;
 }
 
+Section ranks_section(const Findings& findings) {
+  constexpr std::size_t most_ranked_lines = 40;
+  constexpr std::size_t most_diagrams = 24;
+  // Wilcoxon's least p-value on five data sets is 1/16.
+  constexpr std::size_t fewest_for_significance = 6;
+  const Metric metric = findings.metrics().front();
+  const std::size_t data_sets = findings.design().data.size();
+  Section section{"Ranks"};
+  if (data_sets < fewest_for_significance) {
+    section.paragraphs.push_back(concat("With fewer than ", fewest_for_significance,
+                                        " data sets, no difference in rank can be significant."));
+  }
+  for (const Panel& panel : findings.panels()) {
+    const Ranking ranking(findings, panel, metric);
+    if (ranking.lines().empty() || ranking.lines().size() > most_ranked_lines ||
+        section.figures.size() == most_diagrams) {
+      continue;
+    }
+    const std::optional<double> friedman = ranking.friedman();
+    section.figures.push_back(
+        {concat("ranks-", section.figures.size() + 1),
+         concat(metric.title, panel.title.empty() ? "" : concat(" (", panel.title, ')'),
+                ": mean ranks on ", data_sets,
+                " data sets. A bar joins variants that do not differ significantly",
+                friedman ? concat(". Friedman's test gives p = ", std::setprecision(2), *friedman)
+                         : ""),
+         rank_plot(findings, ranking)});
+  }
+  return section;
+}
+
 Section effects_section(const Findings& findings) {
   Section section{"Effects"};
-  for (const Panel& panel : findings.panels()) {
-    if (!panel.effects.empty()) {
-      section.tables.push_back(effect_table(findings, panel));
-    }
+  if (!findings.panels().front().effects.empty()) {
+    section.tables.push_back(effect_table(findings));
   }
   if (!section.tables.empty() && fits_figure(findings)) {
     section.figures.push_back(
@@ -70,9 +117,7 @@ Section effects_section(const Findings& findings) {
 
 Section solves_section(const Findings& findings) {
   Section section{"Solves", {}, solve_tables(findings)};
-  for (const Panel& panel : findings.panels()) {
-    section.tables.push_back(picks_table(findings, panel));
-  }
+  section.tables.push_back(picks_table(findings));
   section.tables.push_back(remarks_table(findings));
   std::size_t number = 0;
   for (const DataSpec& data : findings.design().data) {
@@ -92,7 +137,9 @@ void add_pictures(const Findings& findings, const DataSpec& data, Section& secti
   std::vector<Picture> pictures;
   for (const Cell& cell : findings.plan().cells) {
     const std::vector<double>& values = findings.first_record(cell).picture;
-    if (&findings.plan().data_of(cell) == &data && values.size() == data.points() * data.points()) {
+    if (const Sample& sample = findings.plan().sample_of(cell);
+        sample.data == &data && sample.variation == 0 &&
+        values.size() == data.points() * data.points()) {
       pictures.push_back(
           {findings.label(findings.plan().inputs[cell.input].graph, cell.method->name()),
            arma::mat(values.data(), data.points(), data.points()), true});
@@ -152,8 +199,8 @@ Document compose_report(const Findings& findings, const Texts& warnings, const T
   for (const DataSpec& data : design.data) {
     add_pictures(findings, data, graphs);
   }
-  for (Section section :
-       {graphs, scores_section(findings), effects_section(findings), solves_section(findings)}) {
+  for (Section section : {graphs, scores_section(findings), ranks_section(findings),
+                          effects_section(findings), solves_section(findings)}) {
     std::erase_if(section.tables, [](const ReportTable& table) { return table.rows.empty(); });
     if (!section.tables.empty() || !section.figures.empty()) {
       document.push_back(std::move(section));

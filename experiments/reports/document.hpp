@@ -22,8 +22,11 @@ struct ReportTable {
   Texts header{};
   /// The columns on the left that name a row. The others hold figures.
   std::size_t name_columns = 1;
+  /// One of a single cell is a heading for the rows below it.
   std::vector<std::vector<TableCell>> rows{};
   Texts footnotes{};
+  /// How many of the last rows belong to no heading.
+  std::size_t summary_rows = 0;
 };
 
 struct Figure {
@@ -55,5 +58,13 @@ std::string to_latex(const Document& document);
 
 /// One page that needs no other file.
 std::string to_html(const Document& document);
+
+/// Its content, with a style that leaves the page around it alone.
+std::string to_html_fragment(const Document& document);
+
+/// A table alone, for another document to include.
+std::string to_markdown(const ReportTable& table);
+std::string to_latex(const ReportTable& table);
+std::string to_html(const ReportTable& table);
 
 }  // namespace gramsmith::detail

@@ -1,4 +1,10 @@
+#include <set>
+
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/replace.hpp>
+
 #include <gramsmith/experiments/reports/findings.hpp>
+#include <gramsmith/experiments/trials/splits.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -31,11 +37,31 @@ std::string describe_amount(double amount) {
                       : concat(amount, " labelled in each class");
 }
 
+std::string title_of_panel(const StudyPlan& plan, const Panel& panel) {
+  Texts parts;
+  if (const auto& labels = plan.amounts[panel.amount]) {
+    parts = {panel.learner_name, describe_amount(*labels)};
+    std::erase(parts, "");
+  }
+  for (const VariationKind& kind : variation_kinds) {
+    if ((plan.design.protocol.vary.*kind.amounts).size() > 1) {
+      parts.push_back(concat(title_of(kind), ' ', kind.in(plan.variations[panel.variation])));
+    }
+  }
+  return boost::algorithm::join(parts, ", ");
+}
+
+std::string_view mark_of(Pick pick) {
+  constexpr std::array<std::string_view, 3> marks{", best †", ", picked on known labels",
+                                                  ", picked on other data"};
+  return marks.at(static_cast<std::size_t>(pick));
+}
+
 /// A contrast, with its lines found.
 struct Comparison {
   std::string graph;
   std::string name;
-  std::vector<std::pair<const Line*, const Line*>> pairs{};
+  LinePairs pairs{};
 };
 
 /// With the baseline on its own graph or, if that has none, on each graph that has one.
@@ -43,9 +69,11 @@ void compare_with_baseline(const Line& line, const std::vector<const Line*>& bas
                            std::vector<Comparison>& comparisons) {
   const bool at_home = std::ranges::count(baselines, line.graph, &Line::graph) > 0;
   for (const Line* baseline : baselines) {
+    const bool is_plain =
+        at_home || (baselines.size() == 1 && (line.graph.empty() || baseline->graph.empty()));
     if (baseline != &line && (!at_home || baseline->graph == line.graph)) {
       comparisons.push_back({line.graph,
-                             at_home ? line.name : concat(line.name, ", from ", baseline->graph),
+                             is_plain ? line.name : concat(line.name, ", from ", baseline->graph),
                              {{&line, baseline}}});
     }
   }
@@ -82,77 +110,155 @@ bool any_at_limit(const std::vector<const Trial*>& rows) {
   return std::ranges::any_of(rows, [](const Trial* row) { return row->status.ends_with("limit"); });
 }
 
+std::string title_of(const VariationKind& kind) {
+  return boost::algorithm::replace_all_copy(std::string(kind.key), "-", " ");
+}
+
 std::vector<Line> lines_of(const StudyPlan& plan) {
   std::vector<Line> lines;
   std::map<std::pair<std::string, std::string>, std::size_t> places;
   for (const Cell& cell : plan.cells) {
-    const InputPlan& input = plan.inputs[cell.input];
-    const auto add = [&](const std::string& name, Line::Kind kind) {
-      const auto [place, is_new] = places.try_emplace({input.graph, name}, lines.size());
+    const MethodSpec& method = *cell.method;
+    const Sample& sample = plan.sample_of(cell);
+    const auto add = [&](const std::string& name, std::optional<Pick> pick, bool is_mean) {
+      const std::string& graph = plan.inputs[cell.input].graph;
+      const auto [place, is_new] = places.try_emplace({graph, name}, lines.size());
       if (is_new) {
-        lines.push_back({input.graph, name, cell.method, kind});
+        lines.push_back({graph, name, &method, pick, is_mean});
       }
-      lines[place->second].cells[input.data].push_back(&cell);
+      lines[place->second].cells[{sample.data, sample.variation}].push_back(&cell);
     };
-    if (cell.method->pick_best) {
-      add(cell.method->family + ", best †", Line::Kind::best);
-      add(cell.method->family + ", mean", Line::Kind::mean);
-    } else {
-      add(cell.method->name(), Line::Kind::one);
+    for (const Pick pick : method.picks) {
+      add(concat(method.family, mark_of(pick)), pick, false);
     }
+    if (method.picks_by(Pick::best)) {
+      add(method.family + ", mean", std::nullopt, true);
+    } else if (method.picks.empty()) {
+      add(method.name(), std::nullopt, false);
+    }
+  }
+  // With one graph, outside methods stand among the others as they were listed.
+  if (plan.design.graphs.size() == 1) {
+    std::ranges::stable_sort(lines, [&](const Line& one, const Line& other) {
+      return std::pair(one.graph == kernels_graph, one.method) <
+             std::pair(other.graph == kernels_graph, other.method);
+    });
   }
   return lines;
 }
 
 Findings::Findings(const StudyPlan& plan, const std::vector<Record>& records)
     : plan_(plan), records_(records), lines_(lines_of(plan)) {
+  const std::vector<MethodSpec>& methods = design().methods;
+  const bool is_common =
+      design().learners.size() > 1 ||
+      (std::ranges::none_of(methods,
+                            [](const MethodSpec& one) { return one.learner.has_value(); }) &&
+       std::ranges::any_of(methods, [](const MethodSpec& one) { return !one.outside; }));
   for (std::size_t learner = 0; learner < design().learners.size(); ++learner) {
     for (std::size_t amount = 0; amount < plan.amounts.size(); ++amount) {
-      const auto& labels = plan.amounts[amount];
-      panels_.push_back(
-          {learner, amount,
-           labels ? concat(design().learners[learner].name, ", ", describe_amount(*labels)) : ""});
-      add_effects(panels_.back());
+      for (std::size_t variation = 0; variation < plan.variations.size(); ++variation) {
+        Panel& panel = panels_.emplace_back(Panel{
+            learner, amount, variation, is_common ? design().learners[learner].name : "", ""});
+        panel.title = title_of_panel(plan, panel);
+        add_effects(panel);
+      }
     }
   }
 }
 
 bool Findings::has_several_graphs() const {
-  return std::ranges::any_of(lines_,
-                             [&](const Line& line) { return line.graph != lines_.front().graph; });
+  std::set<std::string_view> graphs{""};
+  for (const Line& line : lines_) {
+    graphs.insert(line.graph);
+  }
+  return graphs.size() > 2;
 }
 
 std::string Findings::label(const std::string& graph, const std::string& name) const {
-  return has_several_graphs() ? concat(graph, ": ", name) : name;
+  return !graph.empty() && has_several_graphs() ? concat(graph, ": ", name) : name;
 }
 
-std::vector<const Trial*> Findings::rows_of(const std::vector<const Cell*>& cells,
-                                            const Panel& panel) const {
-  std::vector<const Trial*> rows;
-  for (const Cell* cell : cells) {
-    for (std::size_t trial = 0; trial < cell->trials; ++trial) {
-      rows.push_back(
-          &records_[cell->first_job + (panel.amount * cell->trials) + trial].rows[panel.learner]);
+std::vector<Metric> Findings::metrics() const {
+  const Texts& asked = design().presentation.metrics;
+  if (asked.empty()) {
+    return {all_metrics.begin(), all_metrics.begin() + (design().clusters() ? 2 : 1)};
+  }
+  std::vector<Metric> shown;
+  for (const std::string& key : asked) {
+    shown.push_back(*std::ranges::find(all_metrics, key, &Metric::key));
+  }
+  return shown;
+}
+
+const Trial& Findings::row_of(const Cell& cell, const Panel& panel, std::size_t trial) const {
+  return records_[cell.first_job + (panel.amount * cell.trials) + trial].rows[panel.learner];
+}
+
+Series Findings::series(const Cell& cell, const Panel& panel, const Metric& metric) const {
+  Series values(cell.trials);
+  for (std::size_t trial = 0; trial < cell.trials; ++trial) {
+    values[trial] = row_of(cell, panel, trial).*metric.member;
+  }
+  return values;
+}
+
+double Findings::merit(const Cell& cell, const Panel& panel) const {
+  const Estimate estimate = estimate_of(series(cell, panel, all_metrics[0]));
+  return estimate.mean * static_cast<double>(estimate.count) / static_cast<double>(cell.trials);
+}
+
+double Findings::merit_elsewhere(const Line& line, const Cell& cell, const Panel& panel) const {
+  double sum = 0.0;
+  for (const DataSpec& data : design().data) {
+    const std::vector<const Cell*>& cells = line.cells.at({&data, panel.variation});
+    const auto same = std::ranges::find(cells, cell.method, &Cell::method);
+    if (same == cells.end()) {
+      return -1.0;
     }
+    sum += *same == &cell ? 0.0 : merit(**same, panel);
   }
-  return rows;
+  return sum;
 }
 
-std::vector<const Cell*> Findings::cells(const Line& line, const DataSpec& data,
-                                         const Panel& panel) const {
-  const std::vector<const Cell*>& all = line.cells.at(&data);
-  if (line.kind != Line::Kind::best) {
-    return all;
+std::vector<const Cell*> Findings::picked(const Line& line, const DataSpec& data,
+                                          const Panel& panel) const {
+  const std::vector<const Cell*>& all = line.cells.at({&data, panel.variation});
+  std::vector<const Cell*> chosen(all.front()->trials);
+  if (line.pick != Pick::known_labels) {
+    std::ranges::fill(chosen, *std::ranges::max_element(all, {}, [&](const Cell* cell) {
+                        return line.pick == Pick::best
+                                   ? estimate_of(series(*cell, panel, all_metrics[0])).mean
+                                   : merit_elsewhere(line, *cell, panel);
+                      }));
+    return chosen;
   }
-  return {*std::ranges::max_element(all, {}, [&](const Cell* cell) {
-    return estimate_of(by_trial(rows_of({cell}, panel), all_metrics[0])).mean;
-  })};
+  for (std::size_t trial = 0; trial < chosen.size(); ++trial) {
+    chosen[trial] = *std::ranges::max_element(
+        all, {}, [&](const Cell* cell) { return row_of(*cell, panel, trial).validation; });
+  }
+  return chosen;
 }
 
 std::vector<const Trial*> Findings::rows(const Line& line, const DataSpec& data,
                                          const Panel& panel) const {
-  return line.cells.contains(&data) ? rows_of(cells(line, data, panel), panel)
-                                    : std::vector<const Trial*>{};
+  std::vector<const Trial*> rows;
+  // A brief study leaves settings out on large data.
+  if (!line.cells.contains({&data, panel.variation})) {
+    return rows;
+  }
+  if (line.pick) {
+    for (const Cell* cell : picked(line, data, panel)) {
+      rows.push_back(&row_of(*cell, panel, rows.size()));
+    }
+    return rows;
+  }
+  for (const Cell* cell : line.cells.at({&data, panel.variation})) {
+    for (std::size_t trial = 0; trial < cell->trials; ++trial) {
+      rows.push_back(&row_of(*cell, panel, trial));
+    }
+  }
+  return rows;
 }
 
 Series Findings::series(const Line& line, const DataSpec& data, const Panel& panel,
@@ -161,25 +267,70 @@ Series Findings::series(const Line& line, const DataSpec& data, const Panel& pan
 }
 
 std::size_t Findings::trials_on(const DataSpec& data) const {
-  return lines_.front().cells.at(&data).front()->trials;
+  return std::ranges::find(plan_.samples, &data, &Sample::data)->trials;
+}
+
+Resampling Findings::resampling(const DataSpec& data, const Panel& panel) const {
+  const auto points = static_cast<double>(arma::accu(data.class_sizes()));
+  const double subsample = varied::subsample.in(plan_.variations[panel.variation]);
+  const std::optional<double> amount = plan_.amounts[panel.amount];
+  if (subsample < 1.0 || !amount) {
+    return {points, subsample};
+  }
+  const Labels known = stratified_split(data.truth, *amount, 0);
+  double tested = points;
+  for (std::size_t point = 0; point < known.size(); ++point) {
+    tested -= known[point] ? 1.0 : 0.0;
+  }
+  return {points, tested / points, 1.0};
+}
+
+PairedTest Findings::compare(const LinePairs& pairs, const DataSpec& data, const Panel& panel,
+                             const Metric& metric) const {
+  const double weight = 1.0 / static_cast<double>(pairs.size());
+  Series differences(trials_on(data), 0.0);
+  double errors = 0.0;
+  for (const auto& [with, without] : pairs) {
+    const Series left = series(*with, data, panel, metric);
+    const Series right = series(*without, data, panel, metric);
+    add_difference(left, right, weight, differences);
+    errors += weight * (2.0 - estimate_of(left).mean - estimate_of(right).mean);
+  }
+  Resampling reuse = resampling(data, panel);
+  if (reuse.disagreement) {
+    reuse.disagreement = std::min(*reuse.disagreement, errors);
+  }
+  return paired_test(differences, reuse);
+}
+
+const Line* Findings::baseline_for(const Line& line) const {
+  const Line* found = nullptr;
+  for (const Line& other : lines_) {
+    if (other.name == design().presentation.baseline &&
+        (found == nullptr || other.graph == line.graph)) {
+      found = &other;
+    }
+  }
+  return found;
 }
 
 void Findings::add_effects(Panel& panel) const {
   for (const Comparison& comparison : comparisons_of(design().presentation, lines_)) {
     for (const DataSpec& data : design().data) {
-      Series differences(trials_on(data), 0.0);
-      bool at_limit = false;
-      for (const auto& [with, without] : comparison.pairs) {
-        add_difference(series(*with, data, panel), series(*without, data, panel),
-                       1.0 / static_cast<double>(comparison.pairs.size()), differences);
-        at_limit = at_limit || any_at_limit(rows(*with, data, panel)) ||
-                   any_at_limit(rows(*without, data, panel));
+      if (std::ranges::any_of(comparison.pairs, [&](const auto& pair) {
+            return rows(*pair.first, data, panel).empty() ||
+                   rows(*pair.second, data, panel).empty();
+          })) {
+        continue;
       }
-      if (const Estimate estimate = estimate_of(differences); !differences.empty()) {
-        panel.effects.push_back({comparison.name, data.name, comparison.graph,
-                                 design().learners[panel.learner].name, plan_.amounts[panel.amount],
-                                 estimate.mean, estimate.margin, estimate.count, at_limit});
-      }
+      const bool at_limit = std::ranges::any_of(comparison.pairs, [&](const auto& pair) {
+        return any_at_limit(rows(*pair.first, data, panel)) ||
+               any_at_limit(rows(*pair.second, data, panel));
+      });
+      const PairedTest test = compare(comparison.pairs, data, panel);
+      panel.effects.push_back({comparison.name, data.name, comparison.graph, panel.learner_name,
+                               plan_.amounts[panel.amount], test.mean, test.margin, test.count,
+                               at_limit, plan_.variations[panel.variation], test.p});
     }
   }
 }

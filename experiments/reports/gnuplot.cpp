@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cmath>
 #include <cstdio>
 #include <fcntl.h>
 #include <memory>
@@ -77,6 +79,27 @@ std::optional<std::string> run_gnuplot(const std::string& script) {
 }
 
 }  // namespace
+
+std::string Plot::margins(std::size_t x, std::size_t y, std::size_t across, std::size_t up) const {
+  const auto share = [](std::size_t part, std::size_t whole) {
+    return static_cast<double>(part) / static_cast<double>(whole);
+  };
+  return concat("set lmargin at screen ", share(x, width), "; set rmargin at screen ",
+                share(x + across, width), "; set bmargin at screen ", share(y, height),
+                "; set tmargin at screen ", share(y + up, height), '\n');
+}
+
+std::size_t label_width(const Texts& labels) {
+  return 30 +
+         (7 * std::min<std::size_t>(std::ranges::max(labels, {}, &std::string::size).size(), 63));
+}
+
+double tic_step(double range) {
+  const double rough = range / 5;
+  const double decade = std::pow(10.0, std::floor(std::log10(rough)));
+  constexpr std::array round_steps{1.0, 2.0, 5.0, 10.0};
+  return decade * *std::lower_bound(round_steps.begin(), round_steps.end() - 1, rough / decade);
+}
 
 // Between single quotes only the quote itself is special. gnuplot 5.4 misreads a doubled one at the
 // start of a string, so it becomes a typographic one.

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gramsmith::detail {
 
@@ -11,7 +12,17 @@ struct Plot {
   std::string commands;
   std::size_t width;
   std::size_t height;
+
+  /// The command that puts the next chart's lower left corner here, with this size.
+  [[nodiscard]] std::string margins(std::size_t x, std::size_t y, std::size_t across,
+                                    std::size_t up) const;
 };
+
+/// The pixels that the longest of these labels needs, with some room.
+std::size_t label_width(const std::vector<std::string>& labels);
+
+/// A round distance between tics, of which about five fit this range.
+double tic_step(double range);
 
 /// Any text as a string in which gnuplot runs and expands nothing, shortened to fit a figure.
 std::string gnuplot_string(const std::string& text, std::size_t most_letters = 60);

@@ -10,21 +10,25 @@ constexpr std::string_view html_head = R"(<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c2330; max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }
-p { max-width: 50rem; overflow-wrap: anywhere; }
-h2 { margin-top: 2.5rem; }
-figure { margin: 1.5rem 0; overflow-x: auto; }
-figcaption { font-weight: 600; margin-bottom: .4rem; max-width: 50rem; }
-img { max-width: 100%; }
-table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; border-block: 2px solid; }
-thead { border-bottom: 1px solid; }
-th, td { padding: .2rem .6rem; text-align: right; white-space: nowrap; }
-tbody tr:nth-child(even) { background: #f2f4f8; }
-.name { text-align: left; }
-.name:last-child { white-space: normal; }
-.footnote { font-size: 13px; color: #505a6b; margin: .3rem 0; }
+)";
+
+constexpr std::string_view html_style = R"(<style>
+.gramsmith { font: 16px/1.5 system-ui, sans-serif; color: #1c2330; background: white; max-width: 76rem; margin: 1rem auto; padding: .5rem 1rem; }
+.gramsmith p { max-width: 50rem; overflow-wrap: anywhere; }
+.gramsmith h2 { margin-top: 2.5rem; }
+.gramsmith figure { margin: 1.5rem 0; overflow-x: auto; }
+.gramsmith figcaption { font-weight: 600; margin-bottom: .4rem; max-width: 50rem; }
+.gramsmith img { max-width: 100%; }
+.gramsmith table { border-collapse: collapse; color: inherit; font-size: 14px; font-variant-numeric: tabular-nums; border-block: 2px solid; }
+.gramsmith thead { border-bottom: 1px solid; }
+.gramsmith th, .gramsmith td { padding: .2rem .6rem; text-align: right; white-space: nowrap; }
+.gramsmith tbody tr:nth-child(even) { background: #f2f4f8; }
+.gramsmith .name { text-align: left; }
+.gramsmith .name:last-child { white-space: normal; }
+.gramsmith .ruled { border-top: 1px solid; }
+.gramsmith .footnote { font-size: 13px; color: #505a6b; margin: .3rem 0; }
 </style>
+<div class="gramsmith tex2jax_ignore mathjax_ignore">
 )";
 
 std::string html_text(const std::string& text) {
@@ -47,7 +51,12 @@ void write_html(std::ostream& out, const ReportTable& table) {
   }
   out << "</tr></thead><tbody>\n";
   for (const auto& row : table.rows) {
-    out << "<tr>";
+    if (row.size() == 1) {
+      out << R"(<tr class="ruled"><td class="name" colspan=")" << table.header.size() << "\"><i>"
+          << html_text(row.front().text) << "</i></td></tr>\n";
+      continue;
+    }
+    out << (&row + table.summary_rows == &table.rows.back() + 1 ? "<tr class=\"ruled\">" : "<tr>");
     for (std::size_t column = 0; column < row.size(); ++column) {
       const std::string text = html_text(row[column].text);
       out << "<td" << style(column) << (row[column].bold ? concat("<b>", text, "</b>") : text)
@@ -64,9 +73,20 @@ void write_html(std::ostream& out, const ReportTable& table) {
 
 }  // namespace
 
-std::string to_html(const Document& document) {
+std::string to_html(const ReportTable& table) {
   std::ostringstream out;
-  out << html_head << "<title>" << html_text(document.front().heading) << "</title>\n";
+  write_html(out << html_style, table);
+  return out.str() + "</div>\n";
+}
+
+std::string to_html(const Document& document) {
+  return concat(html_head, "<title>", html_text(document.front().heading), "</title>\n",
+                to_html_fragment(document), "</html>\n");
+}
+
+std::string to_html_fragment(const Document& document) {
+  std::ostringstream out;
+  out << html_style;
   for (const Section& section : document) {
     const char* tag = &section == &document.front() ? "h1>" : "h2>";
     out << '<' << tag << html_text(section.heading) << "</" << tag << '\n';
@@ -85,7 +105,7 @@ std::string to_html(const Document& document) {
       }
     }
   }
-  out << "</html>\n";
+  out << "</div>\n";
   return out.str();
 }
 

@@ -39,6 +39,8 @@ std::string latex_text(const std::string& text) {
   boost::algorithm::replace_all(safe, "±", "$\\pm$");
   boost::algorithm::replace_all(safe, "†", "$\\dagger$");
   boost::algorithm::replace_all(safe, "‡", "$\\ddagger$");
+  boost::algorithm::replace_all(safe, "↑", "$\\uparrow$");
+  boost::algorithm::replace_all(safe, "↓", "$\\downarrow$");
   return safe;
 }
 
@@ -62,9 +64,17 @@ void write_latex(std::ostream& out, const ReportTable& table,
   std::ranges::transform(table.header, header.begin(),
                          [](const std::string& name) { return TableCell{name}; });
   write_latex_row(out, header);
-  out << "\\midrule\n";
   for (const auto& row : rows) {
-    write_latex_row(out, row);
+    if (&row == &rows.front() || row.size() == 1 ||
+        &row + table.summary_rows == &table.rows.back() + 1) {
+      out << "\\midrule\n";
+    }
+    if (row.size() == 1) {
+      out << "\\multicolumn{" << table.header.size() << "}{l}{\\textit{"
+          << latex_text(row.front().text) << "}} \\\\\n";
+    } else {
+      write_latex_row(out, row);
+    }
   }
   out << "\\bottomrule\n\\end{tabular}}\n";
   for (const std::string& footnote : table.footnotes) {
@@ -75,19 +85,24 @@ void write_latex(std::ostream& out, const ReportTable& table,
 
 }  // namespace
 
+std::string to_latex(const ReportTable& table) {
+  std::ostringstream out;
+  for (std::size_t first = 0; first < table.rows.size(); first += rows_on_page) {
+    // LaTeX holds only so many floats.
+    out << (first > rows_on_page ? "\\clearpage\n" : "");
+    write_latex(
+        out, table,
+        std::span(table.rows).subspan(first, std::min(rows_on_page, table.rows.size() - first)));
+  }
+  return out.str();
+}
+
 std::string to_latex(const Document& document) {
   std::ostringstream out;
   out << latex_preamble << "\\section*{" << latex_text(document.front().heading) << "}\n";
-  std::size_t floats = 0;
   for (const Section& section : document) {
     for (const ReportTable& table : section.tables) {
-      for (std::size_t first = 0; first < table.rows.size(); first += rows_on_page) {
-        write_latex(out, table,
-                    std::span(table.rows)
-                        .subspan(first, std::min(rows_on_page, table.rows.size() - first)));
-        // LaTeX holds only so many floats.
-        out << (++floats % 12 == 0 ? "\\clearpage\n" : "");
-      }
+      out << to_latex(table);
     }
   }
   out << "\n\\end{document}\n";

@@ -33,6 +33,10 @@ void write_markdown(std::ostream& out, const ReportTable& table) {
                              return cell.bold ? concat("**", markdown_text(cell.text), "**")
                                               : markdown_text(cell.text);
                            });
+    if (row.size() == 1) {
+      lines.back().front() = concat('*', lines.back().front(), '*');
+      lines.back().resize(table.header.size());
+    }
   }
   lines[1].resize(table.header.size());
   for (std::size_t column = 0; column < table.header.size(); ++column) {
@@ -71,6 +75,12 @@ std::string printable(const std::string& text) {
     }
   }
   return line;
+}
+
+std::string to_markdown(const ReportTable& table) {
+  std::ostringstream out;
+  write_markdown(out, table);
+  return out.str();
 }
 
 std::string to_markdown(const Document& document) {

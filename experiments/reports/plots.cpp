@@ -19,11 +19,6 @@ struct Chart {
   std::vector<Mark> marks{};
 };
 
-std::size_t label_width(const Texts& labels) {
-  return 30 +
-         (7 * std::min<std::size_t>(std::ranges::max(labels, {}, &std::string::size).size(), 63));
-}
-
 void write_chart(std::ostream& script, const Chart& chart, bool from_zero) {
   double low = from_zero || chart.marks.empty() ? 0.0 : chart.marks.front().value;
   double high = low;
@@ -45,11 +40,7 @@ void write_chart(std::ostream& script, const Chart& chart, bool from_zero) {
     }
   }
   const double room = std::max(0.06 * (high - low), 0.005);
-  const double rough_step = (high - low + 2 * room) / 5;
-  const double decade = std::pow(10.0, std::floor(std::log10(rough_step)));
-  constexpr std::array round_steps{1.0, 2.0, 5.0, 10.0};
-  const double step =
-      decade * *std::lower_bound(round_steps.begin(), round_steps.end() - 1, rough_step / decade);
+  const double step = tic_step(high - low + (2 * room));
   script << "END\n$dots << END\n"
          << dots.str() << "END\nset title " << gnuplot_string(chart.title)
          << " offset 0,-0.6\nset xrange [" << low - room << ':' << high + room << "]; set xtics "
@@ -69,9 +60,6 @@ Plot chart_grid(const std::vector<Chart>& charts, std::size_t wanted_columns, co
   const std::size_t chart_width = columns == 1 ? 480 : 270;
   const std::size_t chart_height = 75 + (22 * labels.size());
   Plot plot{"", left + (columns * chart_width), rows * chart_height};
-  const auto share = [](std::size_t part, std::size_t whole) {
-    return static_cast<double>(part) / static_cast<double>(whole);
-  };
   std::ostringstream script;
   script << "set multiplot\nunset key; unset ytics; set xtics nomirror; set border 1; set grid "
             "xtics lc rgb '#C8CDD6'\n"
@@ -80,10 +68,7 @@ Plot chart_grid(const std::vector<Chart>& charts, std::size_t wanted_columns, co
   for (std::size_t index = 0; index < charts.size(); ++index) {
     const std::size_t x = left + (index % columns * chart_width);
     const std::size_t y = (rows - 1 - (index / columns)) * chart_height;
-    script << "set lmargin at screen " << share(x, plot.width) << "; set rmargin at screen "
-           << share(x + chart_width - 35, plot.width) << "; set bmargin at screen "
-           << share(y + 40, plot.height) << "; set tmargin at screen "
-           << share(y + chart_height - 35, plot.height) << "\nunset label\n";
+    script << plot.margins(x, y + 40, chart_width - 35, chart_height - 75) << "unset label\n";
     for (std::size_t row = 0; index % columns == 0 && row < labels.size(); ++row) {
       script << "set label " << gnuplot_string(labels[row]) << " at graph 0, first " << row
              << " right offset -1,0\n";
@@ -152,7 +137,8 @@ std::optional<Plot> convergence_plot(const Findings& findings, const DataSpec& d
   Texts labels;
   for (const Cell& cell : findings.plan().cells) {
     const std::vector<double>& curve = findings.first_record(cell).curve;
-    if (&findings.plan().data_of(cell) != &data ||
+    if (const Sample& sample = findings.plan().sample_of(cell);
+        sample.data != &data || sample.variation > 0 ||
         std::ranges::count_if(curve, [](double error) { return error > 0.0; }) < 2) {
       continue;
     }

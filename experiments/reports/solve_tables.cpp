@@ -70,6 +70,9 @@ ReportTable table_of_one(const Findings& findings, const DataSpec& data) {
   table.header.insert(table.header.end(), {"Rank", "Iterations", "Seconds"});
   table.header.insert(table.header.end(), sets.begin(), sets.end());
   for (const Line& line : findings.lines()) {
+    if (line.method->outside) {
+      continue;
+    }
     const SolveRows rows = solve_rows(findings, line, data);
     auto& row = add_named_row(table, line.graph, line.name);
     row.insert(row.end(), {{range_of(rows, &Trial::rank)},
@@ -89,7 +92,12 @@ ReportTable remarks_table(const Findings& findings) {
       "Remarks: the first message of each variant", {"Variant", "Data", "Message"}, 3};
   for (const Line& line : findings.lines()) {
     for (const DataSpec& data : findings.design().data) {
-      const SolveRows rows = findings.rows(line, data, findings.panels().front());
+      SolveRows rows;
+      for (const Panel& panel : findings.panels()) {
+        std::ranges::copy(findings.rows(line, data, panel), std::back_inserter(rows));
+      }
+      // A failure says more than a warning.
+      std::ranges::stable_partition(rows, [](const Trial* row) { return !row->accuracy; });
       if (const auto first =
               std::ranges::find_if(rows, [](const Trial* row) { return !row->message.empty(); });
           first != rows.end()) {

@@ -5,40 +5,6 @@
 namespace gramsmith::detail {
 namespace {
 
-std::string titled(std::string_view what, const Panel& panel) {
-  return concat(what, panel.title.empty() ? "" : concat(" (", panel.title, ')'));
-}
-
-void add_footnote(ReportTable& table, const std::string& footnote) {
-  if (std::ranges::count(table.footnotes, footnote) == 0) {
-    table.footnotes.push_back(footnote);
-  }
-}
-
-/// The marks that go after a mean, each with its footnote.
-std::string caveats(bool at_limit, std::size_t lost, ReportTable& table) {
-  std::string marks;
-  if (at_limit) {
-    marks += " ‡";
-    add_footnote(table, "‡ Includes solves that stopped at a limit.");
-  }
-  if (lost > 0) {
-    marks += concat(" (", lost, " lost)");
-    add_footnote(table,
-                 "Lost trials have a variant that failed, was infeasible or was unbounded, and are "
-                 "left out.");
-  }
-  return marks;
-}
-
-std::string mean_and_deviation(const Estimate& estimate) {
-  return with_decimals(estimate.mean, 3) +
-         (estimate.deviation ? concat(" ± ", with_decimals(*estimate.deviation, 3)) : "");
-}
-
-/// To three decimals, and never a negative zero.
-double as_printed(double number) { return (std::round(1000 * number) / 1000) + 0.0; }
-
 TableCell effect_cell(const Effect& effect, std::size_t trials, ReportTable& table) {
   const std::string marks = caveats(effect.at_limit, trials - effect.trials, table);
   if (effect.trials == 0) {
@@ -54,54 +20,17 @@ TableCell effect_cell(const Effect& effect, std::size_t trials, ReportTable& tab
   }
   return {concat(text(effect.difference), " [", text(effect.difference - margin), ", ",
                  text(effect.difference + margin), ']', marks),
-          std::abs(effect.difference) > margin};
+          effect.p.value_or(1.0) < significance_level};
 }
 
-void add_published(const Findings& findings, const Line& line, const Metric& metric,
-                   ReportTable& table) {
-  const auto published = line.method->published.find(std::string(metric.key));
-  if (published == line.method->published.end() || line.kind == Line::Kind::mean) {
-    return;
-  }
-  auto& row = add_named_row(table, line.graph, line.method->family + ", as published");
-  for (const DataSpec& data : findings.design().data) {
-    const auto found = published->second.find(data.name);
-    row.push_back({found == published->second.end() ? "" : found->second});
-  }
-}
-
-/// The highest mean, as it is printed, for each graph and data set. A picked line does not compete.
-auto highest_means(const Findings& findings, const Panel& panel, const Metric& metric) {
-  std::map<std::pair<std::string, const DataSpec*>, double> highest;
-  for (const Line& line : findings.lines()) {
-    for (const DataSpec& data : findings.design().data) {
-      const Estimate estimate = estimate_of(findings.series(line, data, panel, metric));
-      if (line.kind != Line::Kind::best && estimate.count > 0) {
-        double& best = highest.try_emplace({line.graph, &data}, -1.0).first->second;
-        best = std::max(best, as_printed(estimate.mean));
-      }
-    }
-  }
-  return highest;
-}
-
-void add_counts(const Findings& findings, ReportTable& table) {
-  const auto add = [&](const std::string& graph, const std::string& name, const Line& line,
-                       const auto& count) {
-    auto& row = add_named_row(table, graph, name);
-    for (const DataSpec& data : findings.design().data) {
-      row.push_back({line.cells.contains(&data) ? concat(count(line.cells.at(&data))) : ""});
-    }
-  };
-  for (const Line& line : findings.lines()) {
-    if (line.kind == Line::Kind::best) {
-      add(line.graph, "Settings of " + line.method->family, line,
-          [](const auto& cells) { return cells.size(); });
-      add_footnote(table, "† Picked with the true labels, by accuracy, so no user would reach it.");
-    }
-  }
-  add("", findings.design().clusters() ? "Trials" : "Splits", findings.lines().front(),
-      [](const auto& cells) { return cells.front()->trials; });
+/// The most frequent, with its count if the trials differ.
+std::string describe_picks(const std::vector<const Cell*>& cells) {
+  const auto count_of_cell = [&](const Cell* cell) { return std::ranges::count(cells, cell); };
+  const Cell* usual = *std::ranges::max_element(cells, {}, count_of_cell);
+  return count_of_cell(usual) == std::ssize(cells)
+             ? usual->method->setting
+             : concat(usual->method->setting, " in ", count_of_cell(usual), " of ", cells.size(),
+                      " trials");
 }
 
 }  // namespace
@@ -125,67 +54,111 @@ std::vector<TableCell>& add_named_row(ReportTable& table, const std::string& gra
   return row;
 }
 
-ReportTable score_table(const Findings& findings, const Panel& panel, const Metric& metric) {
-  ReportTable table = table_by_data(
-      findings, concat(titled(metric.title, panel), ": mean ± deviation, with the highest ",
-                       findings.has_several_graphs() ? "of each graph " : "", "in bold"));
-  auto highest = highest_means(findings, panel, metric);
-  for (const Line& line : findings.lines()) {
-    auto& row = add_named_row(table, line.graph, line.name);
-    for (const DataSpec& data : findings.design().data) {
-      const Estimate estimate = estimate_of(findings.series(line, data, panel, metric));
-      const auto rows = findings.rows(line, data, panel);
-      if (estimate.count == 0) {
-        row.push_back({rows.empty() ? "" : rows.front()->status});
-      } else {
-        row.push_back({mean_and_deviation(estimate) +
-                           caveats(any_at_limit(rows),
-                                   std::ranges::count_if(
-                                       rows, [](const Trial* one) { return !one->accuracy; }),
-                                   table),
-                       line.kind != Line::Kind::best &&
-                           highest[{line.graph, &data}] == as_printed(estimate.mean)});
-      }
-    }
-    add_published(findings, line, metric, table);
+void add_footnote(ReportTable& table, const std::string& footnote) {
+  if (std::ranges::count(table.footnotes, footnote) == 0) {
+    table.footnotes.push_back(footnote);
   }
-  add_counts(findings, table);
-  return table;
 }
 
-ReportTable picks_table(const Findings& findings, const Panel& panel) {
+std::string caveats(bool at_limit, std::size_t lost, ReportTable& table) {
+  std::string marks;
+  if (at_limit) {
+    marks += " ‡";
+    add_footnote(table, "‡ Includes solves that stopped at a limit.");
+  }
+  if (lost > 0) {
+    marks += concat(" (", lost, " lost)");
+    add_footnote(table,
+                 "Lost trials have a variant that failed, was infeasible or was unbounded, and are "
+                 "left out.");
+  }
+  return marks;
+}
+
+double as_printed(double number) { return (std::round(1000 * number) / 1000) + 0.0; }
+
+std::string titled(std::string_view what, const Findings& findings) {
+  const std::string& title = findings.panels().front().title;
+  return concat(what,
+                findings.panels().size() > 1 || title.empty() ? "" : concat(" (", title, ')'));
+}
+
+void begin_panel(const Findings& findings, const Panel& panel, ReportTable& table) {
+  if (findings.panels().size() > 1) {
+    table.rows.push_back({{panel.title}});
+  }
+}
+
+void add_counts(const Findings& findings, ReportTable& table) {
+  const auto add = [&](const std::string& graph, const std::string& name, const auto& count) {
+    auto& row = add_named_row(table, graph, name);
+    for (const DataSpec& data : findings.design().data) {
+      row.push_back({concat(count(data))});
+    }
+    row.resize(table.header.size());
+  };
+  table.summary_rows = 1;
+  for (const Line& line : findings.lines()) {
+    if (line.pick && line.pick == line.method->picks.front()) {
+      add(line.graph, "Settings of " + line.method->family,
+          [&](const DataSpec& data) { return line.cells.at({&data, 0}).size(); });
+      ++table.summary_rows;
+    }
+    if (!line.competes()) {
+      add_footnote(table, "† Picked with the true labels, by accuracy, so no user would reach it.");
+    }
+  }
+  add("", findings.design().clusters() ? "Trials" : "Splits",
+      [&](const DataSpec& data) { return findings.trials_on(data); });
+}
+
+ReportTable picks_table(const Findings& findings) {
   ReportTable table{
-      titled("The settings that the true labels picked", panel), {"Variant", "Data", "Setting"}, 3};
-  for (const Line& line : findings.lines()) {
-    for (const DataSpec& data : findings.design().data) {
-      if (line.kind == Line::Kind::best) {
-        table.rows.push_back({{findings.label(line.graph, line.method->family)},
-                              {data.name},
-                              {findings.cells(line, data, panel).front()->method->setting}});
+      titled("The settings that were picked", findings), {"Variant", "Data", "Setting"}, 3};
+  if (std::ranges::none_of(findings.lines(),
+                           [](const Line& line) { return line.pick.has_value(); })) {
+    return table;
+  }
+  for (const Panel& panel : findings.panels()) {
+    begin_panel(findings, panel, table);
+    for (const Line& line : findings.lines()) {
+      for (const DataSpec& data : findings.design().data) {
+        if (line.pick) {
+          table.rows.push_back({{findings.label(line.graph, line.name)},
+                                {data.name},
+                                {describe_picks(findings.picked(line, data, panel))}});
+        }
       }
     }
   }
   return table;
 }
 
-ReportTable effect_table(const Findings& findings, const Panel& panel) {
+ReportTable effect_table(const Findings& findings) {
   const auto& baseline = findings.design().presentation.baseline;
+  const bool is_tested = std::ranges::any_of(findings.panels(), [](const Panel& panel) {
+    return std::ranges::any_of(panel.effects, [](const Effect& one) { return one.p.has_value(); });
+  });
   ReportTable table = table_by_data(
       findings,
       concat(titled(concat("Difference in accuracy", baseline ? concat(" from ", *baseline) : ""),
-                    panel),
-             ", paired by trial, with its 95% interval; in bold if that excludes zero"));
+                    findings),
+             ", paired by trial, with its 95% interval",
+             is_tested ? "; in bold if it is significant on its own" : ""));
   table.header[table.name_columns - 1] = baseline ? "Variant" : "Effect";
-  const Effect* last = nullptr;
-  for (const Effect& effect : panel.effects) {
-    if (last == nullptr || last->name != effect.name || last->graph != effect.graph) {
-      add_named_row(table, effect.graph, effect.name).resize(table.header.size());
+  const auto& data = findings.design().data;
+  for (const Panel& panel : findings.panels()) {
+    begin_panel(findings, panel, table);
+    const Effect* last = nullptr;
+    for (const Effect& effect : panel.effects) {
+      if (last == nullptr || last->name != effect.name || last->graph != effect.graph) {
+        add_named_row(table, effect.graph, effect.name).resize(table.header.size());
+      }
+      last = &effect;
+      const auto own = std::ranges::find(data, effect.dataset, &DataSpec::name);
+      const TableCell cell = effect_cell(effect, findings.trials_on(*own), table);
+      table.rows.back()[table.name_columns + (own - data.begin())] = cell;
     }
-    last = &effect;
-    const auto& data = findings.design().data;
-    const auto own = std::ranges::find(data, effect.dataset, &DataSpec::name);
-    const TableCell cell = effect_cell(effect, findings.trials_on(*own), table);
-    table.rows.back()[table.name_columns + (own - data.begin())] = cell;
   }
   add_counts(findings, table);
   return table;

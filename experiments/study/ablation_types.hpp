@@ -53,6 +53,26 @@ auto supplied([[maybe_unused]] const MethodCall& call) {
   }
 }
 
+template <class Part>
+concept SetOrTerm = ConstraintSet<Part> || Term<Part>;
+
+/// An `Alternating` keeps its terms and sets to itself, so those that it was given stand for them.
+template <class... Parts>
+void inspect_parts(const std::tuple<Parts...>& parts, Method& method) {
+  RuntimeALM solver;
+  const auto add = [&]<class Part>([[maybe_unused]] const Part& part) {
+    if constexpr (SetOrTerm<Part>) {
+      solver.add(part);
+    }
+  };
+  std::apply([&](const auto&... part) { (add(part), ...); }, parts);
+  if (method.outline && method.outline->directed) {
+    solver.add(Directed{});
+  }
+  method.inspect = [solver](const MethodCall& /*call*/, const InputMatrix& input,
+                            const ProblemVisitor& see) { see(solver.bind(input)); };
+}
+
 template <class Whole, SetMask Mask,
           class Solver = typename SolverParts<Whole>::template Subset<Mask>, class... Given>
 Method variant_of(const std::tuple<Given...>& given) {
@@ -66,6 +86,9 @@ Method variant_of(const std::tuple<Given...>& given) {
   });
   method.needs.labels = SolverParts<Solver>::template takes<LabelZero> ||
                         SolverParts<Solver>::template takes<LabelIndicator>;
+  if constexpr (Alternates<Solver>) {
+    inspect_parts(parts, method);
+  }
   return method;
 }
 

@@ -20,12 +20,52 @@ void require_distinct(const Specs& specs, std::string_view what, const Name& nam
   }
 }
 
+void check_picks(const MethodSpec& method, const Design& design) {
+  if (!method.picks.empty() && method.setting.empty() && !method.picks_by(Pick::best)) {
+    reject(method.place, method.family, " has no sweep to pick from");
+  }
+  if (method.picks_by(Pick::other_datasets) && design.data.size() < 2) {
+    reject(method.place, "to pick on the other data sets, the study needs two or more");
+  }
+  if (method.picks_by(Pick::known_labels) &&
+      (design.clusters() || std::ranges::count(design.protocol.labels, 1.0) > 0)) {
+    reject(method.place,
+           "to pick on the known labels, the study must classify with two or more in each class");
+  }
+}
+
+bool changes_any(const VariationKind& kind, const Variations& variations) {
+  return std::ranges::count(variations.*kind.amounts, kind.neutral) <
+         std::ssize(variations.*kind.amounts);
+}
+
+void check_use_of_variations(const Design& design) {
+  const Variations& vary = design.protocol.vary;
+  if (design.clusters() && changes_any(varied::wrong_labels, vary) &&
+      !changes_any(varied::drawn_pairs, vary)) {
+    reject(varied::wrong_labels.key, " needs learners that classify, or ", varied::drawn_pairs.key);
+  }
+  if (design.pictures && changes_any(varied::subsample, vary)) {
+    reject("pictures show all points, so they need a subsample of 1");
+  }
+  if (design.varies_edges() && changes_any(varied::feature_noise, vary)) {
+    reject("a study that varies edges takes its data as graphs, so ", varied::feature_noise.key,
+           " does not apply");
+  }
+}
+
 }  // namespace
+
+bool Design::varies_edges() const {
+  return changes_any(varied::added_edges, protocol.vary) ||
+         changes_any(varied::dropped_edges, protocol.vary);
+}
 
 void check_protocol(const Protocol& protocol) {
   if (protocol.trials == 0 || protocol.restarts == 0) {
     reject("trials and restarts must be at least 1");
   }
+  check_variations(protocol.vary);
   require_distinct(protocol.labels, "amounts of labels", format_number);
   for (const double amount : protocol.labels) {
     if (!std::isfinite(amount) || amount <= 0.0 || (amount > 1.0 && amount != std::floor(amount))) {
@@ -35,16 +75,6 @@ void check_protocol(const Protocol& protocol) {
           amount);
     }
   }
-}
-
-arma::uvec DataSpec::class_sizes() const {
-  arma::uvec sizes(classes());
-  for (std::size_t point = 0; point < points(); ++point) {
-    if (const auto label = truth[point]) {
-      ++sizes[*label];
-    }
-  }
-  return sizes;
 }
 
 Settings with_reading_of(const Settings& data, Settings graph) {
@@ -68,6 +98,15 @@ std::vector<NamedSettings> learners_named(const Texts& names) {
     resolve_learner(learner.settings);
   }
   return learners;
+}
+
+std::vector<Pick> picks_named(const Texts& names) {
+  std::set<Pick> picks;
+  for (std::string name : names) {
+    std::ranges::replace(name, '_', '-');
+    picks.insert(enum_named<Pick>(lower_case(name), "pick"));
+  }
+  return {picks.begin(), picks.end()};
 }
 
 void set_radius(MethodSpec& method, const std::string& text) {
@@ -101,6 +140,15 @@ void check_design(const Design& design) {
       reject(learner.place,
              "a study either clusters, with ncut, or classifies, with the other learners");
     }
+  }
+  check_use_of_variations(design);
+  for (const MethodSpec& method : design.methods) {
+    if (method.outside &&
+        std::ranges::count(design.methods, method.name(), &MethodSpec::name) > 1) {
+      reject(method.place, "two methods are both called ", excerpt(method.name()),
+             "; each needs a name of its own");
+    }
+    check_picks(method, design);
   }
   for (const DataSpec& data : design.data) {
     if (data.classes() < 2) {

@@ -1,5 +1,8 @@
+#include <array>
 #include <cmath>
 #include <deque>
+#include <map>
+#include <set>
 
 #include <gramsmith/experiments/study/engine.hpp>
 #include <gramsmith/experiments/study/worker_pool.hpp>
@@ -13,8 +16,8 @@ class Dispatcher {
  public:
   /// Jobs that have rows in `records` are done, unless they failed.
   Dispatcher(const StudyPlan& plan, const std::vector<Record>& records)
-      : plan_(plan), groups_(plan.solves.size()), costs_(plan.jobs.size()) {
-    std::vector<bool> counted(plan.solves.size());
+      : plan_(plan), costs_(plan.jobs.size()) {
+    std::set<std::pair<std::size_t, std::size_t>> counted;
     for (std::size_t job = 0; job < plan.jobs.size(); ++job) {
       if (!records[job].rows.empty() && !records[job].failed()) {
         continue;
@@ -24,22 +27,19 @@ class Dispatcher {
       // A rough guess: a solve costs as much as a hundred trials, and both grow a little slower
       // than n³.
       const Cell& cell = plan.cell_of(job);
-      const double solves = (cell.per_split ? 1.0 : 0.0) + (counted[cell.solve] ? 0.0 : 1.0);
-      counted[cell.solve] = true;
+      const bool is_first = counted.emplace(cell.solve, plan.jobs[job].draw).second;
+      const double solves = (cell.per_split ? 1.0 : 0.0) + (is_first ? 1.0 : 0.0);
       costs_[job] = (0.01 + solves) * std::pow(plan.data_of(cell).points(), 2.5);
       cost_left_ += costs_[job];
     }
+    first_unstarted_ = groups_.begin();
   }
 
   /// The next job for a thread of this MPI rank, which ran `last` before.
   std::optional<std::size_t> next(int rank, std::optional<std::size_t> last) {
     Group* group = last ? &group_of(*last) : nullptr;
     if (group == nullptr || group->jobs.empty()) {
-      while (first_unstarted_ < groups_.size() && groups_[first_unstarted_].jobs.empty()) {
-        ++first_unstarted_;
-      }
-      group =
-          first_unstarted_ < groups_.size() ? &groups_[first_unstarted_++] : group_to_join(rank);
+      group = first_unstarted_ != groups_.end() ? &first_unstarted_++->second : group_to_join(rank);
       if (group == nullptr) {
         return std::nullopt;
       }
@@ -77,14 +77,14 @@ class Dispatcher {
     while (const auto before = plan_.solves[first].start) {
       first = *before;
     }
-    return groups_[first];
+    return groups_[{plan_.inputs[plan_.solves[first].input].sample, plan_.jobs[job].draw, first}];
   }
 
   // Another rank would have to solve again, which pays only where each split needs a solve anyway.
   Group* group_to_join(int rank) {
     const auto solves = [&](std::size_t job) { return plan_.cell_of(job).per_split.has_value(); };
     Group* best = nullptr;
-    for (Group& group : groups_) {
+    for (auto& [key, group] : groups_) {
       if (!group.jobs.empty() && (best == nullptr || group.jobs.size() > best->jobs.size()) &&
           (std::ranges::count(group.ranks, rank) > 0 || std::ranges::any_of(group.jobs, solves))) {
         best = &group;
@@ -94,9 +94,9 @@ class Dispatcher {
   }
 
   const StudyPlan& plan_;
-  /// By the first solve of each.
-  std::vector<Group> groups_;
-  std::size_t first_unstarted_ = 0;
+  /// By sample, draw and first solve, so that those of one input follow each other.
+  std::map<std::array<std::size_t, 3>, Group> groups_;
+  decltype(groups_)::iterator first_unstarted_;
   std::vector<double> costs_;
   double cost_done_ = 0.0;
   double cost_left_ = 0.0;

@@ -26,6 +26,9 @@ struct MethodConfig {
   std::vector<AblatedPart> dropped{};
   /// For a method outside the catalogue: the same without labels, which each split starts from.
   std::optional<Method> without_labels{};
+  /// A checksum of what the settings do not show, such as Python code or outside files. A stored
+  /// trial of another version is run again.
+  std::string version{};
 };
 
 /// The method that the settings name, with the `listed` parts.

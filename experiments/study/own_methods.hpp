@@ -40,7 +40,7 @@ namespace detail {
 /// All but its `solve`.
 template <class Solver>
 Method outline_method() {
-  Method method{.needs = {.kernels = SolvesKernels<Solver>}, .is_users = true};
+  Method method{.needs = {.kernels = SolvesKernels<Solver>, .all_points = true}, .is_users = true};
   if constexpr (!Alternates<Solver>) {
     method.outline = SolverAccess::outline<Solver>();
   } else if constexpr (!SolvesKernels<Solver>) {
@@ -50,14 +50,28 @@ Method outline_method() {
   return method;
 }
 
+/// `with_solver(call, use)` makes a solver, and returns `use(solver)`.
+template <class Solver, class WithSolver>
+Method method_using(const WithSolver& with_solver) {
+  Method method = outline_method<Solver>();
+  method.solve = [with_solver](const MethodCall& call) {
+    return with_solver(call, [&](const Solver& solver) { return call.run(solver); });
+  };
+  if constexpr (!Alternates<Solver>) {
+    method.inspect = [with_solver](const MethodCall& call, const InputMatrix& input,
+                                   const ProblemVisitor& see) {
+      with_solver(call, [&](const Solver& solver) { see(SolverAccess::bind(solver, input)); });
+    };
+  }
+  return method;
+}
+
 /// `make` gives a solver for each call. The method's copies share it, since it may hold matrices.
 template <class Make>
 Method method_made_by(Make make) {
-  Method method = outline_method<std::invoke_result_t<const Make&, const MethodCall&>>();
-  method.solve = [shared = std::make_shared<const Make>(std::move(make))](const MethodCall& call) {
-    return call.run((*shared)(call));
-  };
-  return method;
+  return method_using<std::invoke_result_t<const Make&, const MethodCall&>>(
+      [shared = std::make_shared<const Make>(std::move(make))](
+          const MethodCall& call, const auto& use) { return use((*shared)(call)); });
 }
 
 template <class Function, class Context>
@@ -78,17 +92,18 @@ Method method_of_function(Function function, const Graph& (InputMatrix::*form)()
     }
   };
   Method method =
-      outline_method<std::invoke_result_t<decltype(make), const Context&, const MethodInput&>>();
+      method_using<std::invoke_result_t<decltype(make), const Context&, const MethodInput&>>(
+          [make, form](const MethodCall& call, const auto& use) {
+            // These outlive the solver, whose sets may refer to them.
+            const InputMatrix graph = call.input.graph;
+            const Context context{
+                (graph.*form)(), call.input.kernels, call.settings.clusters.value_or(0),
+                call.settings.trace_norm.value_or(arma::datum::nan), call.parameters};
+            return use(make(context, call.input));
+          });
   method.needs.radius = method.has_set(TraceNormBall::name);
   method.needs.labels = with_labels;
   method.needs.dense_copy = std::same_as<Graph, arma::mat>;
-  method.solve = [make, form](const MethodCall& call) {
-    // These outlive the solver, whose sets may refer to them.
-    const InputMatrix graph = call.input.graph;
-    const Context context{(graph.*form)(), call.input.kernels, call.settings.clusters.value_or(0),
-                          call.settings.trace_norm.value_or(arma::datum::nan), call.parameters};
-    return call.run(make(context, call.input));
-  };
   return method;
 }
 

@@ -3,9 +3,10 @@
 #include <map>
 #include <set>
 
+#include <gramsmith/experiments/study/defaults.hpp>
 #include <gramsmith/experiments/study/method_table.hpp>
 #include <gramsmith/experiments/study/plan.hpp>
-#include <gramsmith/experiments/study/splits.hpp>
+#include <gramsmith/experiments/trials/splits.hpp>
 #include <gramsmith/framework/base/memory.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
@@ -19,65 +20,6 @@ constexpr arma::uword most_points_in_picture = 300;
 constexpr double learner_matrices = 4.0;
 /// The solution that a warm start resumes from.
 constexpr double start_matrices = 3.0;
-
-/// Builds the sets once, without a graph or real labels, so that a bad value or file shows at the
-/// start.
-void check_parameters(const MethodConfig& config, const DataSpec& data) {
-  const GraphMatrix graph(arma::mat(1, 1, arma::fill::ones));
-  const std::optional<Labels> known = Labels(Texts(data.points(), "?"));
-  Settings settings = config.settings;
-  settings.trace_norm = 1.0;
-  std::ostringstream unseen;
-  solver_of(
-      config.listed,
-      {{graph, KernelList(), data.points(), data.point_names, known}, settings, {unseen, unseen}});
-}
-
-/// With the defaults of `cluster` or `classify`, for this data.
-MethodConfig resolve_config(const MethodSpec& spec, const Design& design, const DataSpec& data) {
-  const arma::uword classes = data.classes();
-  MethodConfig config = spec.config;
-  Settings& settings = config.settings;
-  Method& method = config.method;
-  Needs& needs = method.needs;
-  if (needs.labels && design.clusters()) {
-    reject(spec.name(), " uses known labels, so it needs a learner that classifies, such as gfhf");
-  }
-  if (method.is_users && needs.labels && spec.warm_start) {
-    reject("warm-start does not apply to a method of your own that takes labels");
-  }
-  if (!method.in_catalogue()) {
-    settings.method = method.name;
-  }
-  if (spec.radius_per_class) {
-    settings.trace_norm = *spec.radius_per_class * static_cast<double>(classes);
-  }
-  for (const AblatedPart& set : config.dropped) {
-    needs.radius |= set.part.needs.radius;
-    needs.width |= set.part.needs.width;
-  }
-  settings.command = design.clusters() ? Command::cluster : Command::classify;
-  settings.clusters = design.clusters() || needs.k ? std::optional(classes) : std::nullopt;
-  settings.labels = design.clusters() ? std::nullopt : std::optional<std::string>("the split");
-  resolve_method(settings, method);
-  resolve_counts(settings, method, classes, data.points());
-  if (spec.from_factor && !method.has_factor()) {
-    reject("from-factor needs a graph that is kept PSD, and that of ", spec.name(), " is not");
-  }
-  if (spec.from_factor && method.edges) {
-    reject("from-factor does not apply to ", spec.name(), ", whose result is not itself the graph");
-  }
-  if (!is_smkl(method)) {
-    settings.alpha = settings.beta = settings.gamma = std::nullopt;
-  }
-  settings.labels.reset();
-  settings.clusters = classes;
-  settings.seed = design.protocol.seed;
-  settings.keep_strays = std::ranges::all_of(
-      design.learners, [](const NamedSettings& learner) { return learner.settings.keep_strays; });
-  check_parameters(config, data);
-  return config;
-}
 
 /// Equal for settings that give the same graph of one data set.
 std::string settings_key(const Settings& settings) {
@@ -108,18 +50,60 @@ class StudyPlanner {
       reject("pictures are for up to ", most_points_in_picture, " points, and ", data.name, " has ",
              data.points());
     }
-    for (const auto& amount : plan_.amounts) {
-      if (amount && *amount >= 1.0) {
-        check_amount(*amount, data);
+    const SharedData source = naming_file(data.name, [&] { return source_of(data); });
+    for (std::size_t variation = 0; variation < plan_.variations.size(); ++variation) {
+      const Sample& sample =
+          plan_.samples.emplace_back(Sample{&data, source, variation, trials_for(data)});
+      // Every draw has the size and the kinds of the first.
+      const SharedData drawn = naming_file(data.name, [&] { return plan_.draw(sample, 0); });
+      for (const auto& amount : plan_.amounts) {
+        if (amount && *amount >= 1.0) {
+          check_amount(*amount, *drawn);
+        }
       }
+      for (const NamedSettings& graph : design.graphs) {
+        add_input(*drawn, graph, Takes::graph);
+      }
+      add_input(*drawn, {.name = std::string(kernels_graph)}, Takes::kernels);
+      add_input(*drawn, {}, Takes::data);
     }
-    for (const NamedSettings& graph : design.graphs) {
-      add_input(data, graph, false);
-    }
-    add_input(data, {.name = std::string(kernels_graph)}, true);
   }
 
  private:
+  enum class Takes : unsigned char { graph, kernels, data };
+
+  static Takes takes_of(const MethodSpec& method) {
+    if (method.outside) {
+      return Takes::data;
+    }
+    return method.config.method.needs.kernels ? Takes::kernels : Takes::graph;
+  }
+
+  [[nodiscard]] SharedData source_of(const DataSpec& data) {
+    const Design& design = plan_.design;
+    if (!design.varies_edges() || has_edges(data)) {
+      return {SharedData(), &data};
+    }
+    std::map<std::string, const Settings*> graphs;
+    for (const MethodSpec& method : design.methods) {
+      for (const NamedSettings& graph : design.graphs) {
+        const Settings& settings = method.graph ? *method.graph : graph.settings;
+        if (!method.outside) {
+          graphs.emplace(settings_key(settings), &settings);
+        }
+      }
+    }
+    if (graphs.size() > 1) {
+      reject("to vary its edges, all methods must start from one graph, but the study has ",
+             graphs.size());
+    }
+    const Settings& graph =
+        graphs.empty() ? design.graphs.front().settings : *graphs.begin()->second;
+    plan_.graph_to_vary = graph;
+    return std::make_shared<const DataSpec>(
+        graph_of_data(data, with_reading_of(data.settings, graph)));
+  }
+
   void check_amount(double amount, const DataSpec& data) {
     const auto sizes = arma::conv_to<arma::vec>::from(data.class_sizes());
     if (amount >= sizes.max()) {
@@ -128,9 +112,12 @@ class StudyPlanner {
              data.name, " has ", sizes.max(), "; for 30% write 0.3");
     }
     if (const arma::uword small = arma::accu(sizes <= amount); small > 0) {
-      plan_.warnings.push_back(concat(small, " of the classes of ", data.name,
-                                      " are too small for ", amount,
-                                      " labels and a point to test"));
+      const std::string warning =
+          concat(small, " of the classes of ", data.name, " are too small for ", amount,
+                 " labels and a point to test");
+      if (std::ranges::count(plan_.warnings, warning) == 0) {
+        plan_.warnings.push_back(warning);
+      }
     }
   }
 
@@ -143,34 +130,46 @@ class StudyPlanner {
     return std::min(plan_.design.protocol.trials, options_.quick ? 3 : most);
   }
 
-  [[nodiscard]] bool runs(const MethodSpec& method, const DataSpec& data,
-                          const NamedSettings& graph, bool kernels) const {
+  [[nodiscard]] bool runs(const MethodSpec& method, const NamedSettings& graph) const {
     // With fewer kernels to choose from, the baseline would be weaker.
     const bool whole = method.config.method.name == single_kernel ||
                        method.name() == plan_.design.presentation.baseline;
-    const std::size_t most = is_cut(data) ? 3 : SIZE_MAX;
-    return method.config.method.needs.kernels == kernels &&
-           (whole || method.place_in_sweep < (options_.quick ? 1 : most)) &&
+    const std::size_t most = is_cut(*plan_.samples.back().data) ? 3 : SIZE_MAX;
+    return (whole || method.place_in_sweep < (options_.quick ? 1 : most)) &&
            (method.graphs.empty() || std::ranges::count(method.graphs, graph.name) > 0);
   }
 
-  void add_input(const DataSpec& data, const NamedSettings& graph, bool kernels) {
+  [[nodiscard]] NamedSettings graph_for(const MethodSpec& method,
+                                        const NamedSettings& graph) const {
+    if (const Sample& sample = plan_.samples.back(); sample.source.get() != sample.data) {
+      return {graph.name};
+    }
+    if (!method.graph) {
+      return graph;
+    }
+    return {graph.name, *method.graph, method.config.method.needs.kernels ? "" : method.place};
+  }
+
+  void add_input(const DataSpec& data, const NamedSettings& graph, Takes takes) {
     std::set<std::string> names;
     std::set<std::string> picked;
-    InputPlan input{&data, graph.name, {}};
+    InputPlan input{plan_.samples.size() - 1, graph.name, {}};
     for (const MethodSpec& method : plan_.design.methods) {
-      if (!runs(method, data, graph, kernels)) {
+      if (takes_of(method) != takes || !runs(method, graph)) {
         continue;
       }
-      input.settings = input_settings(data, graph, method.config.method);
-      const bool again =
-          method.pick_best && method.place_in_sweep == 0 && !picked.insert(method.family).second;
+      if (!method.outside) {
+        input.settings = input_settings(data, graph_for(method, graph), method.config.method);
+      }
+      const bool again = !method.picks.empty() && method.place_in_sweep == 0 &&
+                         !picked.insert(method.family).second;
       if (again || !names.insert(method.name()).second) {
         reject(method.place, "two methods are both called ",
                excerpt(again ? method.family : method.name()), "; each needs a name of its own");
       }
+      const MethodConfig config = resolve_config(method, plan_.design, data);
       try {
-        add_cell(method, input);
+        add_cell(method, config, data, input);
       } catch (const InputError& error) {
         reject(method.place, method.config.settings.spell(error));
       }
@@ -200,18 +199,17 @@ class StudyPlanner {
     return settings;
   }
 
-  void add_cell(const MethodSpec& method, InputPlan input) {
+  void add_cell(const MethodSpec& method, const MethodConfig& config, const DataSpec& data,
+                InputPlan input) {
     const Design& design = plan_.design;
-    const MethodConfig config = resolve_config(method, design, *input.data);
+    const Sample& sample = plan_.samples[input.sample];
     const bool per_split =
         config.method.needs.labels || (is_smkl(config.method) && !design.clusters());
-    input.form = reserve_memory(input, method, config, per_split || method.warm_start);
-    Cell cell{&method,
-              share(input),
-              0,
-              per_split ? std::optional(config) : std::nullopt,
-              trials_for(*input.data),
-              plan_.jobs.size()};
+    if (!method.outside) {
+      input.form = reserve_memory(data, input, method, config, per_split || method.warm_start);
+    }
+    Cell cell{&method,       share(input),     0, per_split ? std::optional(config) : std::nullopt,
+              sample.trials, plan_.jobs.size()};
     const bool follows = method.warm_start && method.place_in_sweep > 0;
     cell.solve = share({cell.input, per_split ? without_labels(config) : config,
                         follows ? std::optional(plan_.cells.back().solve) : std::nullopt});
@@ -221,33 +219,34 @@ class StudyPlanner {
         (plan_.jobs.size() * design.learners.size()) + (cell.trials * rows) > most_rows) {
       reject("the study would have over ", most_rows, " rows; split it");
     }
+    const bool draws = varies_data(plan_.variations[sample.variation]);
     for (const auto& amount : plan_.amounts) {
       for (std::size_t trial = 0; trial < cell.trials; ++trial) {
-        plan_.jobs.push_back({plan_.cells.size(), amount, trial});
+        plan_.jobs.push_back({plan_.cells.size(), amount, trial, draws ? trial : 0});
       }
     }
     plan_.cells.push_back(std::move(cell));
   }
 
   std::size_t share(const InputPlan& input) {
-    const auto found = std::ranges::find_if(plan_.inputs, [&](const InputPlan& other) {
-      return other.data == input.data && other.graph == input.graph && other.form == input.form;
-    });
-    const auto index = static_cast<std::size_t>(found - plan_.inputs.begin());
-    if (index == plan_.inputs.size()) {
+    const auto [place, is_new] = input_keys_.try_emplace(
+        {input.sample, concat(input.graph, '\n', settings_key(input.settings)), input.form},
+        plan_.inputs.size());
+    if (is_new) {
       plan_.inputs.push_back(input);
     }
-    return index;
+    return place->second;
   }
 
   std::size_t share(SharedSolve solve) {
     const InputPlan& input = plan_.inputs[solve.input];
     const MethodConfig& config = solve.config;
-    SolveKey key{input.data,
+    SolveKey key{input.sample,
                  input.form,
                  solve.start,
                  config.method.parameters,
-                 {settings_key(input.settings), settings_key(config.settings), config.method.name}};
+                 {settings_key(input.settings), settings_key(config.settings), config.method.name,
+                  config.version}};
     for (const AblatedPart& set : config.dropped) {
       std::get<Texts>(key).push_back(set.text);
     }
@@ -259,9 +258,8 @@ class StudyPlanner {
   }
 
   /// Returns the form that `cluster` would give the input, and refuses one that does not fit.
-  InputForm reserve_memory(const InputPlan& input, const MethodSpec& spec,
+  InputForm reserve_memory(const DataSpec& data, const InputPlan& input, const MethodSpec& spec,
                            const MethodConfig& config, bool keeps_start) {
-    const DataSpec& data = *input.data;
     const Method& method = config.method;
     InputForm form = input_form(config.settings, method);
     if (form == InputForm::sparse_graph && (plan_.design.dense || spec.from_factor || data.ready)) {
@@ -289,23 +287,38 @@ class StudyPlanner {
     return form;
   }
 
-  using SolveKey = std::tuple<const DataSpec*, InputForm, std::optional<std::size_t>,
+  using SolveKey = std::tuple<std::size_t, InputForm, std::optional<std::size_t>,
                               std::map<std::string, double>, Texts>;
 
   StudyPlan& plan_;
   const StudyOptions& options_;
+  std::map<std::tuple<std::size_t, std::string, InputForm>, std::size_t> input_keys_;
   std::map<SolveKey, std::size_t> solve_keys_;
 };
 
 }  // namespace
 
+std::uint32_t StudyPlan::seed_of(std::size_t trial) const {
+  return trial_seed(design.protocol.seed, trial);
+}
+
+SharedData StudyPlan::draw(const Sample& sample, std::size_t trial) const {
+  return draw_data(sample.source, variations[sample.variation], seed_of(trial));
+}
+
 std::vector<Trial> StudyPlan::blank_rows(const Job& job) const {
   const Cell& cell = cells[job.cell];
   std::vector<Trial> rows;
-  rows.reserve(design.learners.size());
-  for (const NamedSettings& learner : design.learners) {
-    rows.push_back({data_of(cell).name, inputs[cell.input].graph, cell.method->name(), learner.name,
-                    job.labels, job.trial, trial_seed(design.protocol.seed, job.trial)});
+  for (const NamedSettings& learner : design.learners_of(*cell.method)) {
+    rows.push_back(
+        {.dataset = data_of(cell).name,
+         .graph = cell.method->graph ? "own" : inputs[cell.input].graph,
+         .variant = cell.method->name(),
+         .learner = cell.method->outside && design.learners.size() == 1 ? "" : learner.name,
+         .labels = job.labels,
+         .trial = job.trial,
+         .seed = seed_of(job.trial),
+         .variation = variations[sample_of(cell).variation]});
   }
   return rows;
 }
@@ -319,6 +332,7 @@ StudyPlan make_plan(const Design& design, const StudyOptions& options) {
   if (!design.clusters()) {
     plan.amounts.assign(design.protocol.labels.begin(), design.protocol.labels.end());
   }
+  plan.variations = grid_of(resolve_variations(design, plan.warnings));
   StudyPlanner planner(plan, options);
   for (const DataSpec& data : design.data) {
     planner.add(data);

@@ -15,6 +15,8 @@ struct Record {
   /// draws it.
   std::vector<double> curve{};
   std::vector<double> picture{};
+  /// That of the job's method.
+  std::string version{};
 
   [[nodiscard]] bool failed() const {
     return std::ranges::any_of(rows, [](const Trial& row) { return row.status == "failed"; });

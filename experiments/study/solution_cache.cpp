@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include <gramsmith/experiments/study/solution_cache.hpp>
+#include <gramsmith/framework/base/stopwatch.hpp>
 #include <gramsmith/framework/linalg/lapack_armadillo.hpp>
 #include <gramsmith/framework/linalg/singular_values.hpp>
 
@@ -16,18 +17,14 @@ auto deferred(Make make) {
       std::async(std::launch::deferred, std::move(make)));
 }
 
-Input build(const InputPlan& plan) {
-  if (plan.data->ready) {
-    return *plan.data->ready;
+DrawnInput build(const StudyPlan& study, const InputPlan& plan, std::size_t draw) {
+  DrawnInput drawn{study.draw(study.samples[plan.sample], draw), {}};
+  if (!plan.graph.empty()) {
+    const Stopwatch watch;
+    drawn.input = input_of(*drawn.data, plan.settings, plan.form);
+    drawn.seconds = watch.seconds();
   }
-  Input input;
-  input.points = plan.data->points();
-  input.names = plan.data->point_names;
-  input.pairs = plan.data->pairs;
-  Settings settings = plan.settings;
-  std::ostringstream unseen;
-  build_input(plan.data->views, settings, plan.form, {unseen, unseen}, input);
-  return input;
+  return drawn;
 }
 
 std::size_t numerical_rank(const arma::mat& graph) {
@@ -82,67 +79,77 @@ void add_message(Trial& row, const std::string& sentence) {
 }
 
 SolutionCache::SolutionCache(const StudyPlan& plan, Observer observer)
-    : plan_(plan),
-      observer_(std::move(observer)),
-      inputs_(plan.inputs.size()),
-      solutions_(plan.solves.size()) {}
+    : plan_(plan), observer_(std::move(observer)) {}
 
-Lazy<Input> SolutionCache::input(std::size_t index) {
-  Lazy<Input> found = inputs_[index].lock();
+Lazy<DrawnInput> SolutionCache::input(std::size_t index, std::size_t draw) {
+  Lazy<DrawnInput> found = inputs_[{index, draw}].lock();
   if (!found) {
-    inputs_[index] = found = deferred([&plan = plan_.inputs[index]] { return build(plan); });
+    inputs_[{index, draw}] = found =
+        deferred([this, index, draw] { return build(plan_, plan_.inputs[index], draw); });
   }
   return found;
 }
 
-Lazy<Solution> SolutionCache::find(std::size_t index) {
+Lazy<Solution> SolutionCache::find(std::size_t index, std::size_t draw) {
+  const auto is_gone = [](const auto& entry) { return entry.second.expired(); };
+  std::erase_if(inputs_, is_gone);
+  std::erase_if(solutions_, is_gone);
   Lazy<Solution> found;
   std::vector<std::size_t> missing;
   for (std::optional link = index; link && !found; link = plan_.solves[*link].start) {
-    found = solutions_[*link].lock();
+    found = solutions_[{*link, draw}].lock();
     if (!found) {
       missing.insert(missing.begin(), *link);
     }
   }
   for (const std::size_t link : missing) {
-    solutions_[link] = found = defer_solve(link, std::move(found));
+    solutions_[{link, draw}] = found = defer_solve(link, draw, std::move(found));
   }
   return found;
 }
 
-Lazy<Solution> SolutionCache::defer_solve(std::size_t index, Lazy<Solution> start) {
+Lazy<Solution> SolutionCache::defer_solve(std::size_t index, std::size_t draw,
+                                          Lazy<Solution> start) {
   const SharedSolve& plan = plan_.solves[index];
-  return deferred([this, &plan, source = input(plan.input), start = std::move(start)]() mutable {
-    // The one before is let go of, so that a long sweep does not keep every solution.
-    const Learned warm = start_for_next_setting(std::exchange(start, nullptr));
-    Settings settings = plan.config.settings;
-    settings.kind = plan_.inputs[plan.input].settings.kind;
-    GraphMatrix prepared = source->get().for_method();
-    const auto warning = prepare_graph(prepared, settings);
-    Solution solution{{source, &source->get()}, prepared, settings.trace_norm};
-    if (warning) {
-      add_message(solution.facts, *warning);
-    }
-    solve(plan.config, std::nullopt, &warm, solution);
-    if (const GraphMatrix found = solution.graph(); solution.has_graph() && !solution.facts.rank &&
-                                                    found.size() > 0 &&
-                                                    found.size() <= most_points_for_rank) {
-      solution.facts.rank = numerical_rank(found.to_dense().dense());
-    }
-    return solution;
-  });
+  return deferred(
+      [this, &plan, draw, source = input(plan.input, draw), start = std::move(start)]() mutable {
+        // The one before is let go of, so that a long sweep does not keep every solution.
+        const Learned warm = start_for_next_setting(std::exchange(start, nullptr));
+        Solution solution{{source, &source->get()}, source->get().input.for_method()};
+        if (!plan.config.method.solve) {
+          return solution;
+        }
+        const Stopwatch watch;
+        Settings settings = plan.config.settings;
+        settings.kind = plan_.inputs[plan.input].settings.kind;
+        if (const auto warning = prepare_graph(solution.prepared, settings)) {
+          add_message(solution.facts, *warning);
+        }
+        solution.radius = settings.trace_norm;
+        solution.seconds = solution.source->seconds + watch.seconds();
+        solve(plan.config, std::nullopt, &warm, solution);
+        if (const GraphMatrix found = solution.graph(); draw == 0 && solution.has_graph() &&
+                                                        !solution.facts.rank && found.size() > 0 &&
+                                                        found.size() <= most_points_for_rank) {
+          solution.facts.rank = numerical_rank(found.to_dense().dense());
+        }
+        return solution;
+      });
 }
 
 Solution SolutionCache::solve_split(const MethodConfig& config, const Solution& base,
                                     const Labels& known) const {
-  Solution solution{base.input, base.prepared, base.radius};
+  Solution solution{.source = base.source,
+                    .prepared = base.prepared,
+                    .radius = base.radius,
+                    .seconds = base.seconds};
   solve(config, known, start_from(base), solution);
   return solution;
 }
 
 void SolutionCache::solve(MethodConfig config, const std::optional<Labels>& known,
                           const Learned* start, Solution& solution) const {
-  const Input& source = *solution.input;
+  const Input& source = solution.source->input;
   const MethodInput seen{solution.prepared, source.kernels, source.points,
                          source.names,      known,          source.view_matrices};
   config.settings.trace_norm = solution.radius;
@@ -153,12 +160,14 @@ void SolutionCache::solve(MethodConfig config, const std::optional<Labels>& know
   };
   std::ostringstream unseen;
   Trial& facts = solution.facts;
+  const Stopwatch clock;
   try {
     solution.learned = config.method.run(seen, config.settings, watch, {unseen, unseen}, start);
   } catch (const UnboundedError& error) {
     facts.status = "unbounded";
     add_message(facts, error.what());
   }
+  solution.seconds += clock.seconds();
   for (const std::string& warning : source.warnings) {
     add_message(facts, warning);
   }

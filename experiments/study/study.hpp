@@ -20,11 +20,12 @@ struct Protocol {
   std::vector<std::string> learners{};
   /// For classifiers: shares of each class to label or, from 1 up, numbers of labels for each.
   std::vector<double> labels{0.3};
-  /// Seeds of k-means, or splits for each entry of `labels`.
+  /// Random draws, for each entry of `labels` and each combination of `vary`.
   std::size_t trials = 20;
   std::uint64_t seed = 0;
   /// Of k-means in each trial.
   std::size_t restarts = 10;
+  Variations vary{};
 };
 
 struct StudyProgress {
@@ -63,6 +64,8 @@ struct StudyResult {
   /// The tables, as Markdown.
   std::string summary{};
   std::vector<std::string> warnings{};
+  /// It needs two data sets.
+  std::vector<RankComparison> ranks{};
 };
 
 /// Runs a study file, in which `methods` may be named. Throws `InputError` for bad input. While it

@@ -42,7 +42,7 @@ void WorkerPool::work() {
     if (!job) {
       break;
     }
-    shared = cache_.find(plan_.cell_of(*job).solve);
+    shared = cache_.find(plan_.cell_of(*job).solve, plan_.jobs[*job].draw);
     guard.unlock();
     record = runner.run(*job, shared);
   }

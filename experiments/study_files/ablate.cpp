@@ -1,12 +1,12 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/core/demangle.hpp>
 
+#include <gramsmith/experiments/ablation/ablation.hpp>
 #include <gramsmith/experiments/data/checksum.hpp>
 #include <gramsmith/experiments/data/synthetic.hpp>
 #include <gramsmith/experiments/study/ablate.hpp>
-#include <gramsmith/experiments/study/ablation.hpp>
-#include <gramsmith/experiments/study/splits.hpp>
 #include <gramsmith/experiments/study_files/run_study.hpp>
+#include <gramsmith/experiments/trials/splits.hpp>
 #include <gramsmith/framework/graphs/direction.hpp>
 #include <gramsmith/framework/linalg/matrix_checks.hpp>
 
@@ -138,11 +138,11 @@ StudyResult run_ablation(const LabelledData& data, const AblationOptions& option
     labels |= swap.needs.labels;
   }
   Design design =
-      design_of(ablation, data_in_memory(data, whole.kernels), options.protocol, labels);
+      design_of(ablation, {data_in_memory(data, whole.kernels)}, options.protocol, labels);
   if (options.run.out) {
     design.data.front().checksums.push_back(checksum_of_parts(ablation, design.data.front()));
   }
-  return run_design(design, options.run);
+  return run_design(std::move(design), options.run);
 }
 
 }  // namespace gramsmith::detail

@@ -16,6 +16,7 @@ struct SweepPoint {
   std::vector<std::pair<std::string, std::string>> values;
   /// Those that vary, as in "beta=15, gamma=1".
   std::string label;
+  Swept swept;
 };
 
 /// Every combination of the lists among `keys`. The last key in the file changes fastest.

@@ -2,6 +2,7 @@
 
 #include <gramsmith/experiments/frontend/constraints.hpp>
 #include <gramsmith/experiments/study_files/entries.hpp>
+#include <gramsmith/experiments/study_files/exchange.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -64,6 +65,37 @@ void read_published(const StudyTable& table, MethodSpec& method) {
   }
 }
 
+std::vector<Pick> read_picks(const StudyTable& table) {
+  Texts names = table.texts("pick");
+  if (table.flag("pick-best")) {
+    names.push_back(enum_name(Pick::best));
+  }
+  try {
+    return picks_named(names);
+  } catch (const InputError& error) {
+    table.refuse("pick", error);
+  }
+}
+
+/// Nothing unless the table names a folder of answers.
+std::optional<MethodSpec> read_outside(const StudyTable& table, const Path& folder) {
+  const std::string key = table.find("labels-from") != nullptr ? "labels-from" : "graphs-from";
+  const auto answers = table.text(key);
+  if (!answers) {
+    return std::nullopt;
+  }
+  table.allow_only({"name", key, "published"}, "for a method whose answers are files");
+  MethodSpec method{.family = table.text("name").value_or(*answers), .place = table.place()};
+  read_published(table, method);
+  try {
+    answer_from_files(folder / *answers,
+                      key == "labels-from" ? AnswerKind::labels : AnswerKind::graphs, method);
+  } catch (const InputError& error) {
+    table.refuse(key, error);
+  }
+  return method;
+}
+
 /// What all the settings of a table share.
 MethodSpec read_family(const StudyTable& table, const MethodTable& own,
                        const std::vector<NamedSettings>& graphs) {
@@ -80,7 +112,7 @@ MethodSpec read_family(const StudyTable& table, const MethodTable& own,
   method.graphs = graphs_meant(table, graphs);
   method.from_factor = table.flag("from-factor");
   method.warm_start = table.flag("warm-start");
-  method.pick_best = table.flag("pick-best");
+  method.picks = read_picks(table);
   read_published(table, method);
   return method;
 }
@@ -98,6 +130,7 @@ void read_parameters(const StudyTable& table, SweepPoint& point, Method& method)
 
 MethodSpec read_setting(const StudyTable& table, SweepPoint point, MethodSpec method) {
   method.setting = point.label;
+  method.swept = point.swept;
   read_parameters(table, point, method.config.method);
   const auto radius = take_value(point, "trace-norm");
   method.config.settings = settings_from(point, table);
@@ -122,38 +155,50 @@ MethodSpec read_setting(const StudyTable& table, SweepPoint point, MethodSpec me
   return method;
 }
 
+void add_settings(const StudyTable& table, const MethodTable& own,
+                  const std::vector<NamedSettings>& graphs, const Path& folder,
+                  std::vector<MethodSpec>& methods) {
+  MethodSpec family = read_family(table, own, graphs);
+  const Method& named = family.config.method;
+  const Texts flags = named.in_catalogue() ? keys_in(used_in::study_method) : keys_of_own(named);
+  Texts keys = flags;
+  std::erase(keys, "method");
+  keys.insert(keys.begin(), {"name", "method", "graphs", "from-factor", "warm-start", "pick",
+                             "pick-best", "published"});
+  table.allow_only(keys,
+                   named.in_catalogue() ? "for a method" : concat("for the method ", named.name));
+  if (table.find("method") == nullptr && table.find("constraints") == nullptr &&
+      table.find("objective") == nullptr) {
+    table.refuse("",
+                 "a method needs the key method, constraints or objective, or else labels-from or "
+                 "graphs-from");
+  }
+  const std::vector<SweepPoint> points = sweep(table, flags);
+  for (const SweepPoint& point : points) {
+    MethodSpec& method = methods.emplace_back(read_setting(table, point, family));
+    method.config.settings.folder = folder;
+    if (Texts parts = method.config.settings.constraints;
+        points.size() == 1 && table.find("name") == nullptr) {
+      if (table.find("method") != nullptr) {
+        parts.insert(parts.begin(), method.family);
+      }
+      method.family = parts.empty() ? method.config.settings.objective.value_or("")
+                                    : boost::algorithm::join(parts, " + ");
+    }
+    ++family.place_in_sweep;
+  }
+}
+
 }  // namespace
 
 std::vector<MethodSpec> read_methods(const StudyTable& root, const MethodTable& own,
                                      const std::vector<NamedSettings>& graphs, const Path& folder) {
   std::vector<MethodSpec> methods;
   for (const StudyTable& table : root.tables("methods", "method")) {
-    MethodSpec family = read_family(table, own, graphs);
-    const Method& named = family.config.method;
-    const Texts flags = named.in_catalogue() ? keys_in(used_in::study_method) : keys_of_own(named);
-    Texts keys = flags;
-    std::erase(keys, "method");
-    keys.insert(keys.begin(), {"name", "method", "graphs", "from-factor", "warm-start", "pick-best",
-                               "published"});
-    table.allow_only(keys,
-                     named.in_catalogue() ? "for a method" : concat("for the method ", named.name));
-    if (table.find("method") == nullptr && table.find("constraints") == nullptr &&
-        table.find("objective") == nullptr) {
-      table.refuse("", "a method needs the key method, constraints or objective");
-    }
-    const std::vector<SweepPoint> points = sweep(table, flags);
-    for (const SweepPoint& point : points) {
-      MethodSpec& method = methods.emplace_back(read_setting(table, point, family));
-      method.config.settings.folder = folder;
-      if (Texts parts = method.config.settings.constraints;
-          points.size() == 1 && table.find("name") == nullptr) {
-        if (table.find("method") != nullptr) {
-          parts.insert(parts.begin(), method.family);
-        }
-        method.family = parts.empty() ? method.config.settings.objective.value_or("")
-                                      : boost::algorithm::join(parts, " + ");
-      }
-      ++family.place_in_sweep;
+    if (std::optional<MethodSpec> outside = read_outside(table, folder)) {
+      methods.push_back(std::move(*outside));
+    } else {
+      add_settings(table, own, graphs, folder, methods);
     }
   }
   return methods;

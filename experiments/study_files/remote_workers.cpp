@@ -1,8 +1,8 @@
 #include <thread>
 
+#include <gramsmith/experiments/results/row_formats.hpp>
 #include <gramsmith/experiments/study/worker_pool.hpp>
 #include <gramsmith/experiments/study_files/remote_workers.hpp>
-#include <gramsmith/experiments/study_files/row_formats.hpp>
 
 namespace gramsmith::detail {
 namespace {

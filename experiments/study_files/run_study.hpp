@@ -18,7 +18,7 @@ Design read_study(const Path& file, const StudyOptions& options, const OwnMethod
 
 /// Plans a design, runs what `options.out` does not hold yet, and reports. A rank other than the
 /// first, which has no observer, stops once it is `interrupted`.
-StudyResult run_design(const Design& design, const StudyOptions& options,
+StudyResult run_design(Design design, const StudyOptions& options,
                        const std::function<bool()>& interrupted = {});
 
 }  // namespace gramsmith::detail

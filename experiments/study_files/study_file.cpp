@@ -35,9 +35,10 @@ std::vector<NamedSettings> read_graphs(const StudyTable& root, const std::string
     table.allow_only(keys_in(used_in::study_graph, {"name"}), "for a graph");
     for (const SweepPoint& point : sweep(table, keys_in(used_in::study_graph))) {
       const Settings settings = settings_from(point, table);
-      const std::string name = settings.affinity ? enum_name(*settings.affinity) : unnamed;
-      graphs.push_back(
-          {swept_name(table.text("name").value_or(name), point), settings, table.place()});
+      const std::string name =
+          table.text("name").value_or(settings.affinity ? enum_name(*settings.affinity) : unnamed);
+      graphs.push_back({swept_name(name, point), settings, table.place(), point.swept,
+                        table.spellings("affinity").size() > 1 ? unnamed : name});
     }
   }
   if (graphs.empty()) {
@@ -217,11 +218,29 @@ void read_all_data(const StudyTable& root, const Path& beside, const StudyOption
   }
 }
 
+void read_variations(const StudyTable& root, Variations& variations) {
+  if (root.find("vary") == nullptr) {
+    return;
+  }
+  if (!root.find("vary")->is_table()) {
+    root.refuse("vary", "vary must be one table, as in vary = { subsample = 0.8 }");
+  }
+  const StudyTable table = root.tables("vary", "").front();
+  Texts keys(variation_kinds.size());
+  std::ranges::transform(variation_kinds, keys.begin(), &VariationKind::key);
+  table.allow_only(keys, "under vary");
+  for (const VariationKind& kind : variation_kinds) {
+    variations.*kind.amounts = table.numbers(kind.key);
+    at_place(table.place(kind.key), [&] { check_variations(variations); });
+  }
+}
+
 void read_protocol(const StudyTable& root, Design& design) {
   Protocol& protocol = design.protocol;
   protocol.trials = root.count("trials", 1).value_or(protocol.trials);
   protocol.seed = root.count("seed", 0).value_or(protocol.seed);
   protocol.restarts = root.count("restarts", 1).value_or(protocol.restarts);
+  read_variations(root, protocol.vary);
   if (root.find("labels") != nullptr) {
     protocol.labels = root.numbers("labels");
     at_place(root.place("labels"), [&] { check_protocol(protocol); });
@@ -254,6 +273,9 @@ void upgrade_method(MethodSpec& method, bool clusters) {
 /// Spells out the defaults that a study file had in format 1, where they differ from today's.
 void upgrade_from_format_1(Design& design) {
   design.dense = true;
+  if (std::vector<double>& subsample = design.protocol.vary.subsample; subsample.empty()) {
+    subsample = {1.0};
+  }
   for (NamedSettings& graph : design.graphs) {
     graph.settings.affinity = graph.settings.affinity.value_or(AffinityKind::knn);
     graph.settings.fusion = graph.settings.fusion.value_or(Fusion::mean);
@@ -286,9 +308,10 @@ Design parse_study(std::string_view text, const Path& file, const StudyOptions& 
   if (format > study_format) {
     root.refuse("format", "format ", format, " needs a later Gramsmith");
   }
-  root.allow_only({"format", "title", "notes", "trials", "seed", "restarts", "labels", "metrics",
-                   "baseline", "curves", "pictures", "datasets", "graphs", "methods", "learners"},
-                  "at the top");
+  root.allow_only(
+      {"format", "title", "notes", "trials", "seed", "restarts", "labels", "vary", "metrics",
+       "baseline", "curves", "pictures", "datasets", "graphs", "methods", "learners"},
+      "at the top");
   Design design{{root.text("title").value_or(file.stem().string()),
                  root.texts("notes"),
                  root.texts("metrics"),
@@ -303,10 +326,10 @@ Design parse_study(std::string_view text, const Path& file, const StudyOptions& 
   design.graphs = read_graphs(root, format == 1 ? "knn" : "default");
   design.learners = read_learners(root);
   design.methods = read_methods(root, MethodTable(methods), design.graphs, file.parent_path());
+  read_protocol(root, design);
   if (format == 1) {
     upgrade_from_format_1(design);
   }
-  read_protocol(root, design);
   read_all_data(root, file.parent_path(), options, design);
   return design;
 }

@@ -85,6 +85,12 @@ std::string label_of_choice(const std::string& key, const std::string& choice) {
                               : concat(key, '=', choice);
 }
 
+Swept::value_type swept_choice(const std::string& key, const std::string& choice) {
+  const std::size_t equals = choice.find('=');
+  return key == "param" ? std::pair(choice.substr(0, equals), choice.substr(equals + 1))
+                        : std::pair(key, choice);
+}
+
 }  // namespace
 
 std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
@@ -99,6 +105,7 @@ std::vector<SweepPoint> sweep(const StudyTable& table, const Texts& keys) {
         add_choice(key, choice, point);
         if (choices.size() > 1) {
           point.label += (point.label.empty() ? "" : ", ") + label_of_choice(key, choice);
+          point.swept.push_back(swept_choice(key, choice));
         }
       }
     }

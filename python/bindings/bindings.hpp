@@ -24,6 +24,7 @@ void bind_maps(nb::module_& module);
 void bind_factored_graph(nb::module_& module);
 void bind_solves(nb::module_& module);
 void bind_new_points(nb::module_& module);
+void bind_studies(nb::module_& module);
 
 template <class Work>
 auto without_gil(const Work& work) {

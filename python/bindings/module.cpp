@@ -23,4 +23,5 @@ NB_MODULE(_core, module) {
   bind_factored_graph(module);
   bind_solves(module);
   bind_new_points(module);
+  bind_studies(module);
 }

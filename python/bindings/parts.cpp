@@ -96,6 +96,7 @@ ChosenPart built_in_part(const std::string& name, std::optional<double> number, 
 ChosenPart mapped_part(const ChosenPart& inner, const AnyMap& map, const Grid& offset,
                        double scale) {
   ChosenPart part = on_map(inner, map);
+  part.needs.all_points = true;
   part.add = [add = inner.add, map, offset, scale](const PartContext& context, RuntimeALM& solver) {
     RuntimeALM plain;
     add(context, plain);

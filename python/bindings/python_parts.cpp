@@ -48,7 +48,7 @@ ChosenPart python_set(const std::string& name, unsigned char kind, nb::handle me
                         .constant_row_sums = constant_row_sums,
                         .singular_values = singular_values},
                        name};
-  return {{},
+  return {{.all_points = true},
           [outline](Problem& problem) { problem.sets.push_back(outline); },
           [outline, member](const PartContext& context, RuntimeALM& solver) {
             AnySet set = outline;
@@ -100,7 +100,7 @@ ChosenPart python_term(const std::string& name, unsigned char kind, nb::handle v
         value(export_matrix(argument), with_input ? export_matrix(input) : nb::none()));
   };
   bind_python_prox(term, prox);
-  return {{},
+  return {{.all_points = true},
           [term](Problem& problem) { problem.objective.terms.push_back(term); },
           [term](const PartContext& /*context*/, RuntimeALM& solver) { solver.add_erased(term); }};
 }

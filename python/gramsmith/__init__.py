@@ -27,15 +27,33 @@ from ._messages import GraphWarning
 from ._objective import Objective, Sum
 from ._parts import ConstraintSet
 from ._results import AlternatingResult, KernelResult, Progress, Result, SetReport
+from ._studies.data import Data
+from ._studies.methods import Sweep
+from ._studies.result import StudyResult
+from ._studies.run import ablate, study
+from ._studies.variations import (
+    AddedEdges,
+    DrawnPairs,
+    DroppedEdges,
+    FeatureNoise,
+    NoiseViews,
+    Subsample,
+    WrongLabels,
+)
 from ._transformer import GraphTransformer
 
 __version__: str = _version
 
 __all__ = [
+    "AddedEdges",
     "AlternatingResult",
     "ConstraintSet",
+    "Data",
     "DiagonalMap",
+    "DrawnPairs",
+    "DroppedEdges",
     "FactoredGraph",
+    "FeatureNoise",
     "GraphClassifier",
     "GraphClustering",
     "GraphTransformer",
@@ -47,6 +65,7 @@ __all__ = [
     "LawFailure",
     "LawReport",
     "MaskMap",
+    "NoiseViews",
     "Objective",
     "On",
     "PairDistanceMap",
@@ -56,11 +75,17 @@ __all__ = [
     "RowSumMap",
     "SetReport",
     "SparseMap",
+    "StudyResult",
+    "Subsample",
     "Sum",
+    "Sweep",
     "TotalMap",
     "UnboundedError",
+    "WrongLabels",
+    "ablate",
     "check_laws",
     "forge",
+    "study",
 ]
 
 # PSD, Box, L1Distance and the other sets and terms.

@@ -42,4 +42,12 @@ void write_mat(const Path& path, const char* variable, const arma::mat& matrix, 
 void write_mat(const Path& path, const char* variable, const arma::sp_mat& matrix,
                const Texts& names);
 
+struct MatMatrix {
+  std::string name;
+  Dataset matrix;
+};
+
+/// Several matrices, each dense or sparse. The last must be a dense column.
+void write_mat(const Path& path, const std::vector<MatMatrix>& matrices);
+
 }  // namespace gramsmith::detail

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <deque>
 
 #include <boost/locale/encoding_utf.hpp>
 
@@ -47,26 +48,46 @@ MatVariable rows_of_names(const Texts& names) {
                        {names.size(), padded.size() / names.size()}, padded.data(), 0);
 }
 
-/// matio does not report a full disk, so the file is read back.
-bool reads_back(const Path& path, const Texts& names,
-                const std::function<bool(const Dataset&)>& is_same) {
-  try {
-    const auto file = open_mat(path);
-    const std::vector<Listing>& listings = file->listings();
-    return listings.size() == (names.empty() ? 1U : 2U) &&
-           is_same(file->read(listings.front(), {}).front()) &&
-           (names.empty() || file->read_texts(listings.back()).size() == names.size());
-  } catch (const InputError&) {
-    return false;
-  }
+/// It refers to the matrix, as a `SparseVariable` does.
+MatVariable variable_of(const char* name, const arma::mat& matrix) {
+  return make_variable(name, MAT_C_DOUBLE, MAT_T_DOUBLE, {matrix.n_rows, matrix.n_cols},
+                       matrix.memptr(), MAT_F_DONT_COPY_DATA);
 }
 
-void write_variables(const Path& path, matvar_t* matrix, std::size_t bytes, const Texts& names,
-                     const std::function<bool(const Dataset&)>& is_same) {
-  // Version 5, which SciPy opens too, holds 2 GB in a variable.
-  const mat_ft version = bytes < 2'000'000'000 ? MAT_FT_MAT5 : MAT_FT_MAT73;
-  const auto store = version == MAT_FT_MAT5 ? cells_of_names : rows_of_names;
-  const MatVariable texts = names.empty() ? nullptr : store(names);
+class SparseVariable : private boost::noncopyable {
+ public:
+  explicit SparseVariable(const arma::sp_mat& matrix) : sizes_{matrix.n_rows, matrix.n_cols} {
+    matrix.sync();
+    // Armadillo's arrays have an entry to spare, which matio needs when there is no other.
+    rows_.assign(matrix.row_indices, matrix.row_indices + matrix.n_nonzero + 1);
+    starts_.assign(matrix.col_ptrs, matrix.col_ptrs + matrix.n_cols + 1);
+    const auto count = static_cast<mat_uint32_t>(std::max<arma::uword>(matrix.n_nonzero, 1));
+    entries_ = {count,
+                rows_.data(),
+                count,
+                starts_.data(),
+                static_cast<mat_uint32_t>(starts_.size()),
+                count,
+                const_cast<double*>(matrix.values)};
+  }
+
+  [[nodiscard]] MatVariable named(const char* name) const {
+    return make_variable(name, MAT_C_SPARSE, MAT_T_DOUBLE, sizes_, &entries_, MAT_F_DONT_COPY_DATA);
+  }
+
+ private:
+  std::array<std::size_t, 2> sizes_;
+  std::vector<mat_uint32_t> rows_;
+  std::vector<mat_uint32_t> starts_;
+  mat_sparse_t entries_{};
+};
+
+/// Version 5, which SciPy opens too, holds 2 GB in a variable.
+mat_ft version_for(std::size_t bytes) { return bytes < 2'000'000'000 ? MAT_FT_MAT5 : MAT_FT_MAT73; }
+
+/// matio does not report a full disk, so the file is read back.
+void write_variables(const Path& path, const std::vector<MatVariable>& variables, mat_ft version,
+                     const std::function<bool(const VariableFile&)>& is_whole) {
   OutputFile output(path);
   output.write_by_name([&](const Path& temporary) {
     mat_t* file = Mat_CreateVer(
@@ -75,44 +96,68 @@ void write_variables(const Path& path, matvar_t* matrix, std::size_t bytes, cons
     if (file == nullptr) {
       return false;
     }
-    const bool written = Mat_VarWrite(file, matrix, MAT_COMPRESSION_NONE) == 0 &&
-                         (!texts || Mat_VarWrite(file, texts.get(), MAT_COMPRESSION_NONE) == 0);
-    return Mat_Close(file) == 0 && written && reads_back(temporary, names, is_same);
+    const bool written = std::ranges::all_of(variables, [&](const MatVariable& variable) {
+      return Mat_VarWrite(file, variable.get(), MAT_COMPRESSION_NONE) == 0;
+    });
+    try {
+      return Mat_Close(file) == 0 && written && is_whole(*open_mat(temporary));
+    } catch (const InputError&) {
+      return false;
+    }
   });
   output.commit();
+}
+
+void write_with_names(const Path& path, MatVariable matrix, std::size_t bytes, const Texts& names,
+                      const std::function<bool(const Dataset&)>& is_same) {
+  const mat_ft version = version_for(bytes);
+  std::vector<MatVariable> variables;
+  variables.push_back(std::move(matrix));
+  if (!names.empty()) {
+    variables.push_back((version == MAT_FT_MAT5 ? cells_of_names : rows_of_names)(names));
+  }
+  write_variables(path, variables, version, [&](const VariableFile& file) {
+    const std::vector<Listing>& listings = file.listings();
+    return listings.size() == variables.size() &&
+           is_same(file.read(listings.front(), {}).front()) &&
+           (names.empty() || file.read_texts(listings.back()).size() == names.size());
+  });
 }
 
 }  // namespace
 
 void write_mat(const Path& path, const char* variable, const arma::mat& matrix,
                const Texts& names) {
-  const MatVariable dense =
-      make_variable(variable, MAT_C_DOUBLE, MAT_T_DOUBLE, {matrix.n_rows, matrix.n_cols},
-                    matrix.memptr(), MAT_F_DONT_COPY_DATA);
-  write_variables(path, dense.get(), 8 * matrix.n_elem, names, [&](const Dataset& read) {
-    return arma::approx_equal(read.values, matrix, "absdiff", 0.0);
-  });
+  write_with_names(
+      path, variable_of(variable, matrix), 8 * matrix.n_elem, names,
+      [&](const Dataset& read) { return arma::approx_equal(read.values, matrix, "absdiff", 0.0); });
 }
 
 void write_mat(const Path& path, const char* variable, const arma::sp_mat& matrix,
                const Texts& names) {
-  matrix.sync();
-  // Armadillo's arrays have an entry to spare, which matio needs when there is no other.
-  std::vector<mat_uint32_t> rows(matrix.row_indices, matrix.row_indices + matrix.n_nonzero + 1);
-  std::vector<mat_uint32_t> starts(matrix.col_ptrs, matrix.col_ptrs + matrix.n_cols + 1);
-  const auto count = static_cast<mat_uint32_t>(std::max<arma::uword>(matrix.n_nonzero, 1));
-  const mat_sparse_t entries{count,
-                             rows.data(),
-                             count,
-                             starts.data(),
-                             static_cast<mat_uint32_t>(starts.size()),
-                             count,
-                             const_cast<double*>(matrix.values)};
-  const MatVariable sparse =
-      make_variable(variable, MAT_C_SPARSE, MAT_T_DOUBLE, {matrix.n_rows, matrix.n_cols}, &entries,
-                    MAT_F_DONT_COPY_DATA);
-  write_variables(path, sparse.get(), 12 * matrix.n_nonzero, names, [&](const Dataset& read) {
-    return arma::approx_equal(read.sparse_values, matrix, "absdiff", 0.0);
+  const SparseVariable sparse(matrix);
+  write_with_names(path, sparse.named(variable), 12 * matrix.n_nonzero, names,
+                   [&](const Dataset& read) {
+                     return arma::approx_equal(read.sparse_values, matrix, "absdiff", 0.0);
+                   });
+}
+
+void write_mat(const Path& path, const std::vector<MatMatrix>& matrices) {
+  std::deque<SparseVariable> sparse;
+  std::vector<MatVariable> variables;
+  std::size_t bytes = 0;
+  for (const auto& [name, matrix] : matrices) {
+    variables.push_back(matrix.is_sparse()
+                            ? sparse.emplace_back(matrix.sparse_values).named(name.c_str())
+                            : variable_of(name.c_str(), matrix.values));
+    bytes += (8 * matrix.values.n_elem) + (12 * matrix.sparse_values.n_nonzero);
+  }
+  write_variables(path, variables, version_for(bytes), [&](const VariableFile& file) {
+    const std::vector<Listing>& listings = file.listings();
+    const auto last = std::ranges::find(listings, matrices.back().name, &Listing::name);
+    return last != listings.end() &&
+           arma::approx_equal(file.read(*last, {}).front().values.as_col(),
+                              matrices.back().matrix.values, "absdiff", 0.0);
   });
 }
 

@@ -2,8 +2,8 @@
 #include <iomanip>
 
 #include <gramsmith/experiments/files/io/csv_output.hpp>
-#include <gramsmith/experiments/files/io/numbers.hpp>
 #include <gramsmith/framework/base/errors.hpp>
+#include <gramsmith/framework/base/text.hpp>
 
 namespace gramsmith::detail {
 

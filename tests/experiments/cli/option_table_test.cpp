@@ -1,6 +1,6 @@
-#include <gramsmith/experiments/frontend/settings_json.hpp>
 #include <gramsmith/experiments/methods/answers.hpp>
 #include <gramsmith/experiments/methods/named_methods.hpp>
+#include <gramsmith/experiments/results/settings_json.hpp>
 
 #include "experiments/cli/program.hpp"
 #include "support/checks.hpp"

@@ -2,7 +2,7 @@
 #include <set>
 
 #include <gramsmith/experiments/metrics/statistics.hpp>
-#include <gramsmith/experiments/study/splits.hpp>
+#include <gramsmith/experiments/trials/splits.hpp>
 #include <gramsmith/gramsmith.hpp>
 
 #include "experiments/study/study_fixture.hpp"

@@ -21,7 +21,7 @@ Json describe_run(std::size_t threads, int ranks);
 /// The manifest and the journal of a study's folder, which one process holds at a time.
 class ResultsFolder {
  public:
-  /// Makes the folder, or checks that its results are of this very study.
+  /// Makes the folder, or checks that its results are of this study, which may have more methods.
   ResultsFolder(Path folder, Json study, const Json& run);
 
   /// What earlier runs finished, by job.
@@ -43,12 +43,5 @@ class ResultsFolder {
   Json manifest_;
   std::shared_ptr<std::FILE> journal_;
 };
-
-/// Refuses, before the work starts, a baseline or a metric that the study will not have.
-void check_presentation(const StudyPlan& plan);
-
-/// Sums up a finished study, and writes its tables, figures and report if there is a folder.
-StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, const Json& runs,
-                    std::optional<ResultsFolder>& folder);
 
 }  // namespace gramsmith::detail

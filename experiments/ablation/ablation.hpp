@@ -7,7 +7,7 @@
 #include <gramsmith/experiments/study/design.hpp>
 #include <gramsmith/experiments/study/solver_parts.hpp>
 
-// The design of an ablation, for `ablate<>` and `gramsmith ablate` alike.
+// The design of an ablation, for `ablate<>`, `gramsmith ablate` and Python alike.
 namespace gramsmith::detail {
 
 struct Ablation {
@@ -34,7 +34,7 @@ struct Ablation {
 };
 
 /// `uses_labels` chooses the learner, if the protocol names none.
-Design design_of(const Ablation& ablation, DataSpec data, const Protocol& protocol,
+Design design_of(const Ablation& ablation, std::deque<DataSpec> data, const Protocol& protocol,
                  bool uses_labels);
 
 }  // namespace gramsmith::detail

@@ -1,9 +1,11 @@
+#include <regex>
 #include <set>
 
 #include <gramsmith/experiments/files/io/output_file.hpp>
 #include <gramsmith/experiments/reports/compose.hpp>
-#include <gramsmith/experiments/study_files/results_folder.hpp>
-#include <gramsmith/experiments/study_files/row_formats.hpp>
+#include <gramsmith/experiments/reports/ranking.hpp>
+#include <gramsmith/experiments/results/publish.hpp>
+#include <gramsmith/experiments/results/row_formats.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -39,19 +41,23 @@ Texts builds_of(const Json& runs) {
 }
 
 /// Returns a warning if gnuplot is missing, or the figure cannot be drawn or written.
-std::optional<std::string> write_figure(const Path& folder, Figure& figure) {
-  const std::string stem = folder / "figures" / figure.name;
+std::optional<std::string> make_figure(const std::optional<Path>& folder, Figure& figure) {
+  const std::string stem = folder.value_or("") / "figures" / figure.name;
   try {
-    std::filesystem::create_directories(folder / "figures");
-    write_bytes(stem + ".gp", script_of(figure.plot));
-    auto svg = draw(figure.plot, "svg");
-    const auto pdf = draw(figure.plot, "pdf");
-    if (!svg || !pdf) {
-      return "gnuplot is not installed, so the figures have only their scripts; install it and run "
-             "the study again";
+    if (folder) {
+      std::filesystem::create_directories(*folder / "figures");
+      write_bytes(stem + ".gp", script_of(figure.plot));
     }
-    write_bytes(stem + ".svg", *svg);
-    write_bytes(stem + ".pdf", *pdf);
+    auto svg = draw(figure.plot, "svg");
+    if (!svg) {
+      return concat("gnuplot is not installed, so ",
+                    folder ? "the figures have only their scripts" : "there are no figures",
+                    "; install it and run the study again");
+    }
+    if (folder) {
+      write_bytes(stem + ".svg", *svg);
+      write_bytes(stem + ".pdf", draw(figure.plot, "pdf").value_or(""));
+    }
     figure.svg = std::move(svg);
   } catch (const std::runtime_error& error) {
     return error.what();
@@ -60,35 +66,55 @@ std::optional<std::string> write_figure(const Path& folder, Figure& figure) {
 }
 
 /// An earlier run may have drawn figures that this one does not.
-void remove_figures(const Path& folder, std::size_t data_sets) {
-  Texts names{"accuracy", "effects"};
-  for (std::size_t number = 1; number <= data_sets; ++number) {
-    names.insert(names.end(), {concat("convergence-", number), concat("graphs-", number)});
-  }
-  for (const std::string& name : names) {
-    for (const char* extension : {".gp", ".svg", ".pdf"}) {
-      std::error_code ignored;
-      std::filesystem::remove(folder / "figures" / (name + extension), ignored);
+void remove_figures(const Path& folder) {
+  const std::regex ours(
+      R"((accuracy|effects|(convergence|graphs|curves|heat-map|ranks)-\d+)\.(gp|svg|pdf))");
+  std::error_code ignored;
+  for (const auto& file : std::filesystem::directory_iterator(folder / "figures", ignored)) {
+    if (std::regex_match(file.path().filename().string(), ours)) {
+      std::filesystem::remove(file, ignored);
     }
   }
 }
 
-void write_figures(const Path& folder, Document& document, Texts& warnings) {
+/// Returns the warnings, which the report gets too.
+Texts make_figures(const std::optional<Path>& folder, Document& document) {
+  Texts warnings;
+  Texts& paragraphs = document.front().paragraphs;
   for (Section& section : document) {
     for (Figure& figure : section.figures) {
-      if (const auto warning = write_figure(folder, figure);
-          warning && std::ranges::count(warnings, *warning) == 0) {
+      const auto warning = figure.svg ? std::nullopt : make_figure(folder, figure);
+      if (warning && std::ranges::count(paragraphs, concat("Warning: ", *warning, '.')) == 0) {
         warnings.push_back(*warning);
-        document.front().paragraphs.push_back(concat("Warning: ", *warning, '.'));
+        paragraphs.push_back(concat("Warning: ", *warning, '.'));
       }
     }
   }
+  return warnings;
 }
 
 void write_pages(const Path& folder, const Document& document) {
   write_bytes(folder / "summary.md", to_markdown(document));
   write_bytes(folder / "summary.tex", to_latex(document));
   write_bytes(folder / "report.html", to_html(document));
+}
+
+void write_tables(const Path& folder, const StudyPlan& plan, const Published& published) {
+  const auto write = [&](const char* name, const RowTable& table) {
+    write_file(folder / name, [&](std::ostream& stream) { write_csv(stream, table); });
+  };
+  const StudyResult& result = published.result;
+  write("trials.csv", trials_table(result.trials));
+  write("effects.csv", effects_table(result.effects));
+  if (plan.design.data.size() > 1) {
+    write("ranks.csv", ranks_table(result.ranks));
+  }
+  if (const RowTable splits = splits_table(plan); splits.rows > 0) {
+    write("splits.csv", splits);
+  }
+  for (const char* extension : {"tex", "md", "html"}) {
+    write_bytes(folder / concat("table.", extension), tables_as(published.tables, extension));
+  }
 }
 
 }  // namespace
@@ -111,43 +137,57 @@ void check_presentation(const StudyPlan& plan) {
   }
 }
 
-StudyResult publish(const StudyPlan& plan, const std::vector<Record>& records, const Json& runs,
-                    std::optional<ResultsFolder>& folder) {
+std::string tables_as(const std::vector<ReportTable>& tables, std::string_view extension) {
+  std::string text = extension == "html" ? "<meta charset=\"utf-8\">\n" : "";
+  for (const ReportTable& table : tables) {
+    if (extension == "html") {
+      text += to_html(table);
+    } else {
+      text += extension == "tex" ? to_latex(table) : to_markdown(table);
+    }
+  }
+  return text;
+}
+
+void draw_figures(Document& report) { make_figures(std::nullopt, report); }
+
+Published publish(const StudyPlan& plan, const std::vector<Record>& records, const Json& runs,
+                  std::optional<ResultsFolder>& folder) {
   const Findings findings(plan, records);
-  StudyResult result{.finished = true};
+  Published published{{.finished = true}};
+  StudyResult& result = published.result;
   for (const Record& record : records) {
     std::ranges::copy(record.rows, std::back_inserter(result.trials));
   }
   for (const Panel& panel : findings.panels()) {
     std::ranges::copy(panel.effects, std::back_inserter(result.effects));
+    const Ranking ranking(findings, panel, findings.metrics().front());
+    std::ranges::copy(ranking.comparisons(), std::back_inserter(result.ranks));
   }
   std::erase_if(result.effects, [](const Effect& effect) { return effect.trials == 0; });
   result.warnings = warnings_of(result.trials);
   std::ranges::copy(plan.warnings, std::back_inserter(result.warnings));
-  Document document = compose_report(findings, result.warnings, builds_of(runs));
-  result.summary = to_markdown(document);
+  Document& report = published.report = compose_report(findings, result.warnings, builds_of(runs));
+  published.tables =
+      std::ranges::find(report.begin() + 1, report.end(), scores_heading, &Section::heading)
+          ->tables;
+  result.summary = to_markdown(report);
   if (!folder) {
-    return result;
+    return published;
   }
   const Path& path = folder->path();
-  write_file(path / "trials.csv",
-             [&](std::ostream& stream) { write_trials(stream, result.trials); });
-  write_file(path / "effects.csv",
-             [&](std::ostream& stream) { write_effects(stream, result.effects); });
-  if (!plan.design.clusters()) {
-    write_file(path / "splits.csv", [&](std::ostream& stream) { write_splits(stream, plan); });
-  }
-  remove_figures(path, plan.design.data.size());
+  write_tables(path, plan, published);
+  remove_figures(path);
   // The figures may take what is left of the disk, so all else is written first.
-  write_pages(path, document);
+  write_pages(path, report);
   folder->write_manifest(true);
-  write_figures(path, document, result.warnings);
+  std::ranges::move(make_figures(path, report), std::back_inserter(result.warnings));
   try {
-    write_pages(path, document);
+    write_pages(path, report);
   } catch (const std::runtime_error& error) {
     result.warnings.push_back(concat("the report lacks its figures: ", error.what()));
   }
-  return result;
+  return published;
 }
 
 }  // namespace gramsmith::detail

@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/frontend/settings_json.hpp>
+#include <gramsmith/experiments/results/settings_json.hpp>
 
 namespace gramsmith::detail {
 namespace {

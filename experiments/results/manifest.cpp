@@ -1,26 +1,16 @@
-#include <filesystem>
-
-#include <gramsmith/experiments/data/checksum.hpp>
-#include <gramsmith/experiments/files/binary/variables.hpp>
-#include <gramsmith/experiments/frontend/build_facts.hpp>
-#include <gramsmith/experiments/frontend/constraints.hpp>
-#include <gramsmith/experiments/frontend/settings_json.hpp>
-#include <gramsmith/experiments/study/splits.hpp>
-#include <gramsmith/experiments/study_files/results_folder.hpp>
+#include <gramsmith/experiments/results/build_facts.hpp>
+#include <gramsmith/experiments/results/results_folder.hpp>
+#include <gramsmith/experiments/results/settings_json.hpp>
 #include <gramsmith/framework/linalg/lapack.hpp>
 
 namespace gramsmith::detail {
 namespace {
 
 Json describe_data(const DataSpec& data) {
-  std::string classes;
-  for (std::size_t point = 0; point < data.points(); ++point) {
-    classes += concat(data.truth[point].value_or(data.classes()), ' ');
-  }
   Json json{{"points", data.points()},
             {"classes", data.classes()},
             {"files", Json::array()},
-            {"truth_sha256", sha256(classes)}};
+            {"truth_sha256", data.truth_sha256}};
   for (const Checksum& checksum : data.checksums) {
     json["files"].push_back({{"name", checksum.name}, {"sha256", checksum.sha256}});
   }
@@ -35,7 +25,24 @@ Json describe_data(const DataSpec& data) {
 
 Json describe_variant(const StudyPlan& plan, const Cell& cell) {
   const MethodConfig& config = plan.config_of(cell);
-  Json variant = recorded_options(config.settings, used_in::study_method);
+  const MethodSpec& method = *cell.method;
+  Json variant = method.outside ? Json{{"outside", method.description}}
+                                : recorded_options(config.settings, used_in::study_method);
+  if (!method.config.version.empty()) {
+    variant["version"] = method.config.version;
+  }
+  if (method.picks_by(Pick::known_labels)) {
+    variant["validated"] = true;
+  }
+  if (method.outside) {
+    return variant;
+  }
+  if (method.graph) {
+    variant["graph"] = recorded_options(*method.graph, used_in::study_graph);
+  }
+  if (method.learner) {
+    variant["learner"] = recorded_options(method.learner->settings, used_in::study_learner);
+  }
   if (!config.method.in_catalogue()) {
     variant["parameters"] = config.method.parameters;
   }
@@ -46,11 +53,8 @@ Json describe_variant(const StudyPlan& plan, const Cell& cell) {
   variant["from_factor"] = cell.method->from_factor;
   variant["warm_start"] =
       plan.solves[cell.solve].start ? Json(std::prev(&cell)->method->name()) : Json(false);
-  for (const std::string& file : constraint_files(config.settings)) {
-    if (const Path path = config.settings.folder / file;
-        std::filesystem::is_regular_file(Source::parse(path).file)) {
-      variant["files"][file] = checksum_of(path).sha256;
-    }
+  for (const Checksum& file : method.files) {
+    variant["files"][file.name] = file.sha256;
   }
   return variant;
 }
@@ -64,6 +68,12 @@ Json describe_study(const StudyPlan& plan) {
     study["restarts"] = design.protocol.restarts;
   } else {
     study["labels"] = design.protocol.labels;
+  }
+  if (!plan.variations.front().empty()) {
+    study["variations"] = plan.variations;
+  }
+  if (plan.graph_to_vary) {
+    study["graph_to_vary"] = recorded_options(*plan.graph_to_vary, used_in::study_graph);
   }
   for (const NamedSettings& learner : design.learners) {
     study["learners"].push_back(
@@ -80,24 +90,29 @@ Json describe_study(const StudyPlan& plan) {
   std::size_t trials = 0;
   for (const Cell& cell : plan.cells) {
     const InputPlan& input = plan.inputs[cell.input];
-    Json& data = study["datasets"][input.data->name];
+    if (plan.sample_of(cell).variation > 0) {
+      continue;
+    }
+    Json& data = study["datasets"][plan.data_of(cell).name];
     data["trials"] = cell.trials;
     Json& graph = data["graphs"][input.graph];
-    graph["options"] = recorded_options(input.settings, used_in::study_data | used_in::study_graph);
-    // Absent means their mean, as in format 1.
-    if (input.settings.fusion == Fusion::mean) {
-      graph["options"].erase("fusion");
+    if (!cell.method->graph) {
+      const Settings& settings =
+          cell.method->outside ? plan.data_of(cell).settings : input.settings;
+      graph["options"] = recorded_options(settings, used_in::study_data | used_in::study_graph);
+      // Absent means their mean, as in format 1.
+      if (settings.fusion == Fusion::mean) {
+        graph["options"].erase("fusion");
+      }
     }
     graph["variants"][cell.method->name()] = describe_variant(plan, cell);
     trials = std::max(trials, cell.trials);
   }
   for (std::size_t trial = 0; trial < trials; ++trial) {
-    study["trial_seeds"].push_back(trial_seed(design.protocol.seed, trial));
+    study["trial_seeds"].push_back(plan.seed_of(trial));
   }
-  // Nothing less would show that a user has changed a set and compiled again.
-  if (std::ranges::any_of(design.methods,
-                          [](const MethodSpec& method) { return method.config.method.is_users; })) {
-    study["program_sha256"] = checksum_of("/proc/self/exe").sha256;
+  if (!design.program_sha256.empty()) {
+    study["program_sha256"] = design.program_sha256;
   }
   return Json::parse(as_text(study));
 }

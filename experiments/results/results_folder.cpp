@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include <gramsmith/experiments/files/io/output_file.hpp>
-#include <gramsmith/experiments/study_files/results_folder.hpp>
-#include <gramsmith/experiments/study_files/row_formats.hpp>
+#include <gramsmith/experiments/results/results_folder.hpp>
+#include <gramsmith/experiments/results/row_formats.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -20,7 +20,8 @@ constexpr std::string_view manifest_name = "manifest.json";
 constexpr std::string_view journal_name = "journal.jsonl";
 
 std::string key_of(const Trial& row) {
-  return as_text({row.dataset, row.graph, row.variant, or_null(row.labels), row.trial});
+  return as_text(
+      {row.dataset, row.graph, row.variant, or_null(row.labels), row.trial, row.variation});
 }
 
 /// The first difference between two descriptions of studies, in words. Empty if there is none.
@@ -36,10 +37,34 @@ std::string first_difference(const Json& stored, const Json& asked) {
   return concat(place.to_string(), " was ", value_in(stored), " and is now ", value_in(asked));
 }
 
+/// Without the variants that may differ between the runs of one folder: those that are not in
+/// `stored`, and those whose every record has a version.
+Json lasting_part(Json study, const Json& stored) {
+  if (!study.contains("datasets") || !study["datasets"].is_object()) {
+    return study;
+  }
+  for (const auto& [name, data] : study["datasets"].items()) {
+    Json lasting = Json::object();
+    for (const auto& [graph, entry] : data["graphs"].items()) {
+      for (const auto& [variant, options] : entry["variants"].items()) {
+        const auto place =
+            Json::json_pointer("/datasets") / name / "graphs" / graph / "variants" / variant;
+        if (stored.contains(place) && !stored[place].contains("version")) {
+          lasting[graph]["options"] = entry["options"];
+          lasting[graph]["variants"][variant] = options;
+        }
+      }
+    }
+    data["graphs"] = lasting;
+  }
+  return study;
+}
+
 /// A study would write over these.
 void refuse_foreign_files(const Path& folder) {
-  for (const char* name : {"trials.csv", "effects.csv", "splits.csv", "summary.md", "summary.tex",
-                           "report.html", "figures"}) {
+  for (const char* name :
+       {"trials.csv", "effects.csv", "splits.csv", "ranks.csv", "summary.md", "summary.tex",
+        "table.md", "table.tex", "table.html", "report.html", "figures"}) {
     if (std::filesystem::exists(folder / name)) {
       reject((folder / name).string(),
              " is there already, with no manifest of a study beside it; choose another folder");
@@ -59,6 +84,7 @@ ResultsFolder::ResultsFolder(Path folder, Json study, const Json& run)
   if (resumes) {
     manifest_ = Json::parse(std::ifstream(folder_ / manifest_name), nullptr, false);
     check_stored(study);
+    manifest_["study"] = std::move(study);
   } else {
     refuse_foreign_files(folder_);
     manifest_ = {{"format", results_format},
@@ -86,7 +112,9 @@ void ResultsFolder::check_stored(const Json& study) const {
       !manifest_["runs"].is_array()) {
     reject(path, " is not the manifest of a study; choose another folder");
   }
-  if (const std::string difference = first_difference(manifest_["study"], study);
+  const Json& stored = manifest_["study"];
+  if (const std::string difference =
+          first_difference(lasting_part(stored, stored), lasting_part(study, stored));
       !difference.empty()) {
     reject(folder_.string(), " holds results from other options or data: ", difference,
            "; choose another folder, or remove that one",
@@ -120,7 +148,7 @@ std::vector<Record> ResultsFolder::read_records(const StudyPlan& plan) const {
     try {
       if (Record record = record_from_json(Json::parse(line));
           record.rows.size() == plan.design.learners.size()) {
-        const std::string key = key_of(record.rows.front());
+        const std::string key = key_of(record.rows.front()) + record.version;
         found[key] = std::move(record);
       }
     } catch (const Json::exception&) {  // NOLINT(bugprone-empty-catch): its job runs again.
@@ -128,7 +156,8 @@ std::vector<Record> ResultsFolder::read_records(const StudyPlan& plan) const {
   }
   std::vector<Record> records(plan.jobs.size());
   for (std::size_t job = 0; job < records.size(); ++job) {
-    records[job] = std::move(found[key_of(plan.blank_rows(plan.jobs[job]).front())]);
+    records[job] = std::move(found[key_of(plan.blank_rows(plan.jobs[job]).front()) +
+                                   plan.cell_of(job).method->config.version]);
   }
   return records;
 }

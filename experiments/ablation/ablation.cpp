@@ -1,4 +1,4 @@
-#include <gramsmith/experiments/study/ablation.hpp>
+#include <gramsmith/experiments/ablation/ablation.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -100,14 +100,16 @@ std::vector<AblatedPart> Ablation::dropped_from(SetMask subset) const {
   return dropped;
 }
 
-Design design_of(const Ablation& ablation, DataSpec data, const Protocol& protocol,
+Design design_of(const Ablation& ablation, std::deque<DataSpec> data, const Protocol& protocol,
                  bool uses_labels) {
   Design design{
-      .presentation = {.title = concat("Ablation of ", ablation.method, " on ", data.name),
+      .presentation = {.title = concat("Ablation of ", ablation.method,
+                                       data.size() == 1 ? " on " + data.front().name : ""),
                        .curves = true},
       .protocol = protocol,
-      .dense = true};
-  design.data.push_back(std::move(data));
+      .dense = true,
+      .data = std::move(data),
+      .subsamples = true};
   design.graphs.push_back({"input"});
   design.learners = learners_named(
       protocol.learners.empty() ? Texts{uses_labels ? "adaptive" : "ncut"} : protocol.learners);

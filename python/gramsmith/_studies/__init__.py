@@ -1,0 +1,1 @@
+"""Studies and ablations, on the engine of the command line."""
