@@ -9,9 +9,9 @@ import gramsmith as gs
 Array = NDArray[np.float64]
 
 
-class NoHubs:  # A new set: the weights of no point sum to more than 1.
+class Balanced:  # A new set: each point's weights sum to about 1.
     def row_bounds(self, i: Array) -> tuple[float, float]:
-        return -np.inf, 1.0
+        return 0.9, 1.1
 
 
 class NewEdges(gs.Objective):  # A new term: the weight on pairs that the input does not link.
@@ -19,12 +19,13 @@ class NewEdges(gs.Objective):  # A new term: the weight on pairs that the input 
         return np.where((w == 0) & (i != j), 1.0, 0.0)
 
 
-sets = [gs.PSD(), gs.TraceNormBall(), gs.Nonnegative(), NoHubs()]
+sets = [gs.PSD(), gs.TraceNormBall(), gs.Nonnegative(), Balanced()]
 ours = gs.GraphClustering(objective=gs.Frobenius() + 0.002 * NewEdges(), constraints=sets)
 data = {"Iris": datasets.load_iris(), "Wine": datasets.load_wine()}
 data["Digits 0-2"] = datasets.load_digits(n_class=3)
 data["Moons"] = datasets.make_moons(200, noise=0.08, random_state=0)
-scale, cut = preprocessing.StandardScaler(), cluster.SpectralClustering(affinity="nearest_neighbors")
+scale = preprocessing.StandardScaler()
+cut = cluster.SpectralClustering(affinity="nearest_neighbors")
 methods = {
     "k-means": pipeline.make_pipeline(scale, cluster.KMeans(n_init=10)),
     "Spectral": pipeline.make_pipeline(scale, cut),

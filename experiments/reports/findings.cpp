@@ -300,7 +300,12 @@ PairedTest Findings::compare(const LinePairs& pairs, const DataSpec& data, const
   if (reuse.disagreement) {
     reuse.disagreement = std::min(*reuse.disagreement, errors);
   }
-  return paired_test(differences, reuse);
+  PairedTest test = paired_test(differences, reuse);
+  // No test allows for a setting that the test labels picked.
+  if (!pairs.front().first->competes()) {
+    test.p.reset();
+  }
+  return test;
 }
 
 const Line* Findings::baseline_for(const Line& line) const {

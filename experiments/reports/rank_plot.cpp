@@ -49,8 +49,9 @@ Plot rank_plot(const Findings& findings, const Ranking& ranking) {
   script << plot.margins(left, 0, 320, depth)
          << "unset key; unset xtics; unset ytics; set border 4\nset x2tics "
          << 1 + (lines.size() / 13)
-         << " nomirror out; set x2label 'Mean rank'\nset xrange [1:" << lines.size()
-         << "]; set x2range [1:" << lines.size() << "]; set yrange [" << depth << ":0]\n";
+         << " nomirror out; set format x2 '%g'; set x2label 'Mean rank'\nset xrange [1:"
+         << lines.size() << "]; set x2range [1:" << lines.size() << "]; set yrange [" << depth
+         << ":0]\n";
   for (std::size_t place = 0; place < lines.size(); ++place) {
     const bool is_left = place < on_left;
     const std::size_t y = first_label + (22 * (is_left ? place : lines.size() - 1 - place));

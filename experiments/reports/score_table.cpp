@@ -42,7 +42,7 @@ void add_verdicts(const Findings& findings, const DataSpec& data, const Panel& p
   std::vector<double> p;
   for (const Line& line : findings.lines()) {
     const Line* reference = has_baseline ? findings.baseline_for(line) : column.best;
-    if (reference == nullptr || reference == &line || !line.competes()) {
+    if (reference == nullptr || reference == &line) {
       continue;
     }
     if (const PairedTest test = findings.compare({{&line, reference}}, data, panel, metric);

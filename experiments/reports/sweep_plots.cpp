@@ -17,13 +17,13 @@ struct CurveStyle {
 };
 
 constexpr std::array<CurveStyle, most_curves> curve_styles{{{"#000000", 7, 1},
-                                                            {"#0072B2", 4, 2},
-                                                            {"#D55E00", 9, 4},
-                                                            {"#009E73", 12, 3},
-                                                            {"#CC79A7", 5, 5},
-                                                            {"#E69F00", 10, 1},
-                                                            {"#56B4E9", 13, 2},
-                                                            {"#666666", 6, 4},
+                                                            {"#005A9C", 4, 2},
+                                                            {"#B34700", 9, 4},
+                                                            {"#00704F", 12, 3},
+                                                            {"#A02070", 5, 5},
+                                                            {"#806000", 10, 1},
+                                                            {"#2080A0", 13, 2},
+                                                            {"#555555", 6, 4},
                                                             {"#7B3294", 11, 3},
                                                             {"#8C510A", 2, 5}}};
 
@@ -75,8 +75,8 @@ std::pair<double, double> range_of_scores(const SweepFigure& figure, double devi
 
 std::string style_of_curve(std::size_t number, bool is_level) {
   const CurveStyle& style = curve_styles.at(number);
-  return concat(is_level ? " with lines" : concat(" with linespoints ps 0.7 pt ", style.point),
-                " lw 1.6 dt ", style.dashes, " lc rgb '", style.colour, '\'');
+  return concat(is_level ? " with lines" : concat(" with linespoints ps 0.8 pt ", style.point),
+                " lw 2 dt ", style.dashes, " lc rgb '", style.colour, '\'');
 }
 
 bool is_level(const SweptScores& part) { return part.scores.begin()->first.empty(); }
@@ -109,7 +109,7 @@ void write_curves(std::ostream& script, const SweepFigure& figure, const std::st
     write_curve(script << "$curve" << number << " << END\n", part, positions);
     script << "END\n";
     bands += concat(", $curve", number, " using 1:($2-$3):($2+$3) with filledcurves fc rgb '",
-                    curve_styles.at(number).colour, "' fs transparent solid 0.12 noborder");
+                    curve_styles.at(number).colour, "' fs transparent solid 0.08 noborder");
     curves += concat(", $curve", number, " using 1:2", style_of_curve(number, is_level(part)));
   }
   script << "set title " << gnuplot_string(chart, 28) << " offset 0,-0.7\nplot NaN" << bands
@@ -119,7 +119,7 @@ void write_curves(std::ostream& script, const SweepFigure& figure, const std::st
 void write_legend(std::ostream& script, const SweepFigure& figure, std::size_t rows) {
   script << "unset title; unset tics; unset border; unset grid; unset xlabel; unset ylabel\n"
          << "set key inside center top vertical maxrows " << rows
-         << " Left reverse samplen 4 spacing 1.15\nplot ";
+         << " Left reverse samplen 4 width 1.5 spacing 1.15\nplot ";
   std::size_t number = 0;
   for (const std::string& variant : figure.names(&SweptScores::variant)) {
     const SweptScores& part = *std::ranges::find(figure.parts, variant, &SweptScores::variant);
@@ -138,14 +138,13 @@ std::size_t columns_for(std::size_t charts, std::size_t most) {
 void write_heat_map(std::ostream& script, const SweptScores& part, double middle) {
   script << "$map << END\n";
   for (const auto& [places, estimate] : part.scores) {
-    script << places[0] << ' ' << places[1] << ' ' << estimate.mean << ' '
-           << std::lround(100 * estimate.mean) << ' ' << (estimate.mean > middle ? 0xFFFFFF : 0)
-           << '\n';
+    script << places[0] << ' ' << places[1] << ' ' << with_decimals(100 * estimate.mean, 1) << ' '
+           << (estimate.mean > middle ? 0xFFFFFF : 0) << '\n';
   }
   script << "END\nset title " << gnuplot_string(part.chart, 28) << ".\"\\n\"."
          << gnuplot_string(part.variant, 28) << " offset 0,-0.7\n"
          << "plot $map using 1:2:(0.5):(0.5):3 with boxxyerror fill solid lc palette, "
-            "$map using 1:2:4:5 with labels tc rgb variable\n";
+            "$map using 1:2:(strcol(3)):4 with labels tc rgb variable\n";
 }
 
 }  // namespace
@@ -157,7 +156,7 @@ Plot curve_plot(const SweepFigure& figure) {
   const std::size_t rows = (charts.size() + columns - 1) / columns;
   const std::size_t across = columns < 3 ? 280 : 175;
   const std::size_t up = columns < 3 ? 210 : 170;
-  const std::size_t entry = label_width(variants) + 50;
+  const std::size_t entry = label_width(variants) + 65;
   const std::size_t width = std::max(65 + (columns * (across + 20)), entry);
   const std::size_t legend_rows = (variants.size() + (width / entry) - 1) / (width / entry);
   const std::size_t legend = 16 + (23 * legend_rows);
@@ -178,8 +177,9 @@ Plot curve_plot(const SweepFigure& figure) {
     const bool is_first = chart % columns == 0;
     script << plot.margins(65 + (chart % columns * (across + 20)),
                            legend + 52 + ((rows - 1 - (chart / columns)) * (up + 85)), across, up)
-           << (is_first ? concat("set format y '%g'; set ylabel '", figure.metric, "' offset 1,0\n")
-                        : "set format y ''; unset ylabel\n");
+           << (is_first
+                   ? concat("set format y '%g'; set ylabel '", figure.metric, "' offset 0.2,0\n")
+                   : "set format y ''; unset ylabel\n");
     write_curves(script, figure, charts[chart], positions);
   }
   write_legend(script << plot.margins(0, 0, width, legend), figure, legend_rows);
@@ -190,7 +190,7 @@ Plot curve_plot(const SweepFigure& figure) {
 Plot heat_map_plot(const SweepFigure& figure) {
   const SweepAxisValues& x = figure.axes.front();
   const SweepAxisValues& y = figure.axes.back();
-  const std::size_t cell = std::clamp<std::size_t>(label_width(x.values) - 20, 36, 130);
+  const std::size_t cell = std::clamp<std::size_t>(label_width(x.values) - 20, 46, 130);
   const std::size_t across = std::max<std::size_t>(cell * x.values.size(), 175);
   const std::size_t up = std::max<std::size_t>(26 * y.values.size(), 110);
   const std::size_t left = 20 + std::min<std::size_t>(label_width(y.values), 150);
@@ -205,8 +205,8 @@ Plot heat_map_plot(const SweepFigure& figure) {
   const auto [low, high] = range_of_scores(figure, 0.0);
   std::ostringstream script;
   script << "set multiplot\nunset key; set tics nomirror scale 0\n"
-         << "set palette defined (0 '#F7FBFF', 1 '#6BAED6', 2 '#08306B')\nset cbrange [" << low
-         << ':' << high << "]; set cbtics " << tic_step(high - low)
+         << "set palette defined (0 '#F7FBFF', 1 '#6BAED6', 2 '#08306B')\nset cbrange ["
+         << 100 * low << ':' << 100 * high << "]; set cbtics " << tic_step(100 * (high - low))
          << "\nset xrange [-0.5:" << x.values.size()
          << "-0.5]; set yrange [-0.5:" << y.values.size() << "-0.5]\nset xtics " << in_order(x)
          << "\nset xlabel " << gnuplot_string(x.name, 28) << " offset 0,0.4\n";

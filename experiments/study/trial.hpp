@@ -63,7 +63,8 @@ struct Effect {
   /// Whether one of their solves stopped at a limit.
   bool at_limit = false;
   Variation variation{};
-  /// Two-sided. It is empty if all trials score the same points, which tells nothing of others.
+  /// Two-sided. It is empty if all trials score the same points, or if the test labels picked the
+  /// setting.
   std::optional<double> p{};
 };
 

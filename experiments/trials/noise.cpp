@@ -15,13 +15,13 @@ std::size_t share_of_count(double share, std::size_t count) {
 }
 
 /// `count` more pairs of points below `points`, none of which is `taken`. The lesser comes first.
-std::vector<Pair> new_pairs(std::size_t count, arma::uword points, std::set<Pair> taken,
-                            Dice& dice) {
+std::vector<Pair> new_pairs(std::string_view what, std::size_t count, arma::uword points,
+                            std::set<Pair> taken, Dice& dice) {
   if (const std::size_t room = (points * (points - 1) / 2) - taken.size(); count > room) {
-    reject(count, " pairs of points are to be drawn, but only ", room, " are free");
+    reject(count, ' ', what, " are to be drawn, but only ", room, " pairs of points are free");
   }
   constexpr double bytes_per_pair = 128.0;
-  require_bytes(bytes_per_pair * static_cast<double>(count), concat(count, " random pairs"));
+  require_bytes(bytes_per_pair * static_cast<double>(count), concat(count, ' ', what));
   std::vector<Pair> pairs;
   while (pairs.size() < count) {
     const arma::uword first = dice.below(points);
@@ -86,8 +86,8 @@ arma::sp_mat EdgeNoise::apply(const arma::sp_mat& graph) {
   }
   const std::size_t before = edges.size();
   std::vector<std::pair<Pair, double>> fresh;
-  for (const Pair& pair :
-       new_pairs(share_of_count(added, before), graph.n_rows, std::move(taken), adding)) {
+  for (const Pair& pair : new_pairs("new edges", share_of_count(added, before), graph.n_rows,
+                                    std::move(taken), adding)) {
     fresh.emplace_back(pair, edges[weighing.below(before)].second);
   }
   dropping.shuffle(edges);
@@ -112,7 +112,7 @@ KnownPairs draw_pairs(const Labels& truth, std::size_t count, double wrong_share
   Dice dice(seed, Drawn::pairs);
   const std::size_t wrong = share_of_count(wrong_share, count);
   KnownPairs known;
-  for (const auto& [first, second] : new_pairs(count, points.size(), {}, dice)) {
+  for (const auto& [first, second] : new_pairs("known pairs", count, points.size(), {}, dice)) {
     const bool is_same = truth[points[first]] == truth[points[second]];
     const bool is_wrong = known.size() < wrong;
     (is_same != is_wrong ? known.same : known.different)

@@ -15,5 +15,5 @@ target_compile_definitions(studies_tests PRIVATE GRAMSMITH_PROGRAM="$<TARGET_FIL
 add_dependencies(studies_tests gramsmith_cli)
 
 # It links the engine alone, which shows that the engine needs nothing of the command line.
-add_suite(engine engine/engine_test.cpp)
+add_suite(engine engine/engine_test.cpp engine/statistics_test.cpp)
 target_link_libraries(engine_tests PRIVATE gramsmith_engine)

@@ -14,7 +14,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-_PLAIN = type(None) | bool | int | float | complex | str | bytes | range | slice | np.generic
+_PLAIN = (type(None), int, float, complex, str, bytes, range, slice, np.generic)
 
 
 def fingerprint(*things: Any) -> str:

@@ -118,7 +118,7 @@ def _own_estimator(estimator: GraphEstimator) -> dict[str, Any]:
     plain = copy.copy(estimator)
     plain._fitted_kind, plain._view_kinds = "features", None
     if isinstance(plain, GraphClustering):
-        vars(plain).update(n_clusters=2, random_state=0, max_clusters=None, resolution=None)
+        plain.set_params(n_clusters=2, random_state=0, max_clusters=None, resolution=None)
     parameters = plain._parameters()
     parts: list[_core.Part] = []
     if plain.constraints is not None or plain.objective is not None:

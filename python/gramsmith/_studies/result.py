@@ -12,9 +12,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _EXTENSIONS = {"latex": "tex", "markdown": "md", "html": "html"}
-_TEXT_COLUMNS = frozenset(
-    "dataset graph variant learner status solver_status violations message effect other".split()
-)
 
 
 class StudyResult:
@@ -57,7 +54,7 @@ class StudyResult:
 
         columns, rows = json.loads(self._texts[name])
         frame = pd.DataFrame(rows, columns=columns)
-        empty = [name for name in columns if name not in _TEXT_COLUMNS and frame[name].isna().all()]
+        empty = [name for name in columns if rows and frame[name].isna().all()]
         return frame.astype(dict.fromkeys(empty, float))
 
     @cached_property

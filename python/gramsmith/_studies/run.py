@@ -94,7 +94,7 @@ def ablate(
     leave_one_out : run only the whole model, all but each part, and none
     radii : also run the whole model at these radii, such as `[2, "k", "2k"]`
 
-    The other options are those of `study`. The trials have `Subsample(0.8)` unless another is given.
+    The other options are those of `study`. By default the trials have `Subsample(0.8)`.
     """
     if not isinstance(model, GraphEstimator | str):
         raise ValueError("ablate takes a GraphClustering, a GraphClassifier or a method's name")

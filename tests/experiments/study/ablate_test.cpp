@@ -17,7 +17,8 @@ struct Capped {
 struct Ablations : Studies {
   arma::mat input = normalize_symmetric(KnnAffinity{}.from_features(data.features));
   LabelledData labelled{input, Labels(data.classes)};
-  AblationOptions options{.protocol = {.trials = 3}, .run = {.out = path("out")}};
+  AblationOptions options{.protocol = {.trials = 3, .vary = {.subsample = {1.0}}},
+                          .run = {.out = path("out")}};
 
   [[nodiscard]] double objective_in(const std::string& variant) const {
     return std::stod(where(trials("out"), "variant", variant).at(0).at("objective"));
@@ -136,7 +137,7 @@ TEST_CASE_FIXTURE(Ablations, "the command gives the rows of ablate<NLK>, and swe
   ablate<NLK>(labelled, options, TraceNormBall{3.0});
   succeed(
       "ablate @points.csv --label-column class --method nlk --trials 3 --out @command "
-      "--affinity knn --sweep-radius 2,k,1.5k");
+      "--affinity knn --subsample 1 --sweep-radius 2,k,1.5k");
   const CsvRows own = trials("out");
   const CsvRows rows = trials("command");
   REQUIRE(rows.size() == own.size() + 9);

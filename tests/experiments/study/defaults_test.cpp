@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(Studies, "a study fuses views and follows pairs as the command
   put_matrix("truth.txt", arma::conv_to<arma::mat>::from(data.classes));
   put("pairs.csv", "0,3,same\n1,4,same\n0,1,different\n");
   put("study.toml",
-      "learners = [{learner = 'ncut', refine = false}]\n"
+      "learners = [{learner = 'ncut', refine = false}]\nvary.subsample = 1\n"
       "trials = 1\nmethods = ['none']\ngraphs = [{name = 'joint'}, {name = 'mean', fusion = "
       "'mean'}]\n"
       "[[datasets]]\nfile = ['a.csv', 'b.csv']\ntruth = 'truth.txt'\npairs = 'pairs.csv'\n");
@@ -82,7 +82,7 @@ TEST_CASE_FIXTURE(Studies, "an ablation's none is the input, whatever the object
   succeed("cluster @points.csv --label-column class -k 3 --report @report.json");
   const double plain = json("report.json")["scores"]["accuracy"];
   succeed(
-      "ablate @points.csv --label-column class --trials 1 --leave-one-out --out @out "
+      "ablate @points.csv --label-column class --trials 1 --subsample 1 --leave-one-out --out @out "
       "--method kl-bistochastic --constraints zero-diagonal");
   const CsvRows rows = trials("out");
   CHECK(rows.front().at("variant") == "nonnegative + bistochastic + zero-diagonal");
@@ -91,7 +91,8 @@ TEST_CASE_FIXTURE(Studies, "an ablation's none is the input, whatever the object
   const arma::mat graph =
       normalize_symmetric(arma::mat(AdaptiveAffinity{}.learn(data.features).graph));
   const StudyResult result = ablate<SplittingALM<Linear, Fantope>>(
-      {graph, Labels(data.classes)}, {.protocol = {.trials = 1}}, Fantope{3.0});
+      {graph, Labels(data.classes)}, {.protocol = {.trials = 1, .vary = {.subsample = {1.0}}}},
+      Fantope{3.0});
   CHECK(result.trials.back().variant == "none");
   CHECK(required(result.trials.back().accuracy) == near(plain, 1e-9));
 }

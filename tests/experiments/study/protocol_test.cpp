@@ -1,7 +1,6 @@
 #include <numbers>
 #include <set>
 
-#include <gramsmith/experiments/metrics/statistics.hpp>
 #include <gramsmith/experiments/trials/splits.hpp>
 #include <gramsmith/gramsmith.hpp>
 
@@ -47,15 +46,6 @@ TEST_CASE("a split labels its share of each class, and a larger one includes a s
   CHECK(detail::trial_seed(1ULL << 32U, 0) != detail::trial_seed(0, 0));
 }
 
-TEST_CASE("an interval is Student's") {
-  // With one degree of freedom the quantile is tan(0.475π).
-  const detail::Estimate two = detail::estimate_of({1.0, std::nullopt, 3.0});
-  CHECK(two.count == 2);
-  CHECK(two.mean == 2.0);
-  CHECK(required(two.margin) == near(std::tan(0.475 * std::numbers::pi), 1e-12));
-  CHECK(!detail::estimate_of({1.0}).margin);
-}
-
 TEST_CASE_FIXTURE(Studies, "a row's accuracy is the harmonic function's on the saved split") {
   put_study("learners = ['gfhf']\nlabels = [0.2, 2]\ntrials = 4\nmethods = ['none']");
   succeed("study @study.toml --out @out");
@@ -82,7 +72,7 @@ TEST_CASE_FIXTURE(Studies, "a row's accuracy is the harmonic function's on the s
 }
 
 TEST_CASE_FIXTURE(Studies, "a clustering trial is what `cluster` gives with its seed") {
-  put_study("trials = 2\nmethods = ['nlk', 'bbs', 'smkl']");
+  put_study("trials = 2\nvary.subsample = 1\nmethods = ['nlk', 'bbs', 'smkl']");
   succeed("study @study.toml --out @out");
   for (const CsvRow& row : trials("out")) {
     succeed("cluster @points.csv --label-column class -k 3 --report @one.json --method " +
@@ -105,9 +95,10 @@ TEST_CASE_FIXTURE(Studies, "a difference from the baseline is paired by trial") 
   REQUIRE(effects.size() == 1);
   REQUIRE(arma::stddev(gain) > 0.0);
   CHECK(std::stod(effects[0].at("difference")) == near(arma::mean(gain), 1e-12));
-  // From a table of Student's distribution, for four degrees of freedom.
+  // From a table of Student's distribution, for four degrees of freedom. A split tests 30 points
+  // and labels 15.
   CHECK(std::stod(effects[0].at("high")) - arma::mean(gain) ==
-        near(2.776 * arma::stddev(gain) / std::sqrt(5.0), 1e-3));
+        near(2.776 * arma::stddev(gain) * std::sqrt((1 / 5.0) + (30 / 15.0)), 1e-3));
 }
 
 TEST_CASE_FIXTURE(Studies, "the best of a sweep is marked as picked with the true labels") {

@@ -10,7 +10,7 @@ namespace {
 struct TermStudies : Studies {
   arma::mat input = normalize_symmetric(KnnAffinity{}.from_features(data.features));
   std::string command =
-      "ablate @points.csv --label-column class --affinity knn --trials 1 --out @out ";
+      "ablate @points.csv --label-column class --affinity knn --trials 1 --subsample 1 --out @out ";
 
   [[nodiscard]] std::string cell_of(const std::string& variant, const std::string& column) const {
     return where(trials("out"), "variant", variant).at(0).at(column);
@@ -25,7 +25,7 @@ struct TermStudies : Studies {
 };
 
 TEST_CASE_FIXTURE(TermStudies, "a study sweeps named weights and whole objectives") {
-  put_study("trials = 1", R"([[graphs]]
+  put_study("trials = 1\nvary.subsample = 1", R"([[graphs]]
 affinity = 'knn'
 [[methods]]
 name = 'lasso'
@@ -97,7 +97,8 @@ TEST_CASE_FIXTURE(TermStudies,
 
 TEST_CASE_FIXTURE(TermStudies,
                   "ablate leaves out the terms of an alias, each with its own weight") {
-  const AblationOptions options{.protocol = {.trials = 1}, .run = {.out = path("out")}};
+  const AblationOptions options{.protocol = {.trials = 1, .vary = {.subsample = {1.0}}},
+                                .run = {.out = path("out")}};
   ablate<SplittingALM<Sum<Frobenius, Norm1, Norm1>, Nonnegative>>(
       {input, Labels(data.classes)}, options, Frobenius{} + Norm1{0.01} + Norm1{0.04});
   CHECK(trials("out").size() == 15);
