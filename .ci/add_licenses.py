@@ -12,7 +12,12 @@ from importlib import metadata
 from pathlib import Path
 
 # Compiled into the module, so auditwheel does not see them.
-HEADERS = ["/usr/include/armadillo", "/usr/include/boost/version.hpp", "/usr/include/faiss/Index.h"]
+HEADERS = [
+    "/usr/include/armadillo",
+    "/usr/include/boost/version.hpp",
+    "/usr/include/faiss/Index.h",
+    "/usr/include/nlohmann/json.hpp",
+]
 
 
 def installed_files(pattern: str) -> list[tuple[str, Path]]:

@@ -52,6 +52,7 @@ PROTOCOLS: dict[str, tuple[Callable[..., Any], dict[str, Any]]] = {
     "k-means, subsample 0.5": (k_means, {"vary": gs.Subsample(0.5)}),
     "Cut of a graph, subsample 0.8": (gaussian_graph, {"restarts": 2}),
     "Nearest label, 30% labelled": (nearest_label, {"labels": 0.3}),
+    "Nearest label, 50% labelled": (nearest_label, {"labels": 0.5}),
     "Nearest label, 80% labelled": (nearest_label, {"labels": 0.8}),
     "Classifier on a graph, 1 label a class": (gaussian_graph, {"labels": 1}),
 }

@@ -38,7 +38,11 @@ std::string describe_variations(const StudyPlan& plan) {
 
 std::string describe_protocol(const StudyPlan& plan) {
   const Protocol& protocol = plan.design.protocol;
-  const std::string draw = describe_variations(plan);
+  const std::string draw =
+      (plan.graph_to_vary
+           ? "Features and distances were replaced by their graph, which every method gets. "
+           : "") +
+      describe_variations(plan);
   if (!plan.design.clusters()) {
     return draw +
            "A trial labels a random part of each class, and scores the rest. All variants meet the "

@@ -106,6 +106,14 @@ std::vector<Comparison> comparisons_of(const Presentation& presentation,
 
 }  // namespace
 
+double merit_of(const std::vector<const Trial*>& rows, const Metric& metric) {
+  double sum = 0.0;
+  for (const Trial* row : rows) {
+    sum += (row->*metric.member).value_or(0.0);
+  }
+  return sum / static_cast<double>(std::max<std::size_t>(rows.size(), 1));
+}
+
 bool any_at_limit(const std::vector<const Trial*>& rows) {
   return std::ranges::any_of(rows, [](const Trial* row) { return row->status.ends_with("limit"); });
 }
@@ -151,10 +159,9 @@ Findings::Findings(const StudyPlan& plan, const std::vector<Record>& records)
     : plan_(plan), records_(records), lines_(lines_of(plan)) {
   const std::vector<MethodSpec>& methods = design().methods;
   const bool is_common =
-      design().learners.size() > 1 ||
-      (std::ranges::none_of(methods,
-                            [](const MethodSpec& one) { return one.learner.has_value(); }) &&
-       std::ranges::any_of(methods, [](const MethodSpec& one) { return !one.outside; }));
+      design().learners.size() > 1 || std::ranges::none_of(methods, [](const MethodSpec& one) {
+        return one.learner || one.outside;
+      });
   for (std::size_t learner = 0; learner < design().learners.size(); ++learner) {
     for (std::size_t amount = 0; amount < plan.amounts.size(); ++amount) {
       for (std::size_t variation = 0; variation < plan.variations.size(); ++variation) {
@@ -204,8 +211,11 @@ Series Findings::series(const Cell& cell, const Panel& panel, const Metric& metr
 }
 
 double Findings::merit(const Cell& cell, const Panel& panel) const {
-  const Estimate estimate = estimate_of(series(cell, panel, all_metrics[0]));
-  return estimate.mean * static_cast<double>(estimate.count) / static_cast<double>(cell.trials);
+  std::vector<const Trial*> all(cell.trials);
+  for (std::size_t trial = 0; trial < cell.trials; ++trial) {
+    all[trial] = &row_of(cell, panel, trial);
+  }
+  return merit_of(all, all_metrics[0]);
 }
 
 double Findings::merit_elsewhere(const Line& line, const Cell& cell, const Panel& panel) const {
@@ -282,7 +292,8 @@ Resampling Findings::resampling(const DataSpec& data, const Panel& panel) const 
   for (std::size_t point = 0; point < known.size(); ++point) {
     tested -= known[point] ? 1.0 : 0.0;
   }
-  return {points, tested / points, 1.0};
+  // The labelled points sway the result too, which few test points would leave uncounted.
+  return {points, std::max(tested / points, 0.5), 1.0};
 }
 
 PairedTest Findings::compare(const LinePairs& pairs, const DataSpec& data, const Panel& panel,

@@ -44,7 +44,7 @@ struct Panel {
   std::size_t learner;
   std::size_t amount;
   std::size_t variation;
-  /// Empty if the methods have their own.
+  /// Empty if some methods have their own.
   std::string learner_name;
   /// Empty for clustering, unless a variation is swept.
   std::string title;
@@ -57,6 +57,9 @@ using LinePairs = std::vector<std::pair<const Line*, const Line*>>;
 
 /// "feature noise" for the key "feature-noise".
 std::string title_of(const VariationKind& kind);
+
+/// The mean by which variants are ranked. A trial without a score counts as 0.
+double merit_of(const std::vector<const Trial*>& rows, const Metric& metric);
 
 bool any_at_limit(const std::vector<const Trial*>& rows);
 
@@ -102,7 +105,6 @@ class Findings {
  private:
   void add_effects(Panel& panel) const;
   [[nodiscard]] const Trial& row_of(const Cell& cell, const Panel& panel, std::size_t trial) const;
-  /// The mean accuracy, in which a trial without a score counts as 0.
   [[nodiscard]] double merit(const Cell& cell, const Panel& panel) const;
   [[nodiscard]] double merit_elsewhere(const Line& line, const Cell& cell,
                                        const Panel& panel) const;

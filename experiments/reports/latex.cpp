@@ -1,3 +1,4 @@
+#include <array>
 #include <map>
 #include <span>
 
@@ -8,16 +9,30 @@
 namespace gramsmith::detail {
 namespace {
 
-// A letter that pdflatex has no glyph for becomes a question mark, and not an error.
 constexpr std::string_view latex_preamble = R"(\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{booktabs,graphicx}
-\makeatletter\def\UTFviii@undefined@err#1{?}\def\TextSymbolUnavailable#1{?}\makeatother
 \begin{document}
 )";
 
-/// A table cannot break across pages.
+/// Within its group, a letter that pdflatex has no glyph for becomes a question mark, and no error.
+constexpr std::string_view lenient_letters =
+    R"(\expandafter\def\csname UTFviii@undefined@err\endcsname#1{?}\def\TextSymbolUnavailable#1{?})";
+
+/// A table cannot break across pages, and more columns would shrink it until it cannot be read.
 constexpr std::size_t rows_on_page = 40;
+constexpr std::size_t figures_across_page = 8;
+
+/// The text fonts of a plain installation lack these, or have them only as bitmaps.
+constexpr auto math_symbols = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"±", "pm"},         {"†", "dagger"}, {"‡", "ddagger"}, {"↑", "uparrow"}, {"↓", "downarrow"},
+     {"ℓ", "ell"},        {"α", "alpha"},  {"β", "beta"},    {"γ", "gamma"},   {"δ", "delta"},
+     {"ε", "varepsilon"}, {"ζ", "zeta"},   {"η", "eta"},     {"θ", "theta"},   {"ι", "iota"},
+     {"κ", "kappa"},      {"λ", "lambda"}, {"μ", "mu"},      {"ν", "nu"},      {"ξ", "xi"},
+     {"π", "pi"},         {"ρ", "rho"},    {"σ", "sigma"},   {"τ", "tau"},     {"υ", "upsilon"},
+     {"φ", "phi"},        {"χ", "chi"},    {"ψ", "psi"},     {"ω", "omega"},   {"Γ", "Gamma"},
+     {"Δ", "Delta"},      {"Θ", "Theta"},  {"Λ", "Lambda"},  {"Ξ", "Xi"},      {"Π", "Pi"},
+     {"Σ", "Sigma"},      {"Φ", "Phi"},    {"Ψ", "Psi"},     {"Ω", "Omega"}});
 
 std::string latex_text(const std::string& text) {
   static const std::map<char, std::string_view> commands{
@@ -35,12 +50,9 @@ std::string latex_text(const std::string& text) {
                   '\\') += letter;
     }
   }
-  // The text fonts of a plain installation have these only as bitmaps.
-  boost::algorithm::replace_all(safe, "±", "$\\pm$");
-  boost::algorithm::replace_all(safe, "†", "$\\dagger$");
-  boost::algorithm::replace_all(safe, "‡", "$\\ddagger$");
-  boost::algorithm::replace_all(safe, "↑", "$\\uparrow$");
-  boost::algorithm::replace_all(safe, "↓", "$\\downarrow$");
+  for (const auto& [letter, command] : math_symbols) {
+    boost::algorithm::replace_all(safe, letter, concat("$\\", command, '$'));
+  }
   return safe;
 }
 
@@ -54,7 +66,8 @@ void write_latex_row(std::ostream& out, const std::vector<TableCell>& row) {
 
 void write_latex(std::ostream& out, const ReportTable& table,
                  std::span<const std::vector<TableCell>> rows) {
-  out << "\n\\begin{table}[!htbp]\n\\centering\n\\caption{" << latex_text(table.caption)
+  out << "\n\\begin{table}[!htbp]\n"
+      << lenient_letters << "\n\\centering\n\\caption{" << latex_text(table.caption)
       << "}\n\\smallskip\n"
       << "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n\\begin{"
          "tabular}{"
@@ -83,23 +96,47 @@ void write_latex(std::ostream& out, const ReportTable& table,
   out << "\\end{table}\n";
 }
 
+/// The table with only some of its columns of figures.
+ReportTable columns_of_table(ReportTable table, std::size_t first, std::size_t count) {
+  const auto keep = [&](auto& row) {
+    const auto place = [&](std::size_t figure) {
+      return row.begin() +
+             static_cast<std::ptrdiff_t>(std::min(table.name_columns + figure, row.size()));
+    };
+    row.erase(place(first + count), row.end());
+    row.erase(place(0), place(first));
+  };
+  keep(table.header);
+  std::ranges::for_each(table.rows, keep);
+  table.caption += first > 0 ? " (further columns)" : "";
+  return table;
+}
+
 }  // namespace
 
 std::string to_latex(const ReportTable& table) {
+  const std::size_t figures = std::max<std::size_t>(table.header.size() - table.name_columns, 1);
+  const std::size_t parts = (figures + figures_across_page - 1) / figures_across_page;
+  const std::size_t across = (figures + parts - 1) / parts;
   std::ostringstream out;
-  for (std::size_t first = 0; first < table.rows.size(); first += rows_on_page) {
-    // LaTeX holds only so many floats.
-    out << (first > rows_on_page ? "\\clearpage\n" : "");
-    write_latex(
-        out, table,
-        std::span(table.rows).subspan(first, std::min(rows_on_page, table.rows.size() - first)));
+  std::size_t floats = 0;
+  for (std::size_t column = 0; column < figures; column += across) {
+    const ReportTable part = columns_of_table(table, column, across);
+    for (std::size_t first = 0; first < part.rows.size(); first += rows_on_page) {
+      // LaTeX holds only so many floats.
+      out << (++floats % 4 == 0 ? "\\clearpage\n" : "");
+      write_latex(
+          out, part,
+          std::span(part.rows).subspan(first, std::min(rows_on_page, part.rows.size() - first)));
+    }
   }
   return out.str();
 }
 
 std::string to_latex(const Document& document) {
   std::ostringstream out;
-  out << latex_preamble << "\\section*{" << latex_text(document.front().heading) << "}\n";
+  out << latex_preamble << lenient_letters << "\n\\section*{"
+      << latex_text(document.front().heading) << "}\n";
   for (const Section& section : document) {
     for (const ReportTable& table : section.tables) {
       out << to_latex(table);

@@ -6,18 +6,21 @@ namespace {
 
 constexpr std::size_t most_lines_to_test = 100;
 
-/// Its mean on each data set, or nothing if it lacks one.
+/// On each data set. Nothing if it was not run on one, or has no score at all.
 arma::vec means_of_line(const Findings& findings, const Line& line, const Panel& panel,
                         const Metric& metric) {
   std::vector<double> means;
+  bool has_score = false;
   for (const DataSpec& data : findings.design().data) {
-    const Estimate estimate = estimate_of(findings.series(line, data, panel, metric));
-    if (estimate.count == 0) {
+    const std::vector<const Trial*> rows = findings.rows(line, data, panel);
+    if (rows.empty()) {
       return {};
     }
-    means.push_back(estimate.mean);
+    has_score = has_score || std::ranges::any_of(
+                                 rows, [](const Trial* row) { return row->accuracy.has_value(); });
+    means.push_back(merit_of(rows, metric));
   }
-  return means;
+  return has_score ? arma::vec(means) : arma::vec();
 }
 
 }  // namespace

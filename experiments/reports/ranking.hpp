@@ -8,7 +8,7 @@ namespace gramsmith::detail {
 /// The lines of one panel, compared over all data sets.
 class Ranking {
  public:
-  /// Empty unless two lines compete with a score on each of two or more data sets.
+  /// Empty unless two lines compete on two or more data sets.
   Ranking(const Findings& findings, const Panel& panel, const Metric& metric);
 
   /// By their mean rank, with the best first.

@@ -64,9 +64,10 @@ ScoreColumn column_of(const Findings& findings, const DataSpec& data, const Pane
   for (const Line& line : findings.lines()) {
     const Estimate& estimate =
         column.estimates.emplace_back(estimate_of(findings.series(line, data, panel, metric)));
-    if (line.competes() && estimate.count > 0 && estimate.mean > column.highest) {
+    if (const double merit = merit_of(findings.rows(line, data, panel), metric);
+        line.competes() && estimate.count > 0 && merit > column.highest) {
       column.best = &line;
-      column.highest = estimate.mean;
+      column.highest = merit;
     }
   }
   add_verdicts(findings, data, panel, metric, column);
@@ -139,14 +140,15 @@ class ScoreTable {
     const auto lost = std::ranges::count_if(rows, [](const Trial* one) { return !one->accuracy; });
     return {mean_and_deviation(estimate) + mark_of_verdict(column.verdicts[&line]) +
                 caveats(any_at_limit(rows), lost, table_),
-            line.competes() && as_printed(estimate.mean) == as_printed(column.highest)};
+            line.competes() && as_printed(merit_of(rows, metric_)) == as_printed(column.highest)};
   }
 
   TableCell rank_cell(const Line& line, const Ranking& ranking) {
     const std::optional<double> rank = ranking.mean_rank(line);
     if (!rank) {
       if (line.competes() && !ranking.lines().empty()) {
-        add_footnote(table_, "A variant is ranked only if it has a score on every data set.");
+        add_footnote(table_,
+                     "A variant is ranked only if it ran on every data set, and has some score.");
       }
       return {};
     }

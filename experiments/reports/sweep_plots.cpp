@@ -141,7 +141,7 @@ void write_heat_map(std::ostream& script, const SweptScores& part, double middle
     script << places[0] << ' ' << places[1] << ' ' << with_decimals(100 * estimate.mean, 1) << ' '
            << (estimate.mean > middle ? 0xFFFFFF : 0) << '\n';
   }
-  script << "END\nset title " << gnuplot_string(part.chart, 28) << ".\"\\n\"."
+  script << "END\nset title " << gnuplot_string(part.chart, 28) << R"(."\n".)"
          << gnuplot_string(part.variant, 28) << " offset 0,-0.7\n"
          << "plot $map using 1:2:(0.5):(0.5):3 with boxxyerror fill solid lc palette, "
             "$map using 1:2:(strcol(3)):4 with labels tc rgb variable\n";
@@ -197,12 +197,16 @@ Plot heat_map_plot(const SweepFigure& figure) {
   const std::size_t columns =
       columns_for(figure.parts.size(), std::clamp<std::size_t>(900 / across, 1, 4));
   const std::size_t rows = (figure.parts.size() + columns - 1) / columns;
-  Plot plot{"", left + (columns * (across + 20)) + 70, rows * (up + 105)};
+  Plot plot{"", left + (columns * (across + 20)) + 90, rows * (up + 105)};
   const auto in_order = [](const SweepAxisValues& axis) {
     const auto last = static_cast<double>(axis.values.size() - 1);
     return tics_of(axis.values, arma::regspace(0, last), 1e6);
   };
   const auto [low, high] = range_of_scores(figure, 0.0);
+  const double pixel = 1.0 / static_cast<double>(across);
+  const std::string colour_box =
+      concat("set colorbox user origin graph ", 1 + (12 * pixel), ",0 size graph ", 12 * pixel,
+             ",1; set cblabel '", figure.metric, " (%)'\n");
   std::ostringstream script;
   script << "set multiplot\nunset key; set tics nomirror scale 0\n"
          << "set palette defined (0 '#F7FBFF', 1 '#6BAED6', 2 '#08306B')\nset cbrange ["
@@ -217,7 +221,7 @@ Plot heat_map_plot(const SweepFigure& figure) {
            << (column == 0 ? concat("set ytics ", in_order(y), "; set ylabel ",
                                     gnuplot_string(y.name, 22), '\n')
                            : "unset ytics; unset ylabel\n")
-           << (part + 1 == columns ? "set colorbox\n" : "unset colorbox\n");
+           << (part + 1 == columns ? colour_box : "unset colorbox\n");
     write_heat_map(script, figure.parts[part], low + (0.6 * (high - low)));
   }
   plot.commands = script.str() + "unset multiplot\n";

@@ -80,6 +80,7 @@ class SweepCollector {
                               ? figures_.emplace_back(SweepFigure{axes, std::string(metric_.title)})
                               : *found;
     std::vector<std::size_t> places;
+    places.reserve(axes.size());
     for (SweepAxisValues& axis : figure.axes) {
       places.push_back(axis.place_of(swept[places.size()].second));
     }

@@ -69,8 +69,8 @@ std::string caveats(bool at_limit, std::size_t lost, ReportTable& table) {
   if (lost > 0) {
     marks += concat(" (", lost, " lost)");
     add_footnote(table,
-                 "Lost trials have a variant that failed, was infeasible or was unbounded, and are "
-                 "left out.");
+                 "Lost trials have a variant that failed, was infeasible or was unbounded. They "
+                 "are left out of the means, but count as 0 for the best and the ranks.");
   }
   return marks;
 }

@@ -57,8 +57,7 @@ void check_use_of_variations(const Design& design) {
 }  // namespace
 
 bool Design::varies_edges() const {
-  return changes_any(varied::added_edges, protocol.vary) ||
-         changes_any(varied::dropped_edges, protocol.vary);
+  return !protocol.vary.added_edges.empty() || !protocol.vary.dropped_edges.empty();
 }
 
 void check_protocol(const Protocol& protocol) {

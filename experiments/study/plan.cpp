@@ -87,7 +87,8 @@ class StudyPlanner {
     std::map<std::string, const Settings*> graphs;
     for (const MethodSpec& method : design.methods) {
       for (const NamedSettings& graph : design.graphs) {
-        const Settings& settings = method.graph ? *method.graph : graph.settings;
+        const std::optional<Settings>& own = method.graph;
+        const Settings& settings = own ? *own : graph.settings;
         if (!method.outside) {
           graphs.emplace(settings_key(settings), &settings);
         }

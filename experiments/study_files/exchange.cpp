@@ -45,6 +45,18 @@ arma::mat rows_of_pairs(const std::vector<Pair>& pairs) {
   return arma::conv_to<arma::mat>::from(rows) + 1;
 }
 
+/// The place of each point's class among `classes`, from 1, and 0 if it has none.
+arma::vec numbers_of_classes(const Labels& labels, const Texts& classes) {
+  arma::vec numbers(labels.size());
+  for (arma::uword point = 0; point < numbers.n_elem; ++point) {
+    if (const auto label = labels[point]) {
+      const auto found = std::ranges::find(classes, labels.class_names()[*label]);
+      numbers[point] = static_cast<double>(found - classes.begin() + 1);
+    }
+  }
+  return numbers;
+}
+
 /// Points and classes count from 1, as in MATLAB.
 std::vector<MatMatrix> variables_of(const OutsideTrial& trial) {
   const DataSpec& data = trial.data;
@@ -57,15 +69,7 @@ std::vector<MatMatrix> variables_of(const OutsideTrial& trial) {
     variables.push_back({name, {.values = std::move(values)}});
   };
   if (trial.known) {
-    const Texts& classes = data.truth.class_names();
-    arma::vec codes(data.points());
-    for (arma::uword point = 0; point < codes.n_elem; ++point) {
-      if (const auto label = (*trial.known)[point]) {
-        const auto found = std::ranges::find(classes, trial.known->class_names()[*label]);
-        codes[point] = static_cast<double>(found - classes.begin() + 1);
-      }
-    }
-    add("known", codes);
+    add("known", numbers_of_classes(*trial.known, data.truth.class_names()));
   }
   if (data.pairs) {
     add("same", rows_of_pairs(data.pairs->same));
@@ -77,6 +81,18 @@ std::vector<MatMatrix> variables_of(const OutsideTrial& trial) {
                                                                     : data.kept) +
                     1);
   return variables;
+}
+
+/// An answer that counts from 0 would otherwise just score badly.
+void refuse_count_from_zero(const arma::vec& numbers, const arma::vec& known, std::size_t classes) {
+  const arma::uvec labelled = arma::find(known);
+  if (numbers.max() < static_cast<double>(classes) &&
+      2 * arma::accu(numbers(labelled) + 1 == known(labelled)) > labelled.n_elem &&
+      arma::any(numbers(labelled) == 0.0)) {
+    reject(
+        "the classes seem to count from 0; number them from 1, as the exported variable known "
+        "does");
+  }
 }
 
 /// The numbers of `known` in the exported file, back as classes.
@@ -102,8 +118,13 @@ OutsideAnswer labels_in_file(const Path& file, const OutsideTrial& trial) {
   if (!trial.known) {
     return {labels};
   }
-  return {naming_file(file,
-                      [&] { return classes_of_numbers(labels, trial.data.truth.class_names()); })};
+  const Texts& classes = trial.data.truth.class_names();
+  const arma::vec known = numbers_of_classes(*trial.known, classes);
+  return {naming_file(file, [&] {
+    Labels found = classes_of_numbers(labels, classes);
+    refuse_count_from_zero(numbers_of_classes(found, classes), known, classes.size());
+    return found;
+  })};
 }
 
 OutsideAnswer graph_in_file(const Path& file) {

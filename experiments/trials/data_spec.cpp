@@ -5,10 +5,13 @@
 namespace gramsmith::detail {
 namespace {
 
-Dataset aligned(const View& view, arma::uword points, bool is_graph) {
-  const Dataset& data = view.data;
+Dataset aligned(View view, arma::uword points, bool is_graph, bool fills) {
+  Dataset& data = view.data;
+  if (fills && !is_graph) {
+    fill_empty_cells(fit_empty_cells(data, false), data);
+  }
   if (view.points.is_empty()) {
-    return {.values = data.values, .sparse_values = data.sparse_values};
+    return {.values = std::move(data.values), .sparse_values = std::move(data.sparse_values)};
   }
   if (data.is_sparse()) {
     const arma::sp_mat placing = identity_columns(view.points, points);
@@ -48,7 +51,8 @@ std::vector<DataKind> DataSpec::kinds() const {
 std::vector<Dataset> DataSpec::aligned_views() const {
   std::vector<Dataset> all;
   for (const DataKind kind : kinds()) {
-    Dataset view = aligned(views[all.size()], points(), kind != DataKind::features);
+    Dataset view =
+        aligned(views[all.size()], points(), kind != DataKind::features, settings.fills_missing());
     view.kind = kind;
     all.push_back(std::move(view));
   }

@@ -36,6 +36,8 @@ struct DataSpec {
   arma::mat clean{};
   /// Of a subsample, which of all the points it has.
   arma::uvec kept{};
+  /// Whether the study has replaced its features or distances by their graph.
+  bool became_graph = false;
 
   [[nodiscard]] arma::uword points() const { return truth.size(); }
   [[nodiscard]] arma::uword classes() const { return truth.class_names().size(); }
@@ -45,7 +47,8 @@ struct DataSpec {
   /// Of each view, as the settings say or else as its values show.
   [[nodiscard]] std::vector<DataKind> kinds() const;
 
-  /// Each view with a row for every point. Where it lacks one, a dense view has NaN.
+  /// Each view with a row for every point. Where it lacks one, a dense view has NaN. Empty cells
+  /// are filled, if the settings say so.
   [[nodiscard]] std::vector<Dataset> aligned_views() const;
 };
 

@@ -30,6 +30,7 @@ void vary_features(DataSpec& data, double amount, std::uint32_t seed) {
   for (std::size_t view = 0; view < kinds.size(); ++view) {
     if (kinds[view] == DataKind::features) {
       add_feature_noise(data.views[view].data, amount, dice);
+      data.views[view].copies.reset();
     }
   }
 }
@@ -103,6 +104,7 @@ DataSpec graph_of_data(const DataSpec& data, Settings graph) {
   const InputForm form = affordable_form(data.views, graph, InputForm::sparse_graph, 1.0);
   const GraphMatrix built = input_of(result, graph, form).graph;
   result.pairs = data.pairs;
+  result.became_graph = true;
   result.views = {{data.name,
                    "",
                    {.values = built.is_sparse() ? arma::mat() : built.dense(),

@@ -79,8 +79,11 @@ Dataset rows_of_view(const Dataset& data, DataKind kind, const arma::uvec& rows)
 }
 
 DataSpec subsample_of(const DataSpec& data, const arma::uvec& kept) {
-  DataSpec part{
-      .name = data.name, .settings = data.settings, .checksums = data.checksums, .kept = kept};
+  DataSpec part{.name = data.name,
+                .settings = data.settings,
+                .checksums = data.checksums,
+                .kept = kept,
+                .became_graph = data.became_graph};
   arma::uvec places(data.points(), arma::fill::value(kept.n_elem));
   places(kept) = indices_below(kept.n_elem);
   for (const DataKind kind : data.kinds()) {

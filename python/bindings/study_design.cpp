@@ -90,6 +90,9 @@ nb::object export_known(const std::optional<Labels>& known) {
 OutsideAnswer ask_python(nb::handle function, const OutsideTrial& trial) {
   const DataSpec& data = trial.data;
   std::vector<Dataset> aligned = data.aligned_views();
+  const std::string form = data.became_graph
+                               ? "made graph"
+                               : enum_name(aligned.front().kind.value_or(DataKind::features));
   const nb::gil_scoped_acquire with_gil;
   nb::list views;
   for (Dataset& view : aligned) {
@@ -98,7 +101,7 @@ OutsideAnswer ask_python(nb::handle function, const OutsideTrial& trial) {
   }
   const arma::uvec points = data.kept.is_empty() ? indices_below(data.points()) : data.kept;
   const auto reply = nb::cast<nb::dict>(function(
-      views, data.classes(), trial.seed, export_known(trial.known),
+      data.name, views, form, data.classes(), trial.seed, export_known(trial.known),
       export_vector(arma::conv_to<arma::ivec>::from(points)),
       data.pairs ? nb::cast(std::pair(data.pairs->same, data.pairs->different)) : nb::none()));
   if (reply.contains("error")) {

@@ -126,6 +126,16 @@ class GraphEstimator(BaseEstimator):
             parameters["affinity"] = None
         return parameters
 
+    def _model(self) -> tuple[dict[str, Any], list[_core.Part]]:
+        """The parameters, and the sets and terms that they name."""
+        parameters = self._parameters()
+        if self.constraints is None and self.objective is None:
+            return parameters, []
+        parts, names = parts_of(
+            () if self.constraints is None else self.constraints, self.objective
+        )
+        return parameters | names, parts
+
     def _read(self, X: Any, *, reset: bool) -> list[Any]:
         if reset:
             # A fit that fails must not leave half of the last one.
@@ -149,12 +159,7 @@ class GraphEstimator(BaseEstimator):
 
     def _fit(self, views: list[Any], y: Any, X: Any = None, pairs: Any = None) -> dict[str, Any]:
         """y counts only if the method or the command takes labels. X names the pairs' points."""
-        parameters = self._parameters()
-        parts: list[_core.Part] = []
-        if self.constraints is not None or self.objective is not None:
-            sets = () if self.constraints is None else self.constraints
-            parts, names = parts_of(sets, self.objective)
-            parameters |= names
+        parameters, parts = self._model()
         known = None
         takes_labels = self._command == "classify" or _core.takes_labels(parts, parameters)
         if takes_labels and y is not None:

@@ -1,5 +1,7 @@
 """The methods of a study, its folder and its report."""
 
+import collections
+import os
 import pickle
 import re
 import runpy
@@ -15,6 +17,7 @@ import pandas as pd
 import pytest
 from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_iris
 from sklearn.metrics import confusion_matrix, normalized_mutual_info_score
 from sklearn.mixture import GaussianMixture
@@ -27,8 +30,9 @@ import gramsmith as gs
 
 X, Y = load_iris(return_X_y=True)
 EXAMPLE = Path(__file__).parents[2] / "experiments/examples/paper.py"
+HAS_TOOLS = shutil.which("gnuplot") and shutil.which("pdflatex")
 needs_tools = pytest.mark.skipif(
-    not (shutil.which("gnuplot") and shutil.which("pdflatex")), reason="needs gnuplot and pdflatex"
+    not HAS_TOOLS and not os.environ.get("GRAMSMITH_NO_SKIPS"), reason="needs gnuplot and pdflatex"
 )
 
 
@@ -39,6 +43,12 @@ def listed(folder, column, trial):
 def compiles(folder, file):
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", file]
     return subprocess.run(command, cwd=folder, capture_output=True, check=False).returncode == 0
+
+
+def includes(folder, body):
+    head = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    (folder / "paper.tex").write_text(head + body + r"\end{document}")
+    return compiles(folder, "paper.tex")
 
 
 @pytest.mark.parametrize(
@@ -121,6 +131,63 @@ def test_a_baseline_that_raises_is_a_marked_row_and_runs_again_once_mended(tmp_p
         gs.study((X + 1, Y), methods, trials=2, out=tmp_path)
 
 
+def test_a_change_to_what_a_function_refers_to_runs_it_again(tmp_path):
+    class Settings(dict):
+        column = 0
+
+    settings, queue = Settings(), collections.deque([0])
+
+    def method(X, k, seed):
+        return X[:, settings.column + queue[0] + method.shift] > 1
+
+    method.shift = 0
+    found = []
+    for change in (
+        lambda: None,
+        lambda: setattr(settings, "column", 3),
+        lambda: queue.appendleft(-3),
+        lambda: setattr(method, "shift", 3),
+    ):
+        change()
+        found.append(gs.study((X, Y), {"m": method}, trials=1, out=tmp_path).trials.accuracy[0])
+    assert found[0] == found[2] < found[1] == found[3]
+
+
+@pytest.mark.parametrize(
+    "sweep",
+    [
+        gs.Sweep(KMeans(), n_clusters=[2, 8]),
+        gs.Sweep("nlk", random_state=[1, 2]),
+        gs.Sweep(lambda count: make_pipeline(GaussianMixture(count)), count=[1, 3]),
+    ],
+)
+def test_a_sweep_that_the_trials_would_undo_is_refused(sweep):
+    with pytest.raises(ValueError, match="m: each trial sets"):
+        gs.study((X, Y), {"m": sweep})
+
+
+def test_classes_follow_the_ids_of_a_frame_whose_columns_reach_a_pipeline():
+    frame = pd.DataFrame(X, columns=list("abcd"), index=[f"p{i}" for i in range(150)])
+    classes = pd.Series(Y, frame.index, name="class")
+    methods = {"m": make_pipeline(make_column_transformer(("passthrough", ["d"])), KMeans())}
+    assert gs.study((frame, classes.sort_index()), methods, trials=1).trials.accuracy[0] > 0.9
+    with pytest.raises(ValueError, match="in another order"):
+        gs.study((pd.DataFrame(X), pd.Series(Y)[::-1]), methods)
+    with pytest.raises(ValueError, match="'class' of X holds the classes"):
+        gs.study((frame.join(classes), classes), methods)
+
+
+def test_baselines_are_not_weakened_in_silence():
+    holed = np.where(np.arange(600).reshape(150, 4) % 17 == 0, np.nan, X)
+    methods = {"ours": "none", "piped": make_pipeline(gs.GraphClustering()), "k": KMeans()}
+    filled = gs.Data(holed, Y, missing="fill")
+    rows = gs.study(filled, methods, trials=1, vary=gs.DrawnPairs(600)).trials
+    assert rows.accuracy[0] == rows.accuracy[1] > rows.accuracy[2] > 0.7
+    assert rows.message[2] == "it takes no known pairs"
+    with pytest.warns(gs.GraphWarning, match="it takes features"):
+        gs.study((X, Y), {"k": KMeans()}, trials=1, vary=gs.DroppedEdges(0))
+
+
 SCRIPT = """
 import os, signal, sys
 import gramsmith as gs
@@ -190,7 +257,7 @@ def test_an_ablation_leaves_out_each_term_and_set(blobs):
 
 @needs_tools
 def test_names_stay_text_in_tables_curves_maps_and_ranks(tmp_path):
-    names = ["<script>x</script>", "`touch bait`'.system('touch bait').'", "\\input{a}%s%n$^_#}"]
+    names = ["<script>x</script>", "`touch bait`'.system('touch bait').'", "\\input{a}%s%n$^_#}λ名"]
 
     def method(X, k, seed, **values):
         return X[:, 2] > 2
@@ -204,6 +271,7 @@ def test_names_stay_text_in_tables_curves_maps_and_ranks(tmp_path):
         assert "<script>x" in texts and "`touch bait`" in texts and "%s%n" in texts
     assert not list(Path().glob("bait"))
     assert compiles(tmp_path, "summary.tex")
+    assert includes(tmp_path, r"\input{table}")
     assert "\\input" not in result.table()
     page = pickle.loads(pickle.dumps(result))._repr_html_()
     assert "<script" not in page + result.table("html") + result.table("markdown")
@@ -234,10 +302,5 @@ def test_the_example_ends_in_latex_and_figures(tmp_path, monkeypatch):
     assert len(made["result"].trials) == 4 * 5 * 3 * 2
     assert made["result"].trials.accuracy.notna().all()
     assert "Balanced, added last" in set(made["parts"].effects.effect)
-    (tmp_path / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
-        r"\input{comparison/table}\input{ablation/table}"
-        r"\includegraphics{comparison/figures/curves-1}\includegraphics{comparison/figures/ranks-1}"
-        r"\end{document}"
-    )
-    assert compiles(tmp_path, "paper.tex")
+    assert includes(tmp_path, r"\input{comparison/table}\input{ablation/table}")
+    assert includes(tmp_path, r"\includegraphics{comparison/figures/curves-1}")

@@ -125,6 +125,10 @@ def test_answers_to_exported_trials_score_as_the_same_functions_do(run, tmp_path
     expected = gs.study({"wine": (X, Y)}, methods, trials=2, labels=0.3, vary=vary).trials
     np.testing.assert_allclose(rows_in(tmp_path / "out").accuracy, expected.accuracy)
 
+    from_zero = next((tmp_path / "labels").glob("*.csv"))
+    np.savetxt(from_zero, np.loadtxt(from_zero) - 1)
+    assert "seem to count from 0" in run("study study.toml --out out", study).stderr
+
     # An answer to one draw is never taken for another's.
     assert "has no file wine-0-" in run("study study.toml --out new", "seed = 1\n" + study).stderr
     mixed = run("study study.toml --out mixed", study.replace('"labels" }', '"trials" }'))

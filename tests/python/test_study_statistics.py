@@ -86,7 +86,7 @@ def test_the_table_marks_what_is_significant():
     assert not set("↑↓*") & set("".join(rows["like"] + rows["base"]))
 
 
-@pytest.mark.parametrize("protocol", ["k-means, subsample 0.8", "Nearest label, 30% labelled"])
+@pytest.mark.parametrize("protocol", ["k-means, subsample 0.8", "Nearest label, 80% labelled"])
 def test_equal_methods_seldom_differ_on_one_data_set(protocol):
     ours, plain, _ = within(protocol, 60, 0.0)
     assert ours <= 0.07 < 0.3 < plain
@@ -94,6 +94,23 @@ def test_equal_methods_seldom_differ_on_one_data_set(protocol):
 
 def test_equal_methods_seldom_differ_across_data_sets():
     assert across(8, 60, 0.0) <= 0.1 < 0.5 < across(12, 10, 1.0)
+
+
+@pytest.mark.filterwarnings("ignore::gramsmith.GraphWarning")
+def test_a_method_gains_nothing_by_failing():
+    def choosy(X, k, seed):
+        return X[:, 0] if seed % 2 else None
+
+    result = gs.study(data_sets(2), {"choosy": choosy, "steady": erring(0.1)})
+    first, second = result.table("markdown").split("\n")[5:7]
+    assert "1.000" in first and "lost" in first and "**" not in first
+    assert "**1.00**" in second
+
+
+def test_a_wide_table_is_split_for_latex():
+    table = gs.study(data_sets(12), {"a": erring(0.1)}, trials=1, metrics="ari").table("latex")
+    headers = [line for line in table.split("\n") if line.startswith("Variant")]
+    assert [header.count("set") for header in headers] == [7, 5]
 
 
 def test_known_labels_pick_without_the_test_labels():

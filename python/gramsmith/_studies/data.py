@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.utils.validation import column_or_1d
 
-from .._arrays import to_core
+from .._arrays import Integers, to_core
 from .._clustering import GraphClustering
 from .._joining import paired_labels
 from .._labels import encode_labels
@@ -48,6 +48,34 @@ def _as_data(given: Any) -> Data:
     raise ValueError("a data set must be (X, y) or a Data")
 
 
+def _in_order_of_points(X: Any, y: Any) -> Any:
+    """Classes that name their points follow the ids of a frame or a graph."""
+    if not is_network(X) and not hasattr(X, "loc"):
+        return paired_labels(X, y)
+    ids = list(X) if is_network(X) else list(X.index)
+    if isinstance(y, Mapping):
+        return np.array([y.get(point) for point in ids], dtype=object)
+    if not hasattr(y, "loc") or list(y.index) == ids or set(y.index) != set(ids):
+        return y
+    if list(range(len(ids))) in (ids, list(y.index)) or not y.index.is_unique:
+        raise ValueError(
+            "y has the ids of X in another order; to pair them by id pass y.loc[ids], and to pair "
+            "them by position y.to_numpy()"
+        )
+    return y.reindex(ids)
+
+
+def _codes_of(data: Data) -> Integers:
+    y = _in_order_of_points(data.X, data.y)
+    name = getattr(y, "name", None)
+    if name is not None and name in getattr(data.X, "columns", ()) and data.X[name].equals(y):
+        raise ValueError(f"the column {name!r} of X holds the classes; drop it")
+    classes, codes = encode_labels(column_or_1d(y))
+    if classes.dtype.kind == "f" and (classes != classes.round()).any():
+        raise ValueError("y must hold classes, but has fractions")
+    return codes
+
+
 def _read(data: Data, square_kind: str | None, fills: bool) -> dict[str, Any]:
     if data.missing not in ("refuse", "fill"):
         raise ValueError(f"missing must be 'refuse' or 'fill', but is {data.missing!r}")
@@ -67,19 +95,21 @@ def _read(data: Data, square_kind: str | None, fills: bool) -> dict[str, Any]:
         kinds = [square_kind] * len(views)
     else:
         kinds = []
-    codes = encode_labels(column_or_1d(paired_labels(data.X, data.y)))[1]
+    codes = _codes_of(data)
     if len(codes) != views[0].shape[0]:
         raise ValueError(f"there are {len(codes)} classes in y for {views[0].shape[0]} points")
+    columns = list(data.X.columns) if hasattr(data.X, "columns") else None
     pairs = None
     if data.pairs is not None:
         pairs = read_pairs(data.pairs, data.X, getattr(reader, "ids_", None), len(codes))[1:]
     return {
         "views": [to_core(view, "X") for view in views],
+        "columns": columns,
         "kinds": kinds,
         "classes": ["?" if code < 0 else str(code) for code in codes.tolist()],
         "fills_missing": reader.missing == "fill" and set(kinds) <= {"features"},
         "pairs": pairs,
-        "checksum": fingerprint(views, kinds, pairs),
+        "checksum": fingerprint(views, kinds, pairs, columns),
         "classes_checksum": fingerprint(codes),
     }
 

@@ -1,12 +1,13 @@
 """A checksum of a method or of data, which is the same in another process."""
 
+import copyreg
 import functools
 import hashlib
 import pickle
 import sys
 import sysconfig
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ def fingerprint(*things: Any) -> str:
         thing = waiting.pop()
         if isinstance(thing, _PLAIN):
             digest.update(thing if isinstance(thing, bytes) else repr(thing).encode())
-        elif isinstance(thing, tuple) or id(thing) not in seen:
+        elif type(thing) is tuple or id(thing) not in seen:
             seen[id(thing)] = thing
             parts = list(_parts_of(thing))
             digest.update(f"{type(thing).__name__} {len(parts)}".encode())
@@ -60,7 +61,7 @@ def _parts_of_function(function: types.FunctionType) -> Iterator[Any]:
             yield cell.cell_contents
         except ValueError:  # It has no value yet.
             continue
-    yield from (function.__defaults__, function.__kwdefaults__)
+    yield from (function.__defaults__, function.__kwdefaults__, vars(function))
     if library := _library_of(function.__globals__.get("__name__")):
         yield f"{library} {function.__qualname__}"
         return
@@ -88,10 +89,13 @@ def _parts_of_object(thing: Any) -> Iterator[Any]:
         yield thing.get_params(deep=False)
         return
     try:
-        # What pickle would store, but for the function that rebuilds it.
-        yield tuple(thing.__reduce_ex__(pickle.DEFAULT_PROTOCOL))[1:3]
+        # What pickle would store: the arguments that rebuild it, its state, and its items.
+        reduce = copyreg.dispatch_table.get(type(thing))
+        stored = reduce(thing) if reduce else thing.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
+        yield stored if isinstance(stored, str) else stored[1:3]
+        yield [list(items) for items in stored[3:5] if isinstance(items, Iterator)]
     except Exception:  # An open file or a lock has no state that could be stored.
-        yield getattr(thing, "__name__", None)
+        yield list(thing) if isinstance(thing, Collection) else getattr(thing, "__name__", None)
 
 
 def _parts_of(thing: Any) -> Iterator[Any]:
@@ -103,11 +107,11 @@ def _parts_of(thing: Any) -> Iterator[Any]:
         yield from (rows.shape, rows.data, rows.indices.astype(int), rows.indptr.astype(int))
     elif hasattr(type(thing), "to_numpy") and hasattr(thing, "axes"):
         yield from (thing.to_numpy(), [list(axis) for axis in thing.axes])
-    elif isinstance(thing, list | tuple):
+    elif type(thing) in (list, tuple):
         yield from thing
     elif isinstance(thing, set | frozenset):
         yield from sorted(map(fingerprint, thing))
-    elif isinstance(thing, Mapping):
+    elif type(thing) in (dict, types.MappingProxyType):
         yield from thing.items()
     elif isinstance(thing, types.FunctionType):
         yield from _parts_of_function(thing)

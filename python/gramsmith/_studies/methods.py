@@ -4,20 +4,20 @@ import copy
 import inspect
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
 from .. import _core
 from .._base import GraphEstimator
 from .._classifier import GraphClassifier
 from .._clustering import GraphClustering
 from .._own_parts import require_instance
-from .._parts import parts_of
-from .baselines import Asker, ask_estimator, ask_function, classifies
+from .baselines import Asker, ask_estimator, ask_function, classifies, set_by_trials
 from .fingerprint import fingerprint
 
 _MOST_SETTINGS = 1000
@@ -58,12 +58,31 @@ class Setting:
     place: int = 0
     picks: list[str] = field(default_factory=list)
 
+    def needs_labels(self) -> bool:
+        method = (
+            GraphClustering(method=self.method) if isinstance(self.method, str) else self.method
+        )
+        if not isinstance(method, GraphClustering):
+            return bool(classifies(method))
+        with _naming(self.name):
+            own = _own_estimator(method)
+            return _core.takes_labels(own["parts"], own["parameters"])
+
     def settle(self, *, with_labels: bool) -> None:
         if isinstance(self.method, str):
             estimator = GraphClassifier if with_labels else GraphClustering
-            self.method = estimator(method=self.method).set_params(**self.parameters)
-        elif with_labels and hasattr(self.method, "fit_predict") and not classifies(self.method):
-            raise ValueError(f"{self.name} clusters, but the study classifies")
+            with _naming(self.name):
+                self.method = estimator(method=self.method).set_params(**self.parameters)
+        elif with_labels and classifies(self.method) is False:
+            raise ValueError(f"{self.name} does not classify, but the study does")
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
 
 
 def _binds(function: Any, *arguments: Any, **keywords: Any) -> bool:
@@ -83,8 +102,30 @@ def _with_values(method: Any, values: dict[str, Any]) -> Any:
     return method(**values) if _binds(method, **values) else partial(method, **values)
 
 
-def _text_of(value: Any) -> str:
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
+def _texts_of(values: list[Any]) -> list[str]:
+    """With four digits, if these tell the values apart."""
+    short = [f"{value:.4g}" if isinstance(value, float) else str(value) for value in values]
+    return short if len(set(short)) == len(short) else [str(value) for value in values]
+
+
+def _settings_in(name: str, sweep: Sweep) -> list[Setting]:
+    choices = [zip(listed, _texts_of(listed), strict=True) for listed in sweep.values.values()]
+    settings = []
+    replaced = []
+    for place, chosen in enumerate(itertools.product(*choices)):
+        named = dict(zip(sweep.values, chosen, strict=True))
+        values = {key: value for key, (value, _) in named.items()}
+        swept = [(key, text) for key, (_, text) in named.items() if len(sweep.values[key]) > 1]
+        method = _with_values(sweep.method, values)
+        parameters = values if isinstance(sweep.method, str) else {}
+        settings.append(Setting(name, method, parameters, swept, place, sweep.pick))
+        estimator = GraphClustering() if isinstance(method, str) else method
+        if isinstance(estimator, BaseEstimator):
+            replaced.append({k: parameters.get(k, v) for k, v in set_by_trials(estimator).items()})
+    for key, first in replaced[0].items() if replaced else ():
+        if any(repr(other.get(key, first)) != repr(first) for other in replaced):
+            raise ValueError(f"each trial sets {key} itself; to sweep it, call it in a function")
+    return settings
 
 
 def settings_of(methods: Mapping[str, Any] | Iterable[str]) -> list[Setting]:
@@ -97,13 +138,8 @@ def settings_of(methods: Mapping[str, Any] | Iterable[str]) -> list[Setting]:
         methods = {name: name for name in listed}
     settings = []
     for name, given in methods.items():
-        sweep = given if isinstance(given, Sweep) else Sweep(given)
-        for place, chosen in enumerate(itertools.product(*sweep.values.values())):
-            values = dict(zip(sweep.values, chosen, strict=True))
-            swept = [(k, _text_of(v)) for k, v in values.items() if len(sweep.values[k]) > 1]
-            method = _with_values(sweep.method, values)
-            named = values if isinstance(sweep.method, str) else {}
-            settings.append(Setting(str(name), method, named, swept, place, sweep.pick))
+        with _naming(name):
+            settings += _settings_in(str(name), given if isinstance(given, Sweep) else Sweep(given))
     return settings
 
 
@@ -119,12 +155,7 @@ def _own_estimator(estimator: GraphEstimator) -> dict[str, Any]:
     plain._fitted_kind, plain._view_kinds = "features", None
     if isinstance(plain, GraphClustering):
         plain.set_params(n_clusters=2, random_state=0, max_clusters=None, resolution=None)
-    parameters = plain._parameters()
-    parts: list[_core.Part] = []
-    if plain.constraints is not None or plain.objective is not None:
-        sets = () if plain.constraints is None else plain.constraints
-        parts, names = parts_of(sets, plain.objective)
-        parameters |= names
+    parameters, parts = plain._model()
     return {"parameters": parameters, "parts": parts}
 
 
@@ -143,7 +174,7 @@ def _outside_method(method: Any, asker: Asker) -> dict[str, Any]:
     if not callable(method) or not _binds(method, *range(3), **dict.fromkeys(extras)):
         raise ValueError(
             "a method is one of our names, an estimator, or a function of (X, k, seed) or, to "
-            "classify, of (X, y, seed)"
+            "classify, of (X, y, seed); a sweep's values are further keywords"
         )
     return {
         "function": partial(asker, partial(ask_function, method)),
@@ -154,11 +185,9 @@ def _outside_method(method: Any, asker: Asker) -> dict[str, Any]:
 def request_of(setting: Setting, asker: Asker) -> dict[str, Any]:
     """For the core."""
     method = setting.method
-    try:
+    with _naming(setting.name):
         own = isinstance(method, GraphEstimator)
         how = _own_estimator(method) if own else _outside_method(method, asker)
-    except ValueError as error:
-        raise ValueError(f"{setting.name}: {error}") from None
     return how | {
         "name": setting.name,
         "setting": ", ".join(f"{name}={value}" for name, value in setting.swept),

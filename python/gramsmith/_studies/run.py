@@ -6,6 +6,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+from threadpoolctl import threadpool_limits
+
 from .. import _core
 from .._base import GraphEstimator
 from .._classifier import GraphClassifier
@@ -13,7 +15,7 @@ from .._clustering import GraphClustering
 from .._messages import issue_warnings
 from .._objective import Sum, terms_of
 from .._parts import PartMaker
-from .baselines import Asker, classifies
+from .baselines import Asker
 from .data import datasets_of
 from .methods import Setting, request_of, settings_of
 from .result import StudyResult
@@ -70,7 +72,7 @@ def study(
     """
     settings = settings_of(methods)
     request = _request_of(datasets, settings, options)
-    asker = Asker()
+    asker = Asker(request["datasets"])
     request["methods"] = [request_of(setting, asker) for setting in settings]
     request["baseline"] = None if baseline is None else str(baseline)
     return _run(request, options)
@@ -105,7 +107,7 @@ def ablate(
         for term in terms_of(whole.method.objective):
             alone = Sum((term,))
             terms += [alone.name] * len(PartMaker().parts(alone))
-    request["ablated"] = request_of(whole, Asker())
+    request["ablated"] = request_of(whole, Asker([]))
     request |= {"terms": terms, "leave_one_out": bool(leave_one_out), "radii": [*map(str, radii)]}
     return _run(request, options)
 
@@ -123,7 +125,7 @@ def _request_of(datasets: Any, settings: list[Setting], options: Options) -> dic
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"there is no option {min(unknown)}; see help(gramsmith.study)")
     labels = options.get("labels")
-    if labels is None and any(classifies(setting.method) for setting in settings):
+    if labels is None and any(setting.needs_labels() for setting in settings):
         labels = _DEFAULT_LABELS
     for setting in settings:
         setting.settle(with_labels=labels is not None)
@@ -141,7 +143,9 @@ def _request_of(datasets: Any, settings: list[Setting], options: Options) -> dic
 
 
 def _run(request: dict[str, Any], options: Options) -> StudyResult:
-    published = _core.study(request, options.get("callback"))
+    # NumPy's BLAS too, which a user's sets call, rounds differently with each number of threads.
+    with threadpool_limits(1, "blas"):
+        published = _core.study(request, options.get("callback"))
     result = StudyResult(published, request["out"] and Path(request["out"]))
     issue_warnings(result.warnings, stacklevel=3)
     return result
