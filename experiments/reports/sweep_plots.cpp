@@ -195,7 +195,7 @@ Plot heat_map_plot(const SweepFigure& figure) {
   const std::size_t up = std::max<std::size_t>(26 * y.values.size(), 110);
   const std::size_t left = 20 + std::min<std::size_t>(label_width(y.values), 150);
   const std::size_t columns =
-      columns_for(figure.parts.size(), std::clamp<std::size_t>(900 / across, 1, 4));
+      columns_for(figure.parts.size(), std::clamp<std::size_t>(760 / across, 1, 4));
   const std::size_t rows = (figure.parts.size() + columns - 1) / columns;
   Plot plot{"", left + (columns * (across + 20)) + 90, rows * (up + 105)};
   const auto in_order = [](const SweepAxisValues& axis) {

@@ -16,7 +16,9 @@ MethodConfig input_as_it_is(const MethodConfig& config) {
   settings.param.clear();
   settings.edges = nullptr;
   settings.alpha = settings.beta = settings.gamma = std::nullopt;
-  return catalogue_config(std::move(settings));
+  MethodConfig plain = catalogue_config(std::move(settings));
+  plain.version = config.version;
+  return plain;
 }
 
 bool is_smkl(const Method& method) { return method.needs.kernels && method.in_catalogue(); }

@@ -8,8 +8,18 @@
 #include <gramsmith/experiments/study/method_table.hpp>
 #include <gramsmith/experiments/study_files/study_table.hpp>
 
-// From the tables of a study file to settings and methods, through the option table.
+// From the tables of a study file to settings, methods and data, through the option table.
 namespace gramsmith::detail {
+
+/// Runs `read`, and puts a place in front of its complaints.
+template <class Read>
+decltype(auto) at_place(const std::string& place, const Read& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    reject(place, Message(error).spell(as_key));
+  }
+}
 
 /// One value for each key.
 struct SweepPoint {
@@ -31,5 +41,9 @@ Settings settings_from(const SweepPoint& point, const StudyTable& table);
 /// Every setting of a study file's methods. Files that their constraints name are in `folder`.
 std::vector<MethodSpec> read_methods(const StudyTable& root, const MethodTable& own,
                                      const std::vector<NamedSettings>& graphs, const Path& folder);
+
+/// Adds the data sets that `options` choose to a design that has its methods and its seed.
+void read_all_data(const StudyTable& root, const Path& beside, const StudyOptions& options,
+                   Design& design);
 
 }  // namespace gramsmith::detail

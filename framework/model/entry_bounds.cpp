@@ -137,4 +137,22 @@ void EntryBounds::find_stretches() {
   }
 }
 
+std::optional<arma::vec> fixed_diagonal(const Problem& problem, const Members& sets,
+                                        arma::uword n) {
+  arma::vec diagonal(n);
+  BoundsBuffer buffer(n);
+  for (arma::uword j = 0; j < n; ++j) {
+    const ColumnBounds bounds = buffer.ask(problem, sets, j, n - j);
+    const auto is_free = [](double lower, double upper) {
+      return lower == Interval{}.lower && upper == Interval{}.upper;
+    };
+    if (bounds.at(0).empty() || bounds.lower[0] != bounds.upper[0] ||
+        !std::equal(bounds.lower + 1, bounds.lower + (n - j), bounds.upper + 1, is_free)) {
+      return std::nullopt;
+    }
+    diagonal[j] = bounds.lower[0];
+  }
+  return diagonal;
+}
+
 }  // namespace gramsmith::detail

@@ -88,4 +88,7 @@ class EntryBounds {
   BoundsBuffer constant_;
 };
 
+/// The diagonal, if these entrywise sets fix it and bound nothing else.
+std::optional<arma::vec> fixed_diagonal(const Problem& problem, const Members& sets, arma::uword n);
+
 }  // namespace gramsmith::detail

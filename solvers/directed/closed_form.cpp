@@ -8,27 +8,6 @@
 namespace gramsmith::detail {
 namespace {
 
-/// The diagonal that the sets fix, which is empty if there are none. Nothing if they do more.
-std::optional<arma::vec> pinned_diagonal(const Problem& problem, arma::uword n) {
-  if (problem.sets.empty()) {
-    return arma::vec();
-  }
-  arma::vec diagonal(n);
-  BoundsBuffer buffer(n);
-  for (arma::uword j = 0; j < n; ++j) {
-    const ColumnBounds bounds = buffer.ask(problem, problem.all(), j, n - j);
-    const auto is_free = [](double lower, double upper) {
-      return lower == Interval{}.lower && upper == Interval{}.upper;
-    };
-    if (bounds.at(0).empty() || bounds.lower[0] != bounds.upper[0] ||
-        !std::equal(bounds.lower + 1, bounds.lower + (n - j), bounds.upper + 1, is_free)) {
-      return std::nullopt;
-    }
-    diagonal[j] = bounds.lower[0];
-  }
-  return diagonal;
-}
-
 class ClosedForm final : public ExactSolve {
  public:
   ClosedForm(const Task& given, arma::vec diagonal)
@@ -89,7 +68,10 @@ class ClosedForm final : public ExactSolve {
 }  // namespace
 
 std::unique_ptr<Iteration> make_closed_form(const Task& task, const ResultData* /*start*/) {
-  auto diagonal = pinned_diagonal(task.problem, task.input.matrix().size());
+  const Problem& problem = task.problem;
+  auto diagonal = problem.sets.empty()
+                      ? std::optional(arma::vec())
+                      : fixed_diagonal(problem, problem.all(), task.input.matrix().size());
   return diagonal ? std::make_unique<ClosedForm>(task, std::move(*diagonal)) : nullptr;
 }
 

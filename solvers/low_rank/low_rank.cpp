@@ -40,24 +40,6 @@ void gather_neighbors(const arma::sp_mat& costs, arma::uword i, const arma::mat&
   }
 }
 
-/// The diagonal, if the entrywise sets fix it at positive values and bound nothing else.
-std::optional<arma::vec> fixed_diagonal(const Problem& problem, arma::uword n) {
-  BoundsBuffer buffer(n);
-  arma::vec diagonal(n);
-  for (arma::uword j = 0; j < n; ++j) {
-    const ColumnBounds bounds = buffer.ask(problem, problem.plan.graph_step.sets, j, n - j);
-    diagonal[j] = bounds.lower[0];
-    bool fits = diagonal[j] == bounds.upper[0] && diagonal[j] > 0.0 && std::isfinite(diagonal[j]);
-    for (arma::uword k = 1; k < n - j; ++k) {
-      fits = fits && bounds.lower[k] == Interval{}.lower && bounds.upper[k] == Interval{}.upper;
-    }
-    if (!fits) {
-      return std::nullopt;
-    }
-  }
-  return diagonal;
-}
-
 class LowRank final : public Iteration {
  public:
   LowRank(const Task& task, arma::vec diagonal, const ResultData* warm)
@@ -214,8 +196,8 @@ class LowRank final : public Iteration {
 std::unique_ptr<Iteration> make_low_rank(const Task& task, const ResultData* warm) {
   const Problem& problem = task.problem;
   const arma::uword n = task.input.matrix().size();
-  auto diagonal = fixed_diagonal(problem, n);
-  if (!diagonal) {
+  auto diagonal = fixed_diagonal(problem, problem.plan.graph_step.sets, n);
+  if (!diagonal || !diagonal->is_finite() || arma::any(*diagonal <= 0.0)) {
     return nullptr;
   }
   const auto only_psd = [&, trace = arma::accu(*diagonal)](std::size_t member) {
