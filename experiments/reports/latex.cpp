@@ -97,13 +97,13 @@ void write_latex(std::ostream& out, const ReportTable& table,
 }
 
 /// The table with only some of its columns of figures.
-ReportTable columns_of_table(ReportTable table, std::size_t first, std::size_t count) {
+ReportTable columns_of_table(ReportTable table, std::size_t first, std::size_t across) {
   const auto keep = [&](auto& row) {
     const auto place = [&](std::size_t figure) {
       return row.begin() +
              static_cast<std::ptrdiff_t>(std::min(table.name_columns + figure, row.size()));
     };
-    row.erase(place(first + count), row.end());
+    row.erase(place(first + across), row.end());
     row.erase(place(0), place(first));
   };
   keep(table.header);

@@ -108,8 +108,8 @@ void write_variables(const Path& path, const std::vector<MatVariable>& variables
   output.commit();
 }
 
-void write_with_names(const Path& path, MatVariable matrix, std::size_t bytes, const Texts& names,
-                      const std::function<bool(const Dataset&)>& is_same) {
+void write_named_matrix(const Path& path, MatVariable matrix, std::size_t bytes, const Texts& names,
+                        const std::function<bool(const Dataset&)>& is_same) {
   const mat_ft version = version_for(bytes);
   std::vector<MatVariable> variables;
   variables.push_back(std::move(matrix));
@@ -128,7 +128,7 @@ void write_with_names(const Path& path, MatVariable matrix, std::size_t bytes, c
 
 void write_mat(const Path& path, const char* variable, const arma::mat& matrix,
                const Texts& names) {
-  write_with_names(
+  write_named_matrix(
       path, variable_of(variable, matrix), 8 * matrix.n_elem, names,
       [&](const Dataset& read) { return arma::approx_equal(read.values, matrix, "absdiff", 0.0); });
 }
@@ -136,10 +136,10 @@ void write_mat(const Path& path, const char* variable, const arma::mat& matrix,
 void write_mat(const Path& path, const char* variable, const arma::sp_mat& matrix,
                const Texts& names) {
   const SparseVariable sparse(matrix);
-  write_with_names(path, sparse.named(variable), 12 * matrix.n_nonzero, names,
-                   [&](const Dataset& read) {
-                     return arma::approx_equal(read.sparse_values, matrix, "absdiff", 0.0);
-                   });
+  write_named_matrix(path, sparse.named(variable), 12 * matrix.n_nonzero, names,
+                     [&](const Dataset& read) {
+                       return arma::approx_equal(read.sparse_values, matrix, "absdiff", 0.0);
+                     });
 }
 
 void write_mat(const Path& path, const std::vector<MatMatrix>& matrices) {
