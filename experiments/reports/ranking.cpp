@@ -29,8 +29,10 @@ Ranking::Ranking(const Findings& findings, const Panel& panel, const Metric& met
   std::vector<const Line*> rivals;
   arma::mat scores;
   for (const Line& line : findings.lines()) {
-    if (const arma::vec means = means_of_line(findings, line, panel, metric);
-        line.competes() && means.n_elem > 1) {
+    if (!line.competes()) {
+      continue;
+    }
+    if (const arma::vec means = means_of_line(findings, line, panel, metric); means.n_elem > 1) {
       rivals.push_back(&line);
       scores = arma::join_rows(scores, means);
     }

@@ -142,7 +142,7 @@ class StudyPlanner {
 
   [[nodiscard]] NamedSettings graph_for(const MethodSpec& method,
                                         const NamedSettings& graph) const {
-    if (const Sample& sample = plan_.samples.back(); sample.source.get() != sample.data) {
+    if (plan_.samples.back().source->became_graph) {
       return {graph.name};
     }
     if (!method.graph) {

@@ -45,8 +45,9 @@ void add_noise_to_column(std::span<double> entries, arma::uword zeros, double am
   const double mean = arma::accu(filled) / count;
   const double squares =
       arma::accu(arma::square(filled - mean)) + (static_cast<double>(zeros) * mean * mean);
+  const double deviation = amount * std::sqrt(squares / count);
   for (double& entry : entries) {
-    entry += amount * std::sqrt(squares / count) * dice.normal();
+    entry += deviation * dice.normal();
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "bindings.hpp"
 
-// From the dicts that python/gramsmith/_study.py makes to a design. It borrows their functions.
+// From the dicts that python/gramsmith/_studies makes to a design. It borrows their functions.
 namespace gramsmith::detail {
 
 /// As `as_parameter`, with the arguments that only studies have.
