@@ -12,7 +12,6 @@
 #include <gramsmith/experiments/results/row_formats.hpp>
 #include <gramsmith/experiments/study_files/exchange.hpp>
 #include <gramsmith/framework/base/threads.hpp>
-#include <gramsmith/framework/linalg/indices.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -77,9 +76,7 @@ std::vector<MatMatrix> variables_of(const OutsideTrial& trial) {
   }
   add("k", arma::vec{static_cast<double>(data.classes())});
   add("seed", arma::vec{static_cast<double>(trial.seed)});
-  add("points", arma::conv_to<arma::vec>::from(data.kept.is_empty() ? indices_below(data.points())
-                                                                    : data.kept) +
-                    1);
+  add("points", arma::conv_to<arma::vec>::from(data.positions()) + 1);
   return variables;
 }
 

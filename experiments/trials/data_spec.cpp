@@ -35,6 +35,8 @@ arma::uvec DataSpec::class_sizes() const {
   return sizes;
 }
 
+arma::uvec DataSpec::positions() const { return kept.is_empty() ? indices_below(points()) : kept; }
+
 std::vector<DataKind> DataSpec::kinds() const {
   std::vector<DataKind> all;
   Settings resolved = settings;

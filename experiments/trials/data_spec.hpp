@@ -42,6 +42,8 @@ struct DataSpec {
   [[nodiscard]] arma::uword points() const { return truth.size(); }
   [[nodiscard]] arma::uword classes() const { return truth.class_names().size(); }
   [[nodiscard]] arma::uvec class_sizes() const;
+  /// Of its points in the whole data set.
+  [[nodiscard]] arma::uvec positions() const;
   [[nodiscard]] Texts notes() const { return views.empty() ? Texts{} : views.front().data.notes; }
 
   /// Of each view, as the settings say or else as its values show.

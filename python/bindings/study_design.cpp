@@ -5,7 +5,6 @@
 
 #include <gramsmith/experiments/ablation/listed_method.hpp>
 #include <gramsmith/experiments/pipeline/several_views.hpp>
-#include <gramsmith/framework/linalg/indices.hpp>
 
 namespace gramsmith::detail {
 namespace {
@@ -99,10 +98,9 @@ OutsideAnswer ask_python(nb::handle function, const OutsideTrial& trial) {
     views.append(view.is_sparse() ? export_matrix(view.sparse_values)
                                   : export_matrix(std::move(view.values)));
   }
-  const arma::uvec points = data.kept.is_empty() ? indices_below(data.points()) : data.kept;
   const auto reply = nb::cast<nb::dict>(function(
       data.name, views, form, data.classes(), trial.seed, export_known(trial.known),
-      export_vector(arma::conv_to<arma::ivec>::from(points)),
+      export_vector(arma::conv_to<arma::ivec>::from(data.positions())),
       data.pairs ? nb::cast(std::pair(data.pairs->same, data.pairs->different)) : nb::none()));
   if (reply.contains("error")) {
     throw std::runtime_error(entry_of<std::string>(reply, "error"));

@@ -11,6 +11,7 @@ from .._arrays import Integers, to_core
 from .._clustering import GraphClustering
 from .._joining import paired_labels
 from .._labels import encode_labels
+from .._messages import naming
 from .._networks import is_network
 from .._pairs import read_pairs
 from .fingerprint import fingerprint
@@ -38,10 +39,15 @@ class Data:
     pairs: Any = None
 
 
+def _is_bunch(given: Any) -> bool:
+    """As scikit-learn's `load_*` functions return."""
+    return isinstance(given, Mapping) and {"data", "target"} <= given.keys()
+
+
 def _as_data(given: Any) -> Data:
     if isinstance(given, Data):
         return given
-    if isinstance(given, Mapping) and {"data", "target"} <= given.keys():
+    if _is_bunch(given):
         return Data(given["data"], given["target"])
     if isinstance(given, tuple | list) and len(given) == 2:
         return Data(*given)
@@ -116,16 +122,14 @@ def _read(data: Data, square_kind: str | None, fills: bool) -> dict[str, Any]:
 
 def datasets_of(given: Any, estimators: list[Any]) -> list[dict[str, Any]]:
     """For the core. What our estimators say of their input holds for data that does not say."""
-    is_named = isinstance(given, Mapping) and not {"data", "target"} <= given.keys()
+    is_named = isinstance(given, Mapping) and not _is_bunch(given)
     kinds = {estimator._kind() for estimator in estimators} - {"features"}
     if len(kinds) > 1:
         raise ValueError("some methods take X for distances and others for similarities")
     fills = any(estimator.missing == "fill" for estimator in estimators)
     datasets = []
     for name, data in (given if is_named else {"data": given}).items():
-        try:
+        with naming(name):
             read = _read(_as_data(data), next(iter(kinds), None), fills)
-        except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
         datasets.append({"name": str(name), **read})
     return datasets

@@ -4,8 +4,7 @@ import copy
 import inspect
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -16,6 +15,7 @@ from .. import _core
 from .._base import GraphEstimator
 from .._classifier import GraphClassifier
 from .._clustering import GraphClustering
+from .._messages import naming
 from .._own_parts import require_instance
 from .baselines import Asker, ask_estimator, ask_function, classifies, set_by_trials
 from .fingerprint import fingerprint
@@ -64,25 +64,17 @@ class Setting:
         )
         if not isinstance(method, GraphClustering):
             return bool(classifies(method))
-        with _naming(self.name):
+        with naming(self.name):
             own = _own_estimator(method)
             return _core.takes_labels(own["parts"], own["parameters"])
 
     def settle(self, *, with_labels: bool) -> None:
         if isinstance(self.method, str):
             estimator = GraphClassifier if with_labels else GraphClustering
-            with _naming(self.name):
+            with naming(self.name):
                 self.method = estimator(method=self.method).set_params(**self.parameters)
         elif with_labels and classifies(self.method) is False:
             raise ValueError(f"{self.name} does not classify, but the study does")
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
 
 
 def _binds(function: Any, *arguments: Any, **keywords: Any) -> bool:
@@ -138,7 +130,7 @@ def settings_of(methods: Mapping[str, Any] | Iterable[str]) -> list[Setting]:
         methods = {name: name for name in listed}
     settings = []
     for name, given in methods.items():
-        with _naming(name):
+        with naming(name):
             settings += _settings_in(str(name), given if isinstance(given, Sweep) else Sweep(given))
     return settings
 
@@ -185,7 +177,7 @@ def _outside_method(method: Any, asker: Asker) -> dict[str, Any]:
 def request_of(setting: Setting, asker: Asker) -> dict[str, Any]:
     """For the core."""
     method = setting.method
-    with _naming(setting.name):
+    with naming(setting.name):
         own = isinstance(method, GraphEstimator)
         how = _own_estimator(method) if own else _outside_method(method, asker)
     return how | {
